@@ -1,0 +1,1 @@
+"""Prompt templates, and the functions that fill them."""

@@ -1,0 +1,1 @@
+"""Planning evidence in, a cycling review out."""

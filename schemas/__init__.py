@@ -1,0 +1,1 @@
+"""Pydantic contracts and error types. No I/O."""

@@ -1,0 +1,33 @@
+"""A request's evidence as the model sees it: each text once, within the input budget."""
+
+from dataclasses import dataclass, field
+
+from reviewchain.schemas.request import Application, ContextBlock, Document
+from reviewchain.schemas.warning import JobWarning
+
+EVIDENCE_TRIMMED = "evidence_trimmed"
+
+
+@dataclass(frozen=True)
+class Extract:
+    text: str
+    is_policy: bool
+    # The request's title for the chunk's document, else its file name; for policy, the policy's name.
+    document: str | None = None
+    document_id: str | None = None
+    pages: str | None = None
+    section: str | None = None
+    query: str | None = None
+
+
+@dataclass(frozen=True)
+class Evidence:
+    application: Application
+    extracts: list[Extract]
+    # Every document of the request; where it lists none, one for each `source_file`, with no URL.
+    documents: list[Document]
+    # Those of `documents` that the prompt names.
+    listed_documents: list[Document]
+    context: list[ContextBlock] = field(default_factory=list)
+    focus_areas: list[str] = field(default_factory=list)
+    warnings: list[JobWarning] = field(default_factory=list)

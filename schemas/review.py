@@ -1,0 +1,102 @@
+"""A review's stored result: `review_result:{id}` in Redis, and `review.json` on disk."""
+
+from typing import Literal, Self, get_args
+
+from pydantic import BaseModel, ConfigDict
+
+from reviewchain.schemas.assessment import AspectName, DocumentCategory, Rating
+from reviewchain.schemas.request import Application
+from reviewchain.schemas.usage import Call, Usage
+from reviewchain.schemas.warning import JobWarning
+
+Mode = Literal["two_phase", "structure_only", "fallback_markdown"]
+MODES_BEST_FIRST: tuple[Mode, ...] = get_args(Mode)
+
+
+class Quote(BaseModel):
+    text: str
+    document: str | None = None
+    pages: str | None = None
+
+
+class Aspect(BaseModel):
+    name: AspectName
+    rating: Rating
+    key_issue: str
+    analysis: str | None = None
+    detail: str | None = None
+    quotes: list[Quote] = []
+    policy_refs: list[str] = []
+
+
+class Requirement(BaseModel):
+    requirement: str
+    policy_source: str
+    compliant: bool
+    notes: str | None = None
+    citation_not_found: bool = False
+
+
+class KeyDocument(BaseModel):
+    title: str
+    category: DocumentCategory
+    summary: str
+    url: str | None = None
+    document_id: str | None = None
+
+
+class Review(BaseModel):
+    """The six structured fields are null only in `fallback_markdown` mode."""
+
+    overall_rating: Rating | None
+    aspects: list[Aspect] | None
+    policy_compliance: list[Requirement] | None
+    recommendations: list[str] | None
+    suggested_conditions: list[str] | None
+    key_documents: list[KeyDocument] | None
+    summary: str | None = None
+    full_markdown: str = ""
+    model: str = ""
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+
+class Generation(BaseModel):
+    mode: Mode
+    warnings: list[JobWarning] = []
+    cost_usd: float | None = None
+    calls: list[Call] = []
+
+
+class ResultMetadata(BaseModel):
+    """Our own keys, beside those of the request's `metadata`."""
+
+    model_config = ConfigDict(extra="allow")
+
+    model: str
+    total_tokens_used: int = 0
+    processing_time_seconds: int = 0
+    documents_analysed: int = 0
+    evidence_chunks_used: int = 0
+    generation: Generation
+
+
+class ReviewResult(BaseModel):
+    schema_version: Literal[1] = 1
+    review_id: str
+    application_ref: str
+    status: Literal["completed"] = "completed"
+    application: Application
+    review: Review
+    metadata: ResultMetadata
+
+    def with_usage(self, usage: Usage) -> Self:
+        """A copy that accounts for these calls. The report shows no usage, so it stays valid."""
+        tokens = {"input_tokens": usage.input_tokens, "output_tokens": usage.output_tokens}
+        generation = self.metadata.generation.model_copy(
+            update={"calls": usage.calls, "cost_usd": usage.cost_usd}
+        )
+        metadata = self.metadata.model_copy(
+            update={"total_tokens_used": sum(tokens.values()), "generation": generation}
+        )
+        return self.model_copy(update={"review": self.review.model_copy(update=tokens), "metadata": metadata})

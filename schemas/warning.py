@@ -1,0 +1,10 @@
+"""Something that was repaired, dropped or shortened on the way to a result."""
+
+from pydantic import BaseModel, ConfigDict
+
+
+class JobWarning(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    code: str
+    message: str

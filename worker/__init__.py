@@ -1,0 +1,1 @@
+"""The Celery app, its settings, and one subpackage for each subject."""

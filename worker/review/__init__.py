@@ -1,0 +1,1 @@
+"""The review job: evidence, grounding, prose and the report."""
