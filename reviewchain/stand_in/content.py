@@ -1,0 +1,85 @@
+"""The normal reply to each step: an example's own where the prompt is that example's, else a placeholder."""
+
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from reviewchain.stand_in import placeholder
+from reviewchain.stand_in.fallback import fallback_report
+
+EXAMPLES = Path(__file__).parent / "examples"
+
+_REPLY_FILES = {
+    "structure": "structure.json",
+    "report": "report.md",
+    "summary": "summary.json",
+    "insights": "insights.json",
+}
+_PLACEHOLDERS = {
+    "structure": json.dumps(placeholder.STRUCTURE),
+    "report": placeholder.REPORT,
+    "fallback": fallback_report(placeholder.APPLICATION, placeholder.STRUCTURE, placeholder.REPORT),
+    "summary": json.dumps(placeholder.SUMMARY),
+    "insights": json.dumps(placeholder.INSIGHTS),
+}
+# A prompt may escape or rewrap its evidence, but leaves a run of plain words alone.
+_PLAIN_WORDS = re.compile(r"\w+(?:,? \w+){5,}")
+
+
+@dataclass(frozen=True)
+class Example:
+    reference: str
+    passages: list[str]
+    replies: dict[str, str]
+
+    def is_in(self, prompt: str) -> bool:
+        return self.reference in prompt and any(passage in prompt for passage in self.passages)
+
+
+def normal_text(step: str | None, prompt: str) -> str:
+    if step not in _PLACEHOLDERS:
+        return "OK"
+    for example in _articles() if step in ("summary", "insights") else _reviews():
+        if step in example.replies and example.is_in(prompt):
+            return example.replies[step]
+    return _PLACEHOLDERS[step]
+
+
+@cache
+def _reviews() -> list[Example]:
+    examples = []
+    for path in sorted(EXAMPLES.glob("reviews/*.json")):
+        replies = _replies(path)
+        if not {"structure", "report"} <= replies.keys():
+            continue
+        request = json.loads(path.read_text(encoding="utf-8"))
+        application = request["application"]
+        replies["fallback"] = fallback_report(
+            application, json.loads(replies["structure"]), replies["report"]
+        )
+        # Policy extracts are the same in everyone's requests.
+        own = (chunk["text"] for chunk in request["evidence"] if chunk.get("source") != "policy")
+        examples.append(Example(application["reference"], _passages(own), replies))
+    return examples
+
+
+@cache
+def _articles() -> list[Example]:
+    examples = []
+    for path in sorted(EXAMPLES.glob("summaries/*.md")):
+        # With no reference to go by, only the longest passages are distinctive enough.
+        passages = sorted(_passages(path.read_text(encoding="utf-8").split("\n\n")), key=len)[-3:]
+        examples.append(Example("", passages, _replies(path)))
+    return examples
+
+
+def _replies(example: Path) -> dict[str, str]:
+    paths = {step: example.parent / "replies" / example.stem / name for step, name in _REPLY_FILES.items()}
+    return {step: path.read_text(encoding="utf-8") for step, path in paths.items() if path.is_file()}
+
+
+def _passages(texts: Iterable[str]) -> list[str]:
+    return [max(runs, key=len) for text in texts if (runs := _PLAIN_WORDS.findall(text))]

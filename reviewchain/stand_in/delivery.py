@@ -1,0 +1,145 @@
+"""Sends one reply over one connection, at its pace and with its fault."""
+
+import asyncio
+import json
+import math
+import threading
+import time
+from collections.abc import Sequence
+from http import HTTPStatus
+from typing import Any
+
+from tornado.http1connection import HTTP1Connection
+from tornado.httputil import HTTPHeaders, ResponseStartLine
+
+from reviewchain.stand_in.message import Delta, Message, event
+from reviewchain.stand_in.reply import Reply
+from reviewchain.stand_in.request import Request
+from reviewchain.stand_in.tokens import tokens_in
+
+_PING_SECONDS = 0.1
+_HOLD_POLL_SECONDS = 0.01
+_PHRASES = {status.value: status.phrase for status in HTTPStatus}
+
+
+class Holds:
+    """One poll for each event, however many streams wait on it."""
+
+    def __init__(self) -> None:
+        self._polls: dict[threading.Event, asyncio.Task[None]] = {}
+
+    async def wait(self, hold: threading.Event | None) -> None:
+        if hold is None or hold.is_set():
+            return
+        if hold not in self._polls:
+            self._polls[hold] = asyncio.create_task(self._poll(hold))
+        await asyncio.shield(self._polls[hold])
+
+    async def _poll(self, hold: threading.Event) -> None:
+        while not hold.is_set():
+            await asyncio.sleep(_HOLD_POLL_SECONDS)
+        del self._polls[hold]
+
+
+class Delivery:
+    """The record is updated before the last bytes go, so a client that has its reply sees it ended."""
+
+    def __init__(self, connection: HTTP1Connection, request: Request, holds: Holds) -> None:
+        self._connection = connection
+        self._request = request
+        self._holds = holds
+        self._characters = 0
+
+    def error(self, reply: Reply) -> None:
+        headers = {} if reply.retry_after is None else {"retry-after": str(reply.retry_after)}
+        self._json(reply.status, reply.error_body(), headers)
+
+    async def whole(self, reply: Reply, message: Message, seconds: float) -> None:
+        """Without a stream, a fault can only be silence, an error or a cut connection."""
+        await asyncio.sleep(seconds)
+        await self._holds.wait(reply.hold)
+        if reply.fault in ("no_answer", "stalled", "endless"):
+            await _for_ever()
+        elif reply.fault == "stream_error":
+            self._json(529 if reply.error_type == "overloaded_error" else 500, reply.error_body(), {})
+        elif reply.fault:
+            self._cut()
+        else:
+            self._request.output_tokens = message.output_tokens
+            self._json(200, message.whole(), {})
+
+    async def stream(self, reply: Reply, message: Message, seconds: float, delta_chars: int) -> None:
+        if reply.fault == "no_answer":
+            await _for_ever()
+        self._start(200, {"content-type": "text/event-stream; charset=utf-8", "cache-control": "no-cache"})
+        if reply.fault == "empty_stream":
+            self._end("", finished=False)
+            return
+        await self._write(message.opening())
+        deltas = message.deltas(delta_chars)
+        half = math.ceil(len(deltas) / 2)
+        await self._pace(deltas[:half], seconds / 2)
+        await self._holds.wait(reply.hold)
+        if reply.fault:
+            await self._break_off(reply)
+            return
+        await self._pace(deltas[half:], seconds / 2)
+        self._request.output_tokens = message.output_tokens
+        self._end(message.closing(), finished=True)
+
+    async def _pace(self, deltas: Sequence[Delta], seconds: float) -> None:
+        # Slow replies go in fewer, larger writes, so that a thousand of them stay cheap.
+        interval = min(max(seconds / 20, 0.02), 0.5)
+        writes = max(1, min(len(deltas), round(seconds / interval)))
+        started = time.monotonic()
+        for number in range(writes):
+            await asyncio.sleep(started + seconds * (number + 1) / writes - time.monotonic())
+            batch = deltas[len(deltas) * number // writes : len(deltas) * (number + 1) // writes]
+            self._characters += sum(delta.characters for delta in batch)
+            self._request.output_tokens = tokens_in(self._characters)
+            await self._write("".join(delta.events for delta in batch))
+
+    async def _break_off(self, reply: Reply) -> None:
+        match reply.fault:
+            case "stalled":
+                await _for_ever()
+            case "endless":
+                while True:
+                    await self._write(event("ping"))
+                    await asyncio.sleep(_PING_SECONDS)
+            case "dropped":
+                self._cut()
+            case "stream_error":
+                self._end(event("error", **reply.error_body()), finished=False)
+            case _:
+                self._end("", finished=False)
+
+    def _json(self, status: int, body: dict[str, Any], headers: dict[str, str]) -> None:
+        text = json.dumps(body)
+        self._start(status, {"content-type": "application/json", "content-length": str(len(text)), **headers})
+        self._end(text, finished=True)
+
+    def _start(self, status: int, headers: dict[str, str]) -> None:
+        self._request.status = status
+        start_line = ResponseStartLine("HTTP/1.1", status, _PHRASES.get(status, "Error"))
+        self._connection.write_headers(start_line, HTTPHeaders(headers))
+
+    async def _write(self, text: str) -> None:
+        if text:
+            await self._connection.write(text.encode())
+
+    def _end(self, text: str, *, finished: bool) -> None:
+        self._request.finished = finished
+        self._request.ended_at = time.time()
+        if text:
+            self._connection.write(text.encode())
+        self._connection.finish()
+
+    def _cut(self) -> None:
+        self._request.ended_at = time.time()
+        self._connection.close()
+
+
+async def _for_ever() -> None:
+    """Until the client leaves or the server stops, either of which cancels the task."""
+    await asyncio.Event().wait()

@@ -1,0 +1,89 @@
+"""One message, as a JSON body or as server-sent events."""
+
+import json
+import uuid
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+from reviewchain.schemas.usage import STAND_IN_MODEL
+from reviewchain.stand_in.reply import Reply
+from reviewchain.stand_in.tokens import CHARACTERS_PER_TOKEN, tokens_in
+
+_SIGNATURE = "stand-in"
+
+
+def event(kind: str, **fields: Any) -> str:
+    return f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n"
+
+
+class Delta(NamedTuple):
+    events: str
+    characters: int
+
+
+@dataclass(frozen=True)
+class Message:
+    model: str
+    # Block type -> its text, in order
+    blocks: dict[str, str]
+    stop_reason: str
+    input_usage: dict[str, int]
+    output_tokens: int
+    id: str = field(default_factory=lambda: f"msg_{uuid.uuid4().hex}")
+
+    @classmethod
+    def of(cls, reply: Reply, text: str, max_tokens: int, input_usage: dict[str, int]) -> Self:
+        """Thinking and text share `max_tokens`, and are cut where it runs out."""
+        room = max_tokens * CHARACTERS_PER_TOKEN
+        thinking = reply.thinking or ""
+        text = text[: round(len(text) * reply.fraction)]
+        wanted = len(thinking) + len(text)
+        blocks = {"thinking": thinking[:room], "text": text[: max(0, room - len(thinking))]}
+        return cls(
+            model=reply.model or STAND_IN_MODEL,
+            blocks={kind: content for kind, content in blocks.items() if content},
+            stop_reason="max_tokens" if wanted > room else reply.stop_reason,
+            input_usage=input_usage,
+            output_tokens=tokens_in(min(wanted, room))
+            if reply.output_tokens is None
+            else reply.output_tokens,
+        )
+
+    def whole(self) -> dict[str, Any]:
+        return {
+            "id": self.id,
+            "type": "message",
+            "role": "assistant",
+            "model": self.model,
+            "content": [_block(kind, content) for kind, content in self.blocks.items()],
+            "stop_reason": self.stop_reason,
+            "stop_sequence": None,
+            "usage": {**self.input_usage, "output_tokens": self.output_tokens},
+        }
+
+    def opening(self) -> str:
+        start = {"content": [], "stop_reason": None, "usage": {**self.input_usage, "output_tokens": 1}}
+        return event("message_start", message=self.whole() | start) + event("ping")
+
+    def deltas(self, size: int) -> list[Delta]:
+        deltas = []
+        for index, (kind, content) in enumerate(self.blocks.items()):
+            deltas.append(Delta(event("content_block_start", index=index, content_block=_block(kind, "")), 0))
+            # Encoding a whole event for each delta would be most of the server's work.
+            frame = event("content_block_delta", index=index, delta={"type": f"{kind}_delta", kind: None})
+            before, after = frame.split("null")
+            pieces = (content[at : at + size] for at in range(0, len(content), size))
+            deltas += [Delta(before + json.dumps(piece) + after, len(piece)) for piece in pieces]
+            if kind == "thinking":
+                signature = {"type": "signature_delta", "signature": _SIGNATURE}
+                deltas.append(Delta(event("content_block_delta", index=index, delta=signature), 0))
+            deltas.append(Delta(event("content_block_stop", index=index), 0))
+        return deltas
+
+    def closing(self) -> str:
+        stop = {"stop_reason": self.stop_reason, "stop_sequence": None}
+        return event("message_delta", delta=stop, usage=self.whole()["usage"]) + event("message_stop")
+
+
+def _block(kind: str, content: str) -> dict[str, str]:
+    return {"type": kind, kind: content} | ({"signature": _SIGNATURE} if kind == "thinking" else {})

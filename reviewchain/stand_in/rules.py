@@ -1,0 +1,139 @@
+"""What the real Messages API refuses, as far as its documentation says."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from reviewchain.stand_in.reply import Reply
+
+MAX_OPTIONAL_PROPERTIES = 24
+MAX_UNION_PROPERTIES = 16
+MAX_CACHE_MARKS = 4
+
+_UNSUPPORTED_KEYWORDS = (
+    *("minLength", "maxLength", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"),
+    *("multipleOf", "maxItems", "oneOf"),
+)
+_OLDER_THINKING = ("adaptive", "disabled", "enabled")
+_THINKING_TYPES = {
+    "claude-sonnet-5-5": ("adaptive", "between_tools"),
+    "claude-sonnet-5": ("adaptive", "disabled"),
+    "claude-haiku-5-5": ("adaptive", "disabled"),
+    "claude-sonnet-5-6": ("adaptive",),
+    "claude-opus-5-5": ("adaptive",),
+}
+
+
+def rejection(headers: Mapping[str, str], body: dict[str, Any]) -> Reply | None:
+    """The error that the real API would answer, if any."""
+    if not (headers.get("x-api-key") or headers.get("authorization")):
+        return Reply.http_error(401, message="x-api-key header is required")
+    try:
+        problem = next(_body_problems(body), None)
+    except (AttributeError, KeyError, TypeError, RecursionError):
+        problem = "The body is not a Messages request"
+    return Reply.http_error(400, message=problem) if problem else None
+
+
+def prompt_blocks(body: dict[str, Any]) -> list[dict[str, Any]]:
+    """The system text and every turn, as content blocks."""
+    blocks: list[dict[str, Any]] = []
+    for content in (body.get("system") or [], *(message["content"] for message in body["messages"])):
+        blocks += [{"type": "text", "text": content}] if isinstance(content, str) else content
+    return blocks
+
+
+def _body_problems(body: dict[str, Any]) -> Iterator[str]:
+    for name in ("model", "max_tokens", "messages"):
+        if not body.get(name):
+            yield f"{name}: Field required"
+    if not isinstance(body["max_tokens"], int) or body["max_tokens"] < 1:
+        yield "max_tokens: Input should be an integer of at least 1"
+    for name in ("temperature", "top_p", "top_k"):
+        if name in body:
+            yield f"{name}: sampling parameters are not supported"
+    if (body.get("tool_choice") or {}).get("type") in ("any", "tool"):
+        yield "tool_choice: a forced tool choice is not supported"
+    yield from _prompt_problems(body)
+    yield from _thinking_problems(body["model"], body.get("thinking"))
+    if output_format := (body.get("output_config") or {}).get("format"):
+        for problem in schema_problems(output_format["schema"]):
+            yield f"output_config.format.schema: {problem}"
+
+
+def _prompt_problems(body: dict[str, Any]) -> Iterator[str]:
+    if body["messages"][-1]["role"] != "user":
+        yield "messages: prefill is not supported; the conversation must end with a user message"
+    blocks = prompt_blocks(body)
+    if any(block["type"] == "text" and not block["text"].strip() for block in blocks):
+        yield "messages: text content blocks must contain non-whitespace text"
+    if sum(bool(block.get("cache_control")) for block in blocks) > MAX_CACHE_MARKS:
+        yield f"A maximum of {MAX_CACHE_MARKS} blocks with cache_control may be provided"
+
+
+def _thinking_problems(model: str, thinking: dict[str, Any] | None) -> Iterator[str]:
+    family = re.sub(r"-(\d{8}|latest)$", "", model)
+    if not thinking:
+        return
+    if "budget_tokens" in thinking:
+        yield "thinking.budget_tokens: not supported"
+    if thinking["type"] not in _THINKING_TYPES.get(family, _OLDER_THINKING):
+        yield f"thinking.type: {thinking['type']!r} is not supported for {model}"
+
+
+def schema_problems(schema: dict[str, Any]) -> list[str]:
+    """Why the API would refuse this as a native output schema; empty if it would not."""
+    problems: list[str] = []
+    optional = unions = 0
+    for path, node in _subschemas(schema, "#"):
+        problems += [f"{path}: {word} is not supported" for word in _UNSUPPORTED_KEYWORDS if word in node]
+        if node.get("minItems", 0) > 1:
+            problems.append(f"{path}: minItems above 1 is not supported")
+        properties = node.get("properties", {})
+        if (properties or "object" in _types(node)) and node.get("additionalProperties") is not False:
+            problems.append(f"{path}: additionalProperties must be false")
+        optional += len(properties.keys() - set(node.get("required", ())))
+        unions += sum("anyOf" in part or len(_types(part)) > 1 for _, part in _named(properties))
+    if optional > MAX_OPTIONAL_PROPERTIES:
+        problems.append(f"{optional} optional properties; at most {MAX_OPTIONAL_PROPERTIES} are supported")
+    if unions > MAX_UNION_PROPERTIES:
+        problems.append(f"{unions} union properties; at most {MAX_UNION_PROPERTIES} are supported")
+    return problems + _reference_problems(schema)
+
+
+def _types(node: dict[str, Any]) -> list[str]:
+    types = node.get("type", [])
+    return [types] if isinstance(types, str) else list(types)
+
+
+def _named(schemas: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
+    return [(name, part) for name, part in schemas.items() if isinstance(part, dict)]
+
+
+def _subschemas(node: dict[str, Any], path: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    yield path, node
+    children = {word: node.get(word) for word in ("items", "additionalProperties")}
+    for word in ("properties", "$defs", "definitions"):
+        children |= {f"{word}/{name}": part for name, part in node.get(word, {}).items()}
+    for word in ("anyOf", "allOf", "oneOf", "prefixItems"):
+        children |= {f"{word}/{index}": part for index, part in enumerate(node.get(word, ()))}
+    for name, part in _named(children):
+        yield from _subschemas(part, f"{path}/{name}")
+
+
+def _reference_problems(schema: dict[str, Any]) -> list[str]:
+    nodes = dict(_subschemas(schema, "#"))
+    references = {path: node["$ref"] for path, node in nodes.items() if "$ref" in node}
+    problems = []
+    for target in sorted(set(references.values())):
+        if target not in nodes:
+            problems.append(f"{target}: the reference leads nowhere")
+        reached: set[str] = set()
+        frontier = {target}
+        while frontier:
+            within = tuple(f"{path}/" for path in frontier)
+            frontier = {to for path, to in references.items() if f"{path}/".startswith(within)} - reached
+            reached |= frontier
+        if target in reached:
+            problems.append(f"{target}: recursion is not supported")
+    return problems
