@@ -106,7 +106,9 @@ class Source:
 
     text: str
     sent: str
+    # Of the summary; a caller may ask for one that the article is not written in.
     language: Language
+    written_in: Language
     url: str | None = None
     title: str | None = None
     warnings: tuple[JobWarning, ...] = ()
