@@ -2,6 +2,8 @@ import os
 
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["tests.acceptance.fixtures"]
+
 # Tests cannot spend money or touch a real store: nothing is inherited that could point at either.
 for name in list(os.environ):
     if name.startswith(("ANTHROPIC_", "REVIEWCHAIN_", "CELERY_", "FLOWER_", "CLAUDE_", "SUMMARY_", "REDIS_")):

@@ -1,0 +1,1 @@
+"""A private Redis and worker on this machine, as child processes."""

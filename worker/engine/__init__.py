@@ -1,0 +1,1 @@
+"""What every job shares: its life cycle, retries, budgets, leases and recovery."""

@@ -1,0 +1,121 @@
+"""A job's own state, stored under `reviewchain:job:{id}`.
+
+A job is one review or summary. It has one run, and one more for each replay. A run takes steps, and a
+step makes attempts: one HTTP request each. Times are epoch seconds by Redis's clock.
+"""
+
+from typing import Literal, get_args
+
+from pydantic import BaseModel
+
+from reviewchain.schemas.usage import Call, Usage
+
+FORMAT = 1
+
+Kind = Literal["review", "summary"]
+Status = Literal["queued", "processing", "completed", "failed", "cancelled"]
+Step = Literal["structure", "report", "fallback", "summary", "insights", "persist"]
+# Messages in the `begun` lane are served before those in the `new` one.
+Lane = Literal["new", "begun"]
+
+STATUSES: tuple[Status, ...] = get_args(Status)
+LANES: tuple[Lane, ...] = get_args(Lane)
+
+# An attempt's outcome is one of these, or an error code.
+OPEN = "open"
+OK = "ok"
+CANCELLED = "cancelled"
+
+
+class Failure(BaseModel):
+    code: str
+    message: str
+
+
+class Attempt(Call):
+    started_at: float
+    model: str
+    max_tokens: int
+    stop_reason: str | None = None
+    error: str | None = None
+    problems: list[str] = []
+
+    def as_call(self) -> Call:
+        return Call(**{name: getattr(self, name) for name in Call.model_fields})
+
+
+class Progress(BaseModel):
+    """How far an open call has come."""
+
+    model: str | None = None
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    seconds: float = 0
+
+
+class Lease(BaseModel):
+    """Who is working on the job's step. Only the holder of `token` may save that work."""
+
+    token: str
+    task_id: str
+
+
+class Run(BaseModel):
+    number: int = 1
+    started_at: float | None = None
+    # Step -> the index of the attempt whose reply was accepted
+    accepted: dict[Step, int] = {}
+    failures: dict[Step, Failure] = {}
+    paused_seconds: float = 0
+    # Workers lost in the current step
+    deaths: int = 0
+
+
+class Job(BaseModel):
+    format: Literal[1] = 1
+    id: str
+    kind: Kind
+    # The calls that a run makes when nothing fails
+    plan: list[Step]
+    # Of the request; None on the record of a refused one
+    content_hash: str | None
+    application_ref: str | None = None
+    finalize: bool = False
+
+    status: Status = "queued"
+    error: Failure | None = None
+    created_at: float = 0
+    started_at: float | None = None
+    ended_at: float | None = None
+    # The stored result's mode, and the replies that it was made from
+    mode: str | None = None
+    accepted: dict[Step, int] = {}
+    attempts: list[Attempt] = []
+
+    run: Run = Run()
+    # The step that is due or in hand; None when no run is under way
+    step: Step | None = None
+    lane: Lane = "new"
+    queued_at: float = 0
+    due_at: float = 0
+    lease: Lease | None = None
+
+    @property
+    def degraded(self) -> bool:
+        return self.status == "completed" and self.quality(self.accepted) < len(self.plan)
+
+    @property
+    def open_attempt(self) -> Attempt | None:
+        return self.attempts[-1] if self.attempts and self.attempts[-1].outcome == OPEN else None
+
+    def quality(self, accepted: dict[Step, int]) -> int:
+        """How many of the planned calls these replies cover: the order of the modes."""
+        return sum(step in accepted for step in self.plan)
+
+    def run_attempts(self, step: Step | None = None) -> list[Attempt]:
+        return [a for a in self.attempts if a.run == self.run.number and step in (None, a.step)]
+
+    def usage(self) -> Usage:
+        return Usage.of([attempt.as_call() for attempt in self.attempts if attempt.outcome != OPEN])

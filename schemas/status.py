@@ -1,0 +1,75 @@
+"""What a client is told about a job."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Self
+
+from pydantic import BaseModel
+
+from reviewchain.schemas.job import Attempt, Failure, Job, Kind, Progress, Status, Step
+from reviewchain.schemas.usage import Usage
+
+
+class AttemptStatus(Attempt):
+    refused_reply: str | None = None
+
+
+class JobStatus(BaseModel):
+    """`step` is null once the run has ended. A completed job keeps its status while it is replayed."""
+
+    id: str
+    kind: Kind
+    status: Status
+    application_ref: str | None
+    step: Step | None
+    run: int
+    mode: str | None
+    degraded: bool
+    error: Failure | None
+    # Why steps of the latest run gave up
+    failures: dict[Step, Failure]
+    created_at: datetime
+    started_at: datetime | None
+    completed_at: datetime | None
+    progress: Progress | None
+    usage: Usage
+    attempts: list[AttemptStatus]
+
+    @property
+    def review_id(self) -> str:
+        return self.id
+
+    @property
+    def ended(self) -> bool:
+        return self.step is None
+
+    @classmethod
+    def of(
+        cls, job: Job, progress: Progress | None = None, refused_replies: Mapping[int, str] | None = None
+    ) -> Self:
+        replies = refused_replies or {}
+        return cls(
+            id=job.id,
+            kind=job.kind,
+            status=job.status,
+            application_ref=job.application_ref,
+            step=job.step,
+            run=job.run.number,
+            mode=job.mode,
+            degraded=job.degraded,
+            error=job.error,
+            failures=job.run.failures,
+            created_at=datetime.fromtimestamp(job.created_at, UTC),
+            started_at=_moment(job.started_at),
+            completed_at=_moment(job.ended_at),
+            progress=progress,
+            usage=job.usage(),
+            attempts=[
+                AttemptStatus(**dict(attempt), refused_reply=replies.get(index))
+                for index, attempt in enumerate(job.attempts)
+            ],
+        )
+
+
+def _moment(epoch_seconds: float | None) -> datetime | None:
+    return None if epoch_seconds is None else datetime.fromtimestamp(epoch_seconds, UTC)

@@ -1,0 +1,49 @@
+"""Tasks that a host or an operator sends by name, with nothing of ours installed."""
+
+import hashlib
+from typing import Any
+
+import structlog
+from celery import Task
+
+from reviewchain.schemas.errors import InputError, ReviewchainError
+from reviewchain.schemas.request import parse_request
+from reviewchain.tasks.base import WithheldArguments
+from reviewchain.worker.app import app, control
+from reviewchain.worker.engine.claim import waiting_for_redis
+
+log = structlog.get_logger(__name__)
+
+_OPTIONS: dict[str, Any] = {"shared": False, "throws": (ReviewchainError,)}
+
+
+@app.task(name="reviewchain.submit_task", bind=True, Request=WithheldArguments, **_OPTIONS)
+def submit_task(self: Task, request: object) -> str:
+    """Accept a request and queue its chain. Returns the review's id."""
+    # From the task's id, so that a second delivery of a request with no id is not a second review.
+    default_id = f"rev_{hashlib.sha256(self.request.id.encode()).hexdigest()[:20]}"
+    try:
+        return waiting_for_redis(lambda: control.submit_review(parse_request(request), default_id))
+    except InputError as error:
+        refusal = error
+    log.warning("request_refused", code=refusal.code, error=refusal.message, problems=refusal.problems)
+    waiting_for_redis(lambda: control.record_refusal(request, refusal))
+    raise refusal
+
+
+@app.task(name="reviewchain.replay_task", **_OPTIONS)
+def replay_task(review_id: str, from_step: str | None = None) -> dict[str, Any]:
+    try:
+        step = waiting_for_redis(lambda: control.replay(review_id, from_step))
+    except ReviewchainError as error:
+        # `celery call` exits 0 whatever happens, so the log is where an operator finds out.
+        log.warning("replay_refused", job_id=review_id, code=error.code, error=error.message)
+        raise
+    return {"job_id": review_id, "from_step": step}
+
+
+@app.task(name="reviewchain.merge_verdict_task", Request=WithheldArguments, **_OPTIONS)
+def merge_verdict_task(draft: str, verdict: str) -> dict[str, Any]:
+    from reviewchain.worker.verdict import merge_verdict
+
+    return merge_verdict(draft, verdict).model_dump(mode="json")

@@ -1,0 +1,130 @@
+"""A replay pays only for what is missing, and never makes a review worse."""
+
+import json
+import threading
+
+import pytest
+
+from reviewchain import JobError
+from reviewchain.stand_in import Reply
+from tests.acceptance.stack import example_reply, example_request, until
+
+REJECTED = Reply.http_error(400)
+
+
+def ended_with(stack, review_id, *failing_steps):
+    for step in failing_steps:
+        stack.stand_in.script(step, REJECTED, job=review_id)
+    return stack.review(review_id)
+
+
+def replayed(stack, review_id, from_step=None):
+    stack.client.replay(review_id, from_step)
+    return stack.wait(review_id)
+
+
+def test_celery_call_replays_a_failed_review(stack, review_id):
+    ended_with(stack, review_id, "structure", "fallback")
+
+    stack.celery("call", "reviewchain.replay_task", f"--args={json.dumps([review_id])}")
+
+    until(lambda: stack.client.status(review_id).run == 2)
+    assert stack.wait(review_id).mode == "two_phase"
+    assert (stack.host_status(review_id), stack.stored(f"review:{review_id}")["error"]) == ("completed", None)
+    calls = stack.client.result(review_id).metadata.generation.calls
+    assert [(c.run, c.step) for c in calls] == [
+        (1, "structure"),
+        (1, "fallback"),
+        (2, "structure"),
+        (2, "report"),
+    ]
+
+
+def test_a_degraded_review_stays_readable_and_pays_only_for_its_report(stack, review_id):
+    ended_with(stack, review_id, "report")
+    before = stack.client.result(review_id)
+    release = threading.Event()
+    stack.stand_in.script("report", Reply(hold=release), job=review_id)
+
+    stack.client.replay(review_id)
+    stack.await_request(review_id, "report", 2)
+    assert (stack.host_status(review_id), stack.client.result(review_id)) == ("completed", before)
+    release.set()
+
+    assert stack.wait(review_id).mode == "two_phase"
+    assert stack.requests(review_id) == {"structure": 1, "report": 2}
+    assert stack.client.result(review_id).metadata.generation.warnings == []
+
+
+def test_a_saved_fallback_is_not_paid_for_again(stack, review_id):
+    ended_with(stack, review_id, "structure")
+    stack.stand_in.script("structure", REJECTED, job=review_id)
+
+    assert replayed(stack, review_id).mode == "fallback_markdown"
+    assert stack.requests(review_id) == {"structure": 2, "fallback": 1}
+
+
+@pytest.mark.parametrize("failing", ["structure", "report"])
+def test_a_worse_run_changes_only_the_usage(stack, review_id, failing):
+    stack.review(review_id)
+    before = stack.client.result(review_id)
+    red = Reply(example_reply("structure.json", "red"))
+    stack.stand_in.script("structure", REJECTED if failing == "structure" else red, job=review_id)
+    if failing == "report":
+        stack.stand_in.script("report", REJECTED, job=review_id)
+
+    status = replayed(stack, review_id, "structure")
+
+    after = stack.client.result(review_id)
+    assert (status.status, status.mode) == ("completed", "two_phase")
+    assert after.review.full_markdown == before.review.full_markdown
+    assert "fallback" not in stack.requests(review_id)
+    assert len(after.metadata.generation.calls) == len(stack.stand_in.requests(job=review_id))
+    assert stack.stored(f"review_result:{review_id}") == after.model_dump(mode="json")
+
+    # The saved steps were not swapped either.
+    replayed(stack, review_id, "report")
+    assert stack.client.result(review_id).review.overall_rating == "amber"
+
+
+def test_an_equal_run_replaces_the_result_and_has_fresh_budgets(stack, review_id):
+    stack.stand_in.script("report", Reply(output_tokens=12000), job=review_id)
+    stack.review(review_id)
+    stack.stand_in.script("structure", Reply(example_reply("structure.json", "red")), job=review_id)
+
+    replayed(stack, review_id, "structure")
+
+    assert stack.client.result(review_id).review.overall_rating == "red"
+    assert [r.body["max_tokens"] for r in stack.stand_in.requests(job=review_id)[2:]] == [6000, 12000]
+
+
+def test_a_render_failure_keeps_the_replies(stack, review_id):
+    stack.stand_in.script("report", Reply(hold=(release := threading.Event())), job=review_id)
+    stack.client.submit(example_request(review_id))
+    stack.await_request(review_id, "report")
+    request = stack.redis.getset(f"reviewchain:request:{review_id}", "damaged")
+    release.set()
+
+    assert stack.wait(review_id).error.code == "render_failed"
+
+    stack.redis.set(f"reviewchain:request:{review_id}", request)
+    assert replayed(stack, review_id).mode == "two_phase"
+    assert stack.requests(review_id) == {"structure": 1, "report": 1}
+
+
+def test_what_cannot_be_replayed_says_why(stack, review_id):
+    def refusal(*arguments):
+        with pytest.raises(JobError) as caught:
+            stack.client.replay(review_id, *arguments)
+        return caught.value.code
+
+    assert refusal() == "unknown_job"
+    stack.stand_in.script("structure", Reply(hold=(release := threading.Event())), job=review_id)
+    stack.client.submit(example_request(review_id))
+    assert refusal() == "still_running"
+    release.set()
+    stack.wait(review_id)
+    assert refusal() == refusal("persist") == "not_replayable"
+    stack.redis.delete(f"reviewchain:request:{review_id}")
+    assert refusal("report") == "request_expired"
+    assert stack.requests(review_id) == {"structure": 1, "report": 1}

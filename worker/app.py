@@ -1,0 +1,61 @@
+"""The Celery app: `celery -A reviewchain.worker.app worker` is a complete worker."""
+
+import gc
+import sys
+from typing import Any, NoReturn
+
+from celery import Celery, signals
+
+from reviewchain.schemas.errors import SetupError
+from reviewchain.worker.celery_config import celery_config
+from reviewchain.worker.consumer import HeldMessageLimit, Sweeper
+from reviewchain.worker.engine.control import Control
+from reviewchain.worker.engine.journal import log_change
+from reviewchain.worker.engine.recovery import Recovery
+from reviewchain.worker.kombu_workaround import survive_late_acks
+from reviewchain.worker.logs import configure_logging
+from reviewchain.worker.settings import load_settings
+from reviewchain.worker.store import Store
+
+
+def _stop(error: SetupError) -> NoReturn:
+    # Celery would bury any other exception under a traceback, or swallow it and carry on.
+    print(f"reviewchain cannot start. {error}", file=sys.__stderr__)
+    raise SystemExit(2)
+
+
+try:
+    settings = load_settings()
+except SetupError as error:
+    _stop(error)
+
+app = Celery("reviewchain", include=["reviewchain.tasks.steps", "reviewchain.tasks.commands"])
+app.conf.update(celery_config(settings))
+app.steps["consumer"].update({Sweeper, HeldMessageLimit})
+
+store = Store(settings, on_commit=log_change)
+control = Control(store, app)
+app.recovery = recovery = Recovery(settings, store, app)
+
+
+@signals.setup_logging.connect
+def _set_up_logging(loglevel: int | str, logfile: str | None, **_: Any) -> None:
+    configure_logging(settings, loglevel, logfile)
+
+
+@signals.worker_init.connect
+def _prepare_worker(sender: Any, **_: Any) -> None:
+    # Flower and `celery call` load this module too, and need none of this.
+    from reviewchain.worker.startup import prepare_worker
+
+    try:
+        prepare_worker(settings, sender.pool_cls)
+    except SetupError as error:
+        _stop(error)
+    survive_late_acks()
+
+
+@signals.worker_before_create_process.connect
+def _share_memory_with_children(**_: Any) -> None:
+    # A collection in a child would touch, and so copy, every page that it inherited.
+    gc.freeze()

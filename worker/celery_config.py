@@ -1,0 +1,54 @@
+"""Celery's configuration, for workers and for clients that only publish."""
+
+from typing import Any, get_args
+
+from celery import Celery
+from kombu import Connection
+
+from reviewchain.schemas.job import Step
+from reviewchain.worker.engine.limits import HARD_LIMIT_MARGIN
+from reviewchain.worker.settings import Settings
+from reviewchain.worker.store.connection import SOCKET_OPTIONS
+
+QUEUE = "reviewchain"
+
+
+def celery_config(settings: Settings) -> dict[str, Any]:
+    longest_task = max(map(settings.timeout, get_args(Step))) + HARD_LIMIT_MARGIN
+    return {
+        "broker_url": settings.broker_url or settings.redis_url,
+        "broker_connection_max_retries": None,
+        "broker_connection_retry_on_startup": True,
+        # A task that outlasts this is delivered again. Recovery does not wait for it; leases do that.
+        "broker_transport_options": {"visibility_timeout": longest_task + 60, **SOCKET_OPTIONS},
+        "task_default_queue": QUEUE,
+        "task_acks_late": True,
+        # With the lanes' priorities, this finishes begun jobs before it starts new ones.
+        "worker_prefetch_multiplier": 1,
+        # True loses the running task.
+        "worker_cancel_long_running_tasks_on_connection_loss": False,
+        # Flower misses whatever happens before it can switch events on.
+        "worker_send_task_events": True,
+        # The store is the truth; these results are only for looking at.
+        "result_backend": settings.result_backend or settings.redis_url,
+        "result_expires": 3600,
+        # Or each thread keeps a connection of its own.
+        "result_backend_thread_safe": True,
+        "redis_socket_timeout": SOCKET_OPTIONS["socket_timeout"],
+        "redis_socket_connect_timeout": SOCKET_OPTIONS["socket_connect_timeout"],
+    }
+
+
+class Publisher(Celery):  # type: ignore[misc]
+    """An app that only sends. It keeps out of the way of a host's own Celery app and variables."""
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__("reviewchain", set_as_current=False, fixups=[])
+        config = celery_config(settings)
+        self._url = config["broker_url"]
+        self.conf.update(config, task_publish_retry_policy={"max_retries": 1})
+        self.backend_cls = "disabled"
+
+    def connection_for_write(self, url: str | None = None, **options: Any) -> Connection:
+        # Celery would prefer the host's CELERY_BROKER_URL.
+        return super().connection_for_write(url or self._url, **options)

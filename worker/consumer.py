@@ -1,0 +1,60 @@
+"""Two steps of Celery's consumer. They start with its connection, and again after each reconnection."""
+
+from typing import Any
+
+import structlog
+from celery import bootsteps
+from kombu.exceptions import OperationalError
+from redis import RedisError
+
+from reviewchain.schemas.errors import SetupError
+
+log = structlog.get_logger(__name__)
+
+_TASKS_STEP = "celery.worker.consumer.tasks:Tasks"
+
+
+class Sweeper(bootsteps.StartStopStep):  # type: ignore[misc]
+    """Sweeps on the worker's own timer, so recovery needs no further process."""
+
+    requires = (_TASKS_STEP,)
+    _timer_entry: Any = None
+
+    def start(self, consumer: Any) -> None:
+        self.stop(consumer)
+        recovery = consumer.app.recovery
+        recovery.forget_suspects()
+        self._timer_entry = consumer.timer.call_repeatedly(recovery.interval, self._sweep, (recovery,))
+        log.info("worker_ready", worker=consumer.hostname, slots=consumer.pool.num_processes)
+
+    def stop(self, consumer: Any) -> None:
+        if self._timer_entry:
+            self._timer_entry.cancel()
+
+    shutdown = stop
+
+    def _sweep(self, recovery: Any) -> None:
+        try:
+            recovery.sweep()
+        except (SetupError, OperationalError, RedisError) as error:
+            log.warning("sweep_skipped", error=str(error))
+
+
+class HeldMessageLimit(bootsteps.StartStopStep):  # type: ignore[misc]
+    """Holds at most two messages for each slot.
+
+    Celery fetches one more message for each that is counting down, so a provider's pause would pull the
+    whole backlog into memory and begin every job. Its own `worker_eta_task_limit` caps the increments but
+    not the decrements, which leaves the worker with a single slot afterwards.
+    """
+
+    requires = (_TASKS_STEP,)
+
+    def start(self, consumer: Any) -> None:
+        set_prefetch = consumer.qos.callback
+
+        def capped(prefetch_count: int) -> None:
+            slots = consumer.pool.num_processes * consumer.prefetch_multiplier
+            set_prefetch(prefetch_count=min(prefetch_count, 2 * slots))
+
+        consumer.qos.callback = capped

@@ -1,0 +1,178 @@
+"""One attempt of a step: at most one HTTP request, and the decision that follows from it."""
+
+import random
+from concurrent.futures import CancelledError
+from dataclasses import dataclass, field
+
+import structlog
+from celery.exceptions import SoftTimeLimitExceeded
+
+from reviewchain.prompts.contract import correction
+from reviewchain.prompts.prompt import Prompt
+from reviewchain.schemas.errors import ErrorCode, ReplyError
+from reviewchain.schemas.job import CANCELLED, OK, OPEN, Attempt, Failure, Job, Progress
+from reviewchain.worker.claude.body import request_body
+from reviewchain.worker.claude.caller import Caller
+from reviewchain.worker.claude.exchange import Exchange
+from reviewchain.worker.claude.faults import Fault
+from reviewchain.worker.engine import lifecycle, limits
+from reviewchain.worker.engine.chains import steps_after
+from reviewchain.worker.engine.claim import Claim, waiting_for_redis
+from reviewchain.worker.engine.job_logic import JobLogic, Reply
+from reviewchain.worker.engine.journal import log_crash
+from reviewchain.worker.store import Transaction
+
+log = structlog.get_logger(__name__)
+
+# Spreads out the calls that resume after a pause.
+_PAUSE_JITTER_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Verdict:
+    outcome: str
+    error: str | None = None
+    problems: list[str] = field(default_factory=list)
+    retry_after: float | None = None
+
+
+class StepAttempt:
+    def __init__(self, claim: Claim, logic: JobLogic, caller: Caller) -> None:
+        self.claim = claim
+        self.logic = logic
+        self.caller = caller
+        self.step = claim.step
+        self.settings = logic.settings
+        self.spec = logic.calls[claim.step]
+
+    def make(self) -> Job:
+        """The job afterwards: moved on, due again or ended. Raises `StepFailed` if no call may start."""
+        grant = limits.grant(self.logic.job, self.step, self.spec.allowance, self.settings)
+        prompt = self._prompt()
+        body = request_body(
+            self.settings,
+            prompt,
+            max_tokens=grant.max_tokens,
+            contract=self.spec.contract,
+            shares_evidence=self.step in self.logic.job.plan and len(self.logic.job.plan) > 1,
+        )
+        job = self.claim.change(lambda change: self._open_or_pause(change, grant))
+        if job.lease is None:
+            return job
+
+        exchange = Exchange(body, job_id=job.id, step=self.step, timeout=grant.seconds)
+        self._call(exchange)
+        progress = exchange.progress()
+        reply = Reply(exchange.text, exchange.stop_reason, progress.model or self.settings.model)
+        verdict = self._judge(exchange, reply, prompt)
+        return self.claim.record_then(
+            lambda change: self._record(change, reply, progress, exchange.estimated, verdict),
+            lambda change: self._decide(change, verdict),
+        )
+
+    def _prompt(self) -> Prompt:
+        prompt, job = self.logic.prompt(self.step), self.logic.job
+        invalid = (job.run.number, self.step, ErrorCode.INVALID_REPLY)
+        refused = [index for index, a in enumerate(job.attempts) if (a.run, a.step, a.outcome) == invalid]
+        if not refused:
+            return prompt
+        index = refused[-1]
+        saved = waiting_for_redis(lambda: self.claim.store.replies(job.id, [index]))
+        attempt = job.attempts[index]
+        return correction(prompt, saved.get(index, ""), attempt.problems or [attempt.error or ""])
+
+    def _open_or_pause(self, change: Transaction, grant: limits.Grant) -> None:
+        job = change.job
+        if job.open_attempt:
+            return  # Ours: Redis went away between this commit and its answer.
+        if change.paused_until > change.now:
+            self._pause(change, change.paused_until - change.now)
+            return
+        attempt = Attempt(
+            step=self.step,
+            run=job.run.number,
+            outcome=OPEN,
+            started_at=change.now,
+            model=self.settings.model,
+            max_tokens=grant.max_tokens,
+        )
+        job.attempts.append(attempt)
+
+    def _pause(self, change: Transaction, seconds: float) -> None:
+        run = change.job.run
+        if run.paused_seconds + seconds > limits.MAX_RUN_PAUSE_SECONDS:
+            message = f"The provider kept this run waiting for {limits.MAX_RUN_PAUSE_SECONDS // 60} minutes"
+            lifecycle.give_up(change, self.step, Failure(code=ErrorCode.RATE_LIMITED, message=message))
+            return
+        delay = seconds + random.uniform(0, min(seconds, _PAUSE_JITTER_SECONDS))
+        run.paused_seconds += delay
+        lifecycle.queue(change, self.step, delay=delay)
+
+    def _call(self, exchange: Exchange) -> None:
+        hold = self.claim.hold
+        hold.exchange, hold.call = exchange, self.caller.start(exchange)
+        try:
+            hold.call.result()
+        except CancelledError:
+            pass
+        except SoftTimeLimitExceeded:
+            hold.call.cancel()
+            exchange.fault = Fault(ErrorCode.TIMEOUT, "The task reached its soft time limit")
+        except Exception as error:
+            exchange.fault = Fault(ErrorCode.INTERNAL_ERROR, log_crash(error))
+
+    def _judge(self, exchange: Exchange, reply: Reply, prompt: Prompt) -> Verdict:
+        if not exchange.whole:
+            if (fault := exchange.fault) is None:
+                return Verdict(CANCELLED)
+            message = self.settings.redact(fault.describe(prompt.evidence))
+            return Verdict(fault.code, message, retry_after=fault.retry_after)
+        try:
+            self.logic.check(self.step, reply)
+        except ReplyError as error:
+            log.warning("reply_refused", code=error.code, error=error.message, problems=error.problems)
+            return Verdict(error.code, error.message, error.problems)
+        except Exception as error:
+            return Verdict(ErrorCode.INTERNAL_ERROR, log_crash(error))
+        return Verdict(OK)
+
+    def _record(
+        self, change: Transaction, reply: Reply, progress: Progress, estimated: bool, verdict: Verdict
+    ) -> None:
+        job = change.job
+        index, attempt = len(job.attempts) - 1, job.attempts[-1]
+        attempt.stop_reason, attempt.error, attempt.problems = (
+            reply.stop_reason,
+            verdict.error,
+            verdict.problems,
+        )
+        lifecycle.close_attempt(attempt, verdict.outcome, progress, estimated=estimated)
+        if reply.stop_reason:
+            change.replies[index] = reply.text
+        if verdict.outcome == OK:
+            job.run.accepted[self.step] = index
+
+    def _decide(self, change: Transaction, verdict: Verdict) -> None:
+        job = change.job
+        if verdict.outcome == OK:
+            lifecycle.queue(change, steps_after(job, self.step)[0])
+            return
+        if verdict.outcome == CANCELLED:
+            # The call was dropped for a cancellation that the host has since withdrawn.
+            lifecycle.queue(change, self.step)
+            return
+
+        correctable = self.spec.contract is not None
+        delay = limits.retry_delay(
+            job, self.settings, correctable=correctable, retry_after=verdict.retry_after
+        )
+        throttled = verdict.outcome == ErrorCode.RATE_LIMITED
+        if throttled:
+            change.pause_until = change.now + min(delay or verdict.retry_after or 0, limits.MAX_PAUSE_SECONDS)
+        if delay is None:
+            message = " ".join([verdict.error or "", "; ".join(verdict.problems)]).strip()
+            lifecycle.give_up(change, self.step, Failure(code=verdict.outcome, message=message))
+        elif throttled:
+            self._pause(change, delay)
+        else:
+            lifecycle.queue(change, self.step, delay=delay)

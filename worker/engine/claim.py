@@ -1,0 +1,104 @@
+"""A task's hold on one step of a job: the lease, and the changes that only its holder may make."""
+
+import time
+import uuid
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+import structlog
+from celery.exceptions import SoftTimeLimitExceeded
+
+from reviewchain.schemas.errors import ErrorCode, SetupError
+from reviewchain.schemas.job import Job, Lease, Step
+from reviewchain.worker.engine import lifecycle
+from reviewchain.worker.engine.keeper import Hold
+from reviewchain.worker.store import Store, Transaction
+
+log = structlog.get_logger(__name__)
+
+T = TypeVar("T")
+
+_REDIS_RETRY_SECONDS = 0.25
+# Celery's countdown runs on the worker's clock, and `due_at` on Redis's.
+_CLOCK_SLACK_SECONDS = 0.1
+
+
+class NotOurs(Exception):
+    """The step is done, cancelled or in other hands: this message has nothing to do."""
+
+
+class TooEarly(Exception):
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+
+
+def waiting_for_redis(operation: Callable[[], T]) -> T:
+    """Try until Redis is back. The soft limit does not end the wait, since a paid reply may be in hand."""
+    waited = False
+    while True:
+        with suppress(SoftTimeLimitExceeded):
+            try:
+                return operation()
+            except SetupError as error:
+                if error.code != ErrorCode.REDIS_UNAVAILABLE:
+                    raise
+                if not waited:
+                    log.warning("waiting_for_redis", error=error.message)
+                waited = True
+                time.sleep(_REDIS_RETRY_SECONDS)
+
+
+class Claim:
+    def __init__(self, store: Store, job_id: str, step: Step, task_id: str) -> None:
+        self.store = store
+        self.step = step
+        self.lease = Lease(token=uuid.uuid4().hex, task_id=task_id)
+        self.hold = Hold(job_id, self.lease.token)
+
+    def take(self) -> Job:
+        """Raises `NotOurs` or `TooEarly`. A message never takes a lease away; only recovery does."""
+
+        def take(change: Transaction) -> Job | Exception:
+            lifecycle.honour_cancellation(change)
+            job = change.found
+            # Our own lease is there if Redis went away between a commit and its answer.
+            if job is None or job.step != self.step or job.lease not in (None, self.lease):
+                return NotOurs()
+            if job.due_at > change.now + _CLOCK_SLACK_SECONDS:
+                return TooEarly(job.due_at - change.now)
+            job.lease = self.lease
+            job.started_at = job.started_at or change.now
+            job.run.started_at = job.run.started_at or change.now
+            if job.status == "queued":
+                job.status = "processing"
+            return job
+
+        return self._change(take)
+
+    def change(self, edit: Callable[[Transaction], None]) -> Job:
+        """Apply `edit`. Raises `NotOurs` if the lease has been revoked, or the job cancelled."""
+        return self.record_then(lambda change: None, edit)
+
+    def record_then(self, record: Callable[[Transaction], None], edit: Callable[[Transaction], None]) -> Job:
+        """As `change`, but `record` is applied even to a cancelled job: what was spent was spent."""
+
+        def fenced(change: Transaction) -> Job | Exception:
+            if change.found is None or change.found.lease != self.lease:
+                return NotOurs()
+            lifecycle.honour_cancellation(change)
+            record(change)
+            if change.job.step is None:
+                change.job.lease = None
+                return NotOurs()
+            edit(change)
+            return change.job
+
+        return self._change(fenced)
+
+    def _change(self, edit: Callable[[Transaction], Job | Exception]) -> Job:
+        # Raised only now, since raising inside would discard the transaction.
+        answer = waiting_for_redis(lambda: self.store.change(self.hold.job_id, edit))
+        if isinstance(answer, Exception):
+            raise answer
+        return answer

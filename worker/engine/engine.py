@@ -1,0 +1,90 @@
+"""Runs one step of any kind of job."""
+
+import threading
+import time
+from collections.abc import Mapping
+
+from reviewchain.schemas.errors import ErrorCode, ReviewchainError
+from reviewchain.schemas.job import Failure, Job, Kind, Step
+from reviewchain.worker.claude.caller import Caller
+from reviewchain.worker.engine import lifecycle
+from reviewchain.worker.engine.attempt import StepAttempt
+from reviewchain.worker.engine.chains import steps_after
+from reviewchain.worker.engine.claim import Claim, NotOurs, waiting_for_redis
+from reviewchain.worker.engine.job_logic import JobLogic, Reply
+from reviewchain.worker.engine.journal import log_crash
+from reviewchain.worker.engine.keeper import LeaseKeeper
+from reviewchain.worker.engine.limits import SOFT_LIMIT_MARGIN
+from reviewchain.worker.settings import Settings
+from reviewchain.worker.store import Store, Transaction
+
+
+class Engine:
+    def __init__(self, settings: Settings, store: Store, kinds: Mapping[Kind, type[JobLogic]]) -> None:
+        self._settings = settings
+        self._store = store
+        self._kinds = kinds
+        self._starting = threading.Lock()
+        self._threads: tuple[LeaseKeeper, Caller] | None = None
+
+    def start(self) -> tuple[LeaseKeeper, Caller]:
+        """Start this process's two threads, once. Threads do not survive a fork, so call it after."""
+        with self._starting:
+            if self._threads is None:
+                self._threads = LeaseKeeper(self._store, self._settings.lease_seconds), Caller(self._settings)
+            return self._threads
+
+    def run_step(self, job_id: str, step: Step, task_id: str) -> Job:
+        """Returns the job as this left it: its `step` says what is due. Raises `NotOurs` or `TooEarly`."""
+        keeper, caller = self.start()
+        began = time.monotonic()
+        claim = Claim(self._store, job_id, step, task_id)
+        with keeper.keeping(claim.hold):
+            job = claim.take()
+            try:
+                logic = waiting_for_redis(lambda: self._load(job))
+                if step == "persist":
+                    return _persist(claim, logic)
+                if not logic.needs_call(step):
+                    return claim.change(lambda change: lifecycle.queue(change, steps_after(job, step)[0]))
+                if time.monotonic() - began > SOFT_LIMIT_MARGIN:
+                    # Waiting for Redis has eaten into the time limits; a call now could be killed by them.
+                    return claim.change(lambda change: lifecycle.queue(change, step))
+                return StepAttempt(claim, logic, caller).make()
+            except NotOurs:
+                raise
+            except Exception as error:
+                cause = _cause(error, step)
+            return claim.change(lambda change: lifecycle.give_up(change, step, cause))
+
+    def _load(self, job: Job) -> JobLogic:
+        texts = self._store.replies(job.id, job.run.accepted.values())
+        replies = {
+            step: Reply(texts[index], job.attempts[index].stop_reason, job.attempts[index].model)
+            for step, index in job.run.accepted.items()
+        }
+        return self._kinds[job.kind](job, self._store.request(job.id), replies, self._settings)
+
+
+def _persist(claim: Claim, logic: JobLogic) -> Job:
+    job = logic.job
+    # A replay replaces a result only with one of an equal or better mode.
+    wanted = bool(job.run.accepted) and job.quality(job.run.accepted) >= job.quality(job.accepted)
+    outcome = logic.result(max(0, job.queued_at - (job.run.started_at or 0))) if wanted else None
+
+    def store(change: Transaction) -> None:
+        if outcome:
+            change.result, change.job.mode = outcome
+            change.job.accepted = job.run.accepted
+        change.job.lease = None
+        lifecycle.end_run(change, "completed")
+
+    return claim.change(store)
+
+
+def _cause(error: Exception, step: Step) -> Failure:
+    if isinstance(error, ReviewchainError):
+        code, message = error.code, error.message
+    else:
+        code, message = ErrorCode.INTERNAL_ERROR, log_crash(error)
+    return Failure(code=ErrorCode.RENDER_FAILED if step == "persist" else code, message=message)

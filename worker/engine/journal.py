@@ -1,0 +1,44 @@
+"""Log lines that follow from a committed change, so that each request and each run has exactly one."""
+
+import traceback
+from pathlib import Path
+
+import structlog
+
+from reviewchain.schemas.job import OK, OPEN, Attempt
+from reviewchain.schemas.usage import Usage
+from reviewchain.worker.store import Transaction
+
+log = structlog.get_logger(__name__)
+
+
+def log_change(change: Transaction) -> None:
+    before, job = change.before, change.job
+    if before is None:
+        return
+    if before.open_attempt and (attempt := job.attempts[len(before.attempts) - 1]).outcome != OPEN:
+        _log_call(job.id, attempt, number=sum(a.step == attempt.step for a in before.run_attempts()))
+    if before.step and not job.step:
+        usage = Usage.of(job.run_attempts())
+        log.info(
+            "run_ended",
+            job_id=job.id,
+            status=job.status,
+            mode=job.mode,
+            run=job.run.number,
+            error=job.error.code if job.error else None,
+            seconds=round(change.now - (job.run.started_at or change.now), 3),
+            **usage.model_dump(exclude={"calls", "seconds"}),
+        )
+
+
+def _log_call(job_id: str, attempt: Attempt, number: int) -> None:
+    write = log.info if attempt.outcome == OK else log.warning
+    write("call", job_id=job_id, attempt=number, **attempt.model_dump(exclude={"started_at", "problems"}))
+
+
+def log_crash(error: Exception) -> str:
+    """Log where an unforeseen error arose, and describe it. Its own text is left out: it may hold evidence."""
+    frames = [f"{Path(f.filename).name}:{f.lineno}" for f in traceback.extract_tb(error.__traceback__)]
+    log.error("crash", error=type(error).__name__, frames=frames)
+    return f"{type(error).__name__} at {frames[-1]}"

@@ -1,0 +1,64 @@
+"""Renews this process's leases, reports their calls' progress, and drops calls that are no longer wanted."""
+
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import structlog
+
+from reviewchain.schemas.errors import SetupError
+from reviewchain.schemas.job import Progress
+from reviewchain.worker.claude.exchange import Exchange
+from reviewchain.worker.store import Store
+
+log = structlog.get_logger(__name__)
+
+
+@dataclass
+class Hold:
+    job_id: str
+    token: str
+    exchange: Exchange | None = None
+    call: Future[None] | None = None
+
+
+class LeaseKeeper:
+    """One thread and one round trip a second, however many leases. Make it after any fork."""
+
+    def __init__(self, store: Store, lease_seconds: float) -> None:
+        self._store = store
+        self._interval = min(1, lease_seconds / 8)
+        self._holds: dict[str, Hold] = {}
+        threading.Thread(target=self._run, name="lease-keeper", daemon=True).start()
+
+    @contextmanager
+    def keeping(self, hold: Hold) -> Iterator[None]:
+        self._holds[hold.token] = hold
+        try:
+            yield
+        finally:
+            del self._holds[hold.token]
+
+    def _run(self) -> None:
+        while True:
+            time.sleep(self._interval)
+            try:
+                self._renew(list(self._holds.copy().values()))
+            except SetupError:
+                # The calls go on while Redis is away; their tasks say so if it holds them up.
+                continue
+            except Exception:
+                log.exception("lease_renewal_failed")
+
+    def _renew(self, holds: list[Hold]) -> None:
+        if not holds:
+            return
+        # Taken first: an answer about a lease that was not yet claimed must not stop a later call.
+        calls = [hold.call for hold in holds]
+        held = [(h.job_id, h.token, h.exchange.progress() if h.exchange else Progress()) for h in holds]
+        for call, go_on in zip(calls, self._store.renew_leases(held), strict=True):
+            if call and not go_on:
+                call.cancel()

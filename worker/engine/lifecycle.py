@@ -1,0 +1,71 @@
+"""The moves that a job can make. Each is part of a store transaction, and does no I/O."""
+
+from reviewchain.schemas.errors import ErrorCode
+from reviewchain.schemas.job import Attempt, Failure, Lane, Progress, Status, Step
+from reviewchain.worker.claude.prices import cost_usd
+from reviewchain.worker.engine.chains import RESCUE
+from reviewchain.worker.engine.limits import MAX_DEATHS
+from reviewchain.worker.engine.remedies import job_failure
+from reviewchain.worker.store import Transaction
+
+
+def queue(change: Transaction, step: Step, *, lane: Lane = "begun", delay: float = 0) -> None:
+    """Make `step` due. The caller, or Celery, then publishes its message."""
+    job = change.job
+    if step != job.step:
+        job.run.deaths = 0
+    job.step, job.lane, job.lease = step, lane, None
+    job.queued_at, job.due_at = change.now, change.now + delay
+
+
+def end_run(change: Transaction, status: Status, error: Failure | None = None) -> None:
+    """A job that has a result stays `completed`, however a replay of it ends."""
+    job = change.job
+    job.step, job.ended_at = None, change.now
+    if job.status != "completed":
+        job.status, job.error = status, error
+
+
+def give_up(change: Transaction, step: Step, cause: Failure, *, rescue: bool = True) -> None:
+    job = change.job
+    job.run.failures[step] = cause
+    if rescue and step in RESCUE:
+        queue(change, RESCUE[step])
+    else:
+        job.lease = None
+        end_run(change, "failed", job_failure(job.id, step, cause))
+
+
+def honour_cancellation(change: Transaction) -> None:
+    """The host cancels without telling us, so every change looks first."""
+    job = change.found
+    if job and job.step and job.kind == "review" and change.cancelled_by_host:
+        end_run(change, "cancelled")
+
+
+def close_attempt(attempt: Attempt, outcome: str, progress: Progress, *, estimated: bool) -> None:
+    for name, value in progress.model_dump(exclude_none=True).items():
+        setattr(attempt, name, value)
+    attempt.outcome, attempt.estimated = outcome, estimated
+    attempt.cost_usd = cost_usd(attempt)
+
+
+def revoke_lease(change: Transaction, progress: Progress | None) -> None:
+    """Take the job from its worker. An open call is charged what the worker last reported of it."""
+    job = change.job
+    job.lease = None
+    if attempt := job.open_attempt:
+        attempt.error = "The worker was lost during the call"
+        close_attempt(attempt, ErrorCode.WORKER_LOST, progress or Progress(), estimated=True)
+    if job.step:
+        queue(change, job.step)
+
+
+def record_death(change: Transaction, progress: Progress | None) -> None:
+    """The step is due again, unless it seems to be what kills its workers."""
+    revoke_lease(change, progress)
+    job = change.job
+    job.run.deaths += 1
+    if job.step and job.run.deaths >= MAX_DEATHS:
+        cause = Failure(code=ErrorCode.WORKER_LOST, message=f"Its worker died {MAX_DEATHS} times")
+        give_up(change, job.step, cause, rescue=False)

@@ -1,0 +1,118 @@
+"""Finds jobs whose worker or message is gone and queues them again, and removes those past retention."""
+
+from collections.abc import Callable
+from functools import partial
+
+import structlog
+from celery import Celery
+
+from reviewchain.schemas.errors import ErrorCode, SetupError
+from reviewchain.schemas.job import LANES, Job, Lane
+from reviewchain.worker.engine import lifecycle
+from reviewchain.worker.engine.chains import enqueue
+from reviewchain.worker.settings import Settings
+from reviewchain.worker.store import Store, Transaction
+
+log = structlog.get_logger(__name__)
+
+_DAY = 86_400
+
+
+class Recovery:
+    """Every worker sweeps. The store's transactions make sure that only one of them acts on a job."""
+
+    def __init__(self, settings: Settings, store: Store, app: Celery) -> None:
+        self.interval = settings.lease_seconds / 4
+        self._retention_days = settings.retention_days
+        self._store = store
+        self._app = app
+        self._suspects: set[str] = set()
+
+    def forget_suspects(self) -> None:
+        self._suspects = set()
+
+    def sweep(self) -> None:
+        """Acts only on what the last sweep also saw: after an outage, live workers get time to renew."""
+        seen_before, self._suspects = self._suspects, set()
+        now = self._store.now()
+        found: dict[str, Callable[[Transaction], bool]] = {}
+        for lane in LANES:
+            horizon = self._horizon(lane, now)
+            found |= dict.fromkeys(self._store.due_by(lane, horizon), partial(_lost_message, horizon))
+        found |= dict.fromkeys(self._store.leases_expired_by(now), self._expired_lease)
+        for job_id in found.keys() & seen_before:
+            self._recover(job_id, found[job_id])
+        self._suspects = found.keys() - seen_before
+
+        if self._retention_days:
+            cutoff = now - self._retention_days * _DAY
+            for job_id in self._store.ended_by(cutoff):
+                self._recover(job_id, partial(_past_retention, cutoff))
+
+    def after_crash(self, job_id: str, task_id: str) -> None:
+        """Celery says that this task has failed. If it still has the lease, it was killed holding it."""
+
+        def killed(change: Transaction) -> bool:
+            lease = change.job.lease
+            if lease is None or lease.task_id != task_id:
+                return False
+            lifecycle.record_death(change, self._store.progress(job_id))
+            return True
+
+        self._recover(job_id, killed)
+
+    def _horizon(self, lane: Lane, now: float) -> float:
+        """A message due before this has left the queue: a later one has been served, or nothing waits.
+
+        A job that is only waiting its turn is never behind it, so a long queue gains no messages.
+        """
+        grace = 2 * self.interval
+        if self._store.due_by(lane, now - grace, limit=1) and self._queue_is_empty():
+            return now - grace
+        return self._store.last_served(lane) - grace
+
+    def _queue_is_empty(self) -> bool:
+        with self._app.connection_for_write() as connection:
+            connection.ensure_connection(max_retries=0)
+            queue = connection.default_channel.queue_declare(self._app.conf.task_default_queue)
+            return not queue.message_count
+
+    def _expired_lease(self, change: Transaction) -> bool:
+        if change.job.lease is None or (change.lease_expiry or 0) > change.now:
+            return False
+        lifecycle.record_death(change, self._store.progress(change.job_id))
+        return True
+
+    def _recover(self, job_id: str, mend: Callable[[Transaction], bool]) -> None:
+        def edit(change: Transaction) -> Job | None:
+            if change.found is None:
+                # Its state was removed by hand; what is left would be found by every sweep.
+                change.delete = True
+                return None
+            lifecycle.honour_cancellation(change)
+            return change.job if mend(change) else None
+
+        try:
+            job = self._store.change(job_id, edit)
+        except SetupError as error:
+            if error.code != ErrorCode.UNKNOWN_FORMAT:
+                raise
+            log.error("job_unreadable", job_id=job_id, error=error.message)
+            return
+        if job and job.step:
+            log.warning("requeued", job_id=job_id, step=job.step, deaths=job.run.deaths)
+            enqueue(self._app, job)
+
+
+def _lost_message(horizon: float, change: Transaction) -> bool:
+    job = change.job
+    if job.lease or job.step is None or job.due_at > horizon:
+        return False
+    lifecycle.queue(change, job.step, lane=job.lane)
+    return True
+
+
+def _past_retention(cutoff: float, change: Transaction) -> bool:
+    job = change.job
+    change.delete = not (job.step or job.lease) and (job.ended_at or 0) <= cutoff
+    return change.delete

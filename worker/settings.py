@@ -1,0 +1,131 @@
+"""Settings, from the environment or `.env`."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import unquote, urlsplit
+
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from reviewchain.schemas.errors import ErrorCode, SetupError
+from reviewchain.schemas.job import Step
+
+PREFIX = "REVIEWCHAIN_"
+
+
+def _url_of(*schemes: str) -> AfterValidator:
+    def check(url: str) -> str:
+        try:
+            parts = urlsplit(url)
+            usable = parts.scheme in schemes and parts.hostname and parts.port != 0
+        except ValueError:
+            usable = False
+        if not usable:
+            forms = " or ".join(f"{scheme}://host:port" for scheme in schemes)
+            raise ValueError(f"must have the form {forms}, with any password percent-encoded")
+        return url
+
+    return AfterValidator(check)
+
+
+def _fit_for_a_header(key: SecretStr) -> SecretStr:
+    value = key.get_secret_value().strip()
+    if not (value.isascii() and value.isprintable()):
+        raise ValueError("holds a character that no API key has; copy the key again")
+    return SecretStr(value)
+
+
+_Lower = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+RedisUrl = Annotated[str, _url_of("redis", "rediss")]
+Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX,
+        env_ignore_empty=True,
+        env_file_encoding="utf-8-sig",
+        extra="ignore",
+        frozen=True,
+        str_strip_whitespace=True,
+    )
+
+    redis_url: RedisUrl = Field("redis://localhost:6379/0", alias="REDIS_URL", repr=False)
+    broker_url: RedisUrl | None = Field(None, repr=False)
+    result_backend: RedisUrl | None = Field(None, repr=False)
+
+    api_key: Annotated[SecretStr, AfterValidator(_fit_for_a_header)] | None = Field(
+        None, alias="ANTHROPIC_API_KEY"
+    )
+    base_url: Annotated[str, _url_of("https", "http")] = Field(
+        "https://api.anthropic.com", alias="ANTHROPIC_BASE_URL", repr=False
+    )
+    model: str = Field("claude-sonnet-5-5", alias="CLAUDE_MODEL")
+    structure_mode: Annotated[Literal["native", "prompt"], _Lower] = "native"
+
+    structure_timeout: Positive = 120
+    report_timeout: Positive = 180
+    fallback_timeout: Positive = 240
+    time_budget: Positive = Field(480, ge=60)
+    output_budget: int = Field(16_000, ge=10_000)
+    input_budget: int = Field(150_000, ge=1_000)
+    max_corrections: int = Field(1, ge=0)
+    backoff_seconds: Positive = 2
+
+    lease_seconds: Positive = Field(20, ge=1)
+    retention_days: Positive | None = None
+
+    template_dir: Path | None = None
+    title: str = "Cycle Advocacy Review"
+    summary_two_pass: bool = Field(False, alias="SUMMARY_TWO_PASS_ENABLED")
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], _Lower] = "info"
+
+    def timeout(self, step: Step) -> float:
+        """Seconds for one attempt. Calls that return JSON share the structure call's."""
+        prose: dict[Step, float] = {"report": self.report_timeout, "fallback": self.fallback_timeout}
+        return prose.get(step, self.structure_timeout)
+
+    def require_api_key(self) -> str:
+        if not self.api_key:
+            raise SetupError(
+                ErrorCode.MISCONFIGURED, "ANTHROPIC_API_KEY is not set. Set it in the environment or in .env."
+            )
+        return self.api_key.get_secret_value()
+
+    def redact(self, text: str) -> str:
+        """`text` without the API key or the password of any of our URLs."""
+        urls = (self.redis_url, self.broker_url, self.result_backend, self.base_url)
+        for password in filter(None, (urlsplit(url).password for url in urls if url)):
+            for form in (password, unquote(password)):
+                text = _hide(text, form)
+        return _hide(text, self.api_key.get_secret_value()) if self.api_key else text
+
+
+def _hide(text: str, secret: str) -> str:
+    # A short secret such as "test" is also an ordinary word, so it is hidden only inside a URL.
+    return text.replace(secret, "***") if len(secret) >= 8 else text.replace(f":{secret}@", ":***@")
+
+
+def variable_name(field: str) -> str:
+    """The environment variable behind a field of `Settings`."""
+    known = Settings.model_fields.get(field)
+    return field if known is None else known.alias or PREFIX + field.upper()
+
+
+def load_settings(**overrides: Any) -> Settings:
+    """Read the settings; `overrides` are by field name. Raises `SetupError` naming each bad one."""
+    env_file = os.environ.get(f"{PREFIX}ENV_FILE", ".env") or None
+    values = {Settings.model_fields[name].alias or name: value for name, value in overrides.items()}
+    try:
+        return Settings(_env_file=env_file, **values)
+    except UnicodeDecodeError:
+        raise SetupError(ErrorCode.MISCONFIGURED, f"{env_file} is not UTF-8. Save it as UTF-8.") from None
+    except ValidationError as error:
+        # Pydantic's own text would echo the value, which may be a secret.
+        problems = [
+            f"{variable_name(str(problem['loc'][0]))}: {problem['msg'].removeprefix('Value error, ')}"
+            for problem in error.errors()
+        ]
+        message = "A setting is wrong. Correct it in the environment or in .env:"
+        raise SetupError(ErrorCode.MISCONFIGURED, message, problems) from None

@@ -1,0 +1,30 @@
+"""What a worker checks and loads before it takes a task, so that its children share the memory."""
+
+from typing import Any
+
+from reviewchain.schemas.errors import ErrorCode, SetupError
+from reviewchain.schemas.job import OK, Attempt, Kind
+from reviewchain.worker.claude.body import wire_schema
+from reviewchain.worker.claude.prices import cost_usd
+from reviewchain.worker.engine.job_logic import JobLogic
+from reviewchain.worker.review.job import ReviewJob, renderer
+from reviewchain.worker.settings import Settings
+from reviewchain.worker.summary.job import SummaryJob
+
+KINDS: dict[Kind, type[JobLogic]] = {"review": ReviewJob, "summary": SummaryJob}
+
+
+def prepare_worker(settings: Settings, pool: Any) -> None:
+    """Raises `SetupError` for what would otherwise fail every job, some only after paying for it."""
+    if any(name in str(pool) for name in ("gevent", "eventlet")):
+        raise SetupError(
+            ErrorCode.MISCONFIGURED, "This pool loses tasks. Use --pool prefork or --pool threads."
+        )
+    settings.require_api_key()
+    renderer(settings.template_dir, settings.title).check_templates()
+
+    for kind in KINDS.values():
+        for call in kind.calls.values():
+            if call.contract:
+                wire_schema(call.contract)
+    cost_usd(Attempt(step="structure", run=0, outcome=OK, started_at=0, model=settings.model, max_tokens=0))

@@ -1,0 +1,45 @@
+"""Connecting to Redis, and naming the trouble when that fails."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.resources import files
+from typing import Any
+from urllib.parse import urlsplit
+
+import redis
+from redis.commands.core import Script
+
+from reviewchain.schemas.errors import ErrorCode, SetupError
+
+# Short, so that an unreachable Redis is an error in seconds. Workers then wait and try again.
+SOCKET_OPTIONS: dict[str, Any] = {"socket_connect_timeout": 3, "socket_timeout": 5, "socket_keepalive": True}
+
+# Hundreds of threads share these, since each holds one only for a round trip.
+_POOL_SIZE = 16
+
+
+def connect(url: str) -> redis.Redis:
+    pool = redis.BlockingConnectionPool.from_url(url, max_connections=_POOL_SIZE, **SOCKET_OPTIONS)
+    return redis.Redis.from_pool(pool)
+
+
+def load_script(client: redis.Redis, name: str) -> Script:
+    return client.register_script(files(__package__).joinpath(name).read_text())
+
+
+def address(url: str) -> str:
+    """Host and port, without credentials."""
+    return urlsplit(url).netloc.rpartition("@")[2]
+
+
+@contextmanager
+def reaching(url: str) -> Iterator[None]:
+    """Turn Redis being down, loading, full, read-only or closed to us into `redis_unavailable`."""
+    try:
+        yield
+    except redis.RedisError as error:
+        message = (
+            f"Redis at {address(url)} cannot be used: {str(error).rstrip('.')}. "
+            "Check REDIS_URL, or start Redis and a worker with `reviewchain up`."
+        )
+        raise SetupError(ErrorCode.REDIS_UNAVAILABLE, message) from None

@@ -1,0 +1,74 @@
+"""The commands that bring our own keys into line with a transaction."""
+
+from collections.abc import Iterator
+
+from reviewchain.schemas.job import LANES, STATUSES, Job
+from reviewchain.worker.store import keys
+from reviewchain.worker.store.transaction import Command, Transaction
+
+
+def own_writes(change: Transaction, result_json: str | None, lease_seconds: float) -> Iterator[Command]:
+    job, before = change.job, change.before
+    if change.delete:
+        yield from forget_commands(job.id)
+        return
+
+    yield from _index_writes(job.id, before, job)
+    yield ("SET", keys.job(job.id), job.model_dump_json())
+    if change.request is not None:
+        yield ("SET", keys.request(job.id), change.request)
+    for index, text in change.replies.items():
+        yield ("HSET", keys.replies(job.id), index, text)
+    if result_json is not None:
+        yield ("SET", keys.result(job.id), result_json)
+    if change.pause_until is not None:
+        yield ("ZADD", keys.PAUSE, "GT", change.pause_until, "provider")
+    if before is not None:
+        yield from _lease_writes(before, job, change.now, lease_seconds)
+        if before.step and not job.step:
+            yield ("PUBLISH", keys.run_ended(job.id), job.status)
+
+
+def forget_commands(job_id: str) -> Iterator[Command]:
+    yield ("DEL", *(key(job_id) for key in (keys.job, keys.request, keys.replies, keys.result, keys.lease)))
+    fixed = (keys.JOBS, keys.DEGRADED, keys.ENDED, keys.LEASES)
+    for index in (*fixed, *map(keys.with_status, STATUSES), *map(keys.waiting, LANES)):
+        yield ("ZREM", index, job_id)
+
+
+def _indexes(job: Job | None) -> dict[str, float]:
+    """The sorted sets that hold the job, with its score in each."""
+    if job is None:
+        return {}
+    indexes = {keys.JOBS: job.created_at, keys.with_status(job.status): job.created_at}
+    if job.degraded:
+        indexes[keys.DEGRADED] = job.created_at
+    if job.lease is None and job.step:
+        indexes[keys.waiting(job.lane)] = job.due_at
+    elif job.lease is None:
+        indexes[keys.ENDED] = job.ended_at or job.created_at
+    return indexes
+
+
+def _index_writes(job_id: str, before: Job | None, after: Job) -> Iterator[Command]:
+    old, new = _indexes(before), _indexes(after)
+    for key in old.keys() - new.keys():
+        yield ("ZREM", key, job_id)
+    for key, score in new.items() - old.items():
+        yield ("ZADD", key, score, job_id)
+
+
+def _lease_writes(before: Job, job: Job, now: float, lease_seconds: float) -> Iterator[Command]:
+    if job.lease and job.lease != before.lease:
+        yield ("HSET", keys.lease(job.id), "token", job.lease.token)
+        yield ("ZADD", keys.LEASES, now + lease_seconds, job.id)
+        yield ("ZADD", keys.SERVED, "GT", before.queued_at, before.lane)
+        if before.lane == "new":
+            # A new job is served only when no begun one is waiting.
+            yield ("ZADD", keys.SERVED, "GT", now, "begun")
+    elif before.lease and not job.lease:
+        yield ("DEL", keys.lease(job.id))
+        yield ("ZREM", keys.LEASES, job.id)
+    elif job.lease and not job.step:
+        # Cancelled. The next renewal fails, so the holder drops its call and then records what it used.
+        yield ("HDEL", keys.lease(job.id), "token")

@@ -1,0 +1,173 @@
+"""The store: the truth about every job."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from reviewchain.schemas.errors import ErrorCode, JobError
+from reviewchain.schemas.job import Job, Kind, Lane, Progress, Status
+from reviewchain.worker.settings import Settings
+from reviewchain.worker.store import keys
+from reviewchain.worker.store.connection import connect, load_script, reaching
+from reviewchain.worker.store.host_writes import host_writes
+from reviewchain.worker.store.own_writes import forget_commands, own_writes
+from reviewchain.worker.store.transaction import (
+    RESULT_MODELS,
+    Command,
+    Result,
+    Transaction,
+    parse_job,
+    parse_object,
+)
+
+T = TypeVar("T")
+
+_PAGE = 200
+# A sweep runs in the worker's event loop, so it takes a bounded bite.
+_SWEEP_LIMIT = 500
+
+
+class Store:
+    """Thread-safe and fork-safe. Every method raises `SetupError` when Redis cannot be used."""
+
+    def __init__(self, settings: Settings, on_commit: Callable[[Transaction], None] | None = None) -> None:
+        self.url = settings.redis_url
+        self._lease_seconds = settings.lease_seconds
+        self._on_commit = on_commit
+        self._redis = connect(self.url)
+        self._commit_script = load_script(self._redis, "commit.lua")
+        self._renew_script = load_script(self._redis, "renew.lua")
+
+    def close(self) -> None:
+        self._redis.close()
+
+    def change(self, job_id: str, edit: Callable[[Transaction], T]) -> T:
+        """Apply `edit` atomically. It runs again if the job or the host's record changed meanwhile."""
+        guarded = (keys.job(job_id), keys.host_record(job_id), keys.host_cancel(job_id))
+        while True:
+            time, seen, paused_until, lease_expiry = self._send(
+                ("TIME",),
+                ("MGET", *guarded),
+                ("ZSCORE", keys.PAUSE, "provider"),
+                ("ZSCORE", keys.LEASES, job_id),
+            )
+            state, host_record, cancel_flag = seen
+            change = Transaction(
+                job_id,
+                now=_seconds(time),
+                before=parse_job(job_id, state) if state else None,
+                found=parse_job(job_id, state) if state else None,
+                host_record=parse_object(host_record),
+                cancel_flag=cancel_flag is not None,
+                paused_until=paused_until or 0,
+                lease_expiry=lease_expiry,
+            )
+            answer = edit(change)
+            if change.found is None and change.delete:
+                self._send(*forget_commands(job_id))
+                return answer
+            if change.found == change.before and not change.delete:
+                return answer
+            if self._commit(change, guarded, seen):
+                if self._on_commit:
+                    self._on_commit(change)
+                return answer
+
+    def _commit(self, change: Transaction, guarded: Sequence[str], seen: Sequence[bytes | None]) -> bool:
+        result = self._result_to_write(change)
+        result_json = result.with_usage(change.job.usage()).model_dump_json() if result else None
+        words: list[Any] = [b"" if value is None else b"=" + value for value in seen]
+        for command in (
+            *own_writes(change, result_json, self._lease_seconds),
+            *host_writes(change, result_json),
+        ):
+            words += (len(command), *command)
+        with reaching(self.url):
+            return bool(self._commit_script(guarded, words))
+
+    def _result_to_write(self, change: Transaction) -> Result | None:
+        job = change.job
+        # A replay that brought no better result still has to show in the old one's usage.
+        if change.result is None and job.mode and not (job.step or job.lease or change.delete):
+            return self.result(job.id, job.kind)
+        return change.result
+
+    def renew_leases(self, held: Sequence[tuple[str, str, Progress]]) -> list[bool]:
+        """For each job id, token and progress: whether the holder should go on."""
+        names = [keys.LEASES]
+        words: list[Any] = [self._lease_seconds]
+        for job_id, token, progress in held:
+            names += (keys.lease(job_id), keys.host_record(job_id), keys.host_cancel(job_id))
+            words += (job_id, token, progress.model_dump_json())
+        with reaching(self.url):
+            return [bool(answer) for answer in self._renew_script(names, words)]
+
+    def request(self, job_id: str) -> bytes:
+        stored: bytes | None = self._ask("GET", keys.request(job_id))
+        if stored is None:
+            message = f"The request of job {job_id!r} is not stored: it was refused or has been removed."
+            raise JobError(ErrorCode.REQUEST_EXPIRED, f"{message} Submit it again.")
+        return stored
+
+    def replies(self, job_id: str, attempts: Iterable[int]) -> dict[int, str]:
+        """The saved replies of these attempts, by index."""
+        wanted = list(attempts)
+        texts = self._ask("HMGET", keys.replies(job_id), *wanted) if wanted else []
+        return {index: text.decode() for index, text in zip(wanted, texts, strict=True) if text is not None}
+
+    def result(self, job_id: str, kind: Kind) -> Result | None:
+        stored = self._ask("GET", keys.result(job_id))
+        return RESULT_MODELS[kind].model_validate_json(stored) if stored else None
+
+    def progress(self, job_id: str) -> Progress | None:
+        stored = self._ask("HGET", keys.lease(job_id), "progress")
+        return Progress.model_validate_json(stored) if stored else None
+
+    def jobs(
+        self, status: Status | None = None, *, degraded: bool = False, limit: int | None = None
+    ) -> Iterator[Job]:
+        """Newest first."""
+        index = keys.DEGRADED if degraded else keys.with_status(status) if status else keys.JOBS
+        ids = [] if limit == 0 else self._ask("ZREVRANGE", index, 0, (limit or 0) - 1)
+        for start in range(0, len(ids), _PAGE):
+            page = [job_id.decode() for job_id in ids[start : start + _PAGE]]
+            for job_id, state in zip(page, self._ask("MGET", *map(keys.job, page)), strict=True):
+                if state and (job := parse_job(job_id, state)) and status in (None, job.status):
+                    yield job
+
+    def now(self) -> float:
+        return _seconds(self._ask("TIME"))
+
+    def last_served(self, lane: Lane) -> float:
+        """When the lane's most recently served message was queued."""
+        return self._ask("ZSCORE", keys.SERVED, lane) or 0
+
+    def leases_expired_by(self, moment: float) -> list[str]:
+        return self._up_to(keys.LEASES, moment)
+
+    def due_by(self, lane: Lane, moment: float, limit: int = _SWEEP_LIMIT) -> list[str]:
+        return self._up_to(keys.waiting(lane), moment, limit)
+
+    def ended_by(self, moment: float) -> list[str]:
+        return self._up_to(keys.ENDED, moment)
+
+    def server_info(self) -> dict[str, Any]:
+        with reaching(self.url):
+            return dict(self._redis.info())
+
+    def _up_to(self, index: str, score: float, limit: int = _SWEEP_LIMIT) -> list[str]:
+        ids = self._ask("ZRANGEBYSCORE", index, "-inf", score, "LIMIT", 0, limit)
+        return [job_id.decode() for job_id in ids]
+
+    def _ask(self, *command: Any) -> Any:
+        return self._send(command)[0]
+
+    def _send(self, *commands: Command) -> list[Any]:
+        pipeline = self._redis.pipeline(transaction=False)
+        for command in commands:
+            pipeline.execute_command(*command)
+        with reaching(self.url):
+            return pipeline.execute()
+
+
+def _seconds(time: tuple[int, int]) -> float:
+    return time[0] + time[1] / 1e6

@@ -1,0 +1,75 @@
+"""One atomic change to a job: what was read, and what is to be written beside the job's state."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import ValidationError
+
+from reviewchain.schemas.errors import ErrorCode, JobError, SetupError
+from reviewchain.schemas.job import FORMAT, Job, Kind
+from reviewchain.schemas.review import ReviewResult
+from reviewchain.schemas.summary import Summary
+
+Result = ReviewResult | Summary
+RESULT_MODELS: dict[Kind, type[ReviewResult] | type[Summary]] = {"review": ReviewResult, "summary": Summary}
+
+Command = tuple[str | bytes | int | float, ...]
+
+
+@dataclass
+class Transaction:
+    """A change edits `job` and the fields below it. Indexes, host keys and events follow from those."""
+
+    job_id: str
+    now: float
+    before: Job | None
+    host_record: dict[str, Any]
+    cancel_flag: bool
+    paused_until: float
+    lease_expiry: float | None
+
+    found: Job | None = None
+    request: str | None = None
+    replies: dict[int, str] = field(default_factory=dict)
+    result: Result | None = None
+    pause_until: float | None = None
+    clear_cancellation: bool = False
+    delete: bool = False
+
+    @property
+    def job(self) -> Job:
+        if self.found is None:
+            raise unknown_job(self.job_id)
+        return self.found
+
+    @property
+    def cancelled_by_host(self) -> bool:
+        cancelled = self.cancel_flag or self.host_record.get("status") == "cancelled"
+        return cancelled and not self.clear_cancellation
+
+
+def unknown_job(job_id: str) -> JobError:
+    return JobError(
+        ErrorCode.UNKNOWN_JOB,
+        f"There is no job {job_id!r}. Check the id with `reviewchain list`, and REDIS_URL. "
+        "If it has expired (REVIEWCHAIN_RETENTION_DAYS), submit its request again.",
+    )
+
+
+def parse_job(job_id: str, stored: bytes) -> Job:
+    try:
+        return Job.model_validate_json(stored)
+    except ValidationError:
+        found = parse_object(stored).get("format")
+        cause = "is damaged" if found in (None, FORMAT) else f"has format {found}; upgrade reviewchain"
+        raise SetupError(ErrorCode.UNKNOWN_FORMAT, f"The state of job {job_id!r} {cause}.") from None
+
+
+def parse_object(stored: bytes | None) -> dict[str, Any]:
+    """A stored JSON object; anything else counts as absent."""
+    try:
+        value = json.loads(stored or "{}")
+    except ValueError:
+        return {}
+    return value if isinstance(value, dict) else {}
