@@ -11,6 +11,14 @@ from reviewchain.schemas.warning import JobWarning
 
 Mode = Literal["two_phase", "structure_only", "fallback_markdown"]
 MODES_BEST_FIRST: tuple[Mode, ...] = get_args(Mode)
+STRUCTURED_FIELDS = (
+    "overall_rating",
+    "aspects",
+    "policy_compliance",
+    "recommendations",
+    "suggested_conditions",
+    "key_documents",
+)
 
 
 class Quote(BaseModel):
@@ -55,6 +63,10 @@ class Review(BaseModel):
     suggested_conditions: list[str] | None
     key_documents: list[KeyDocument] | None
     summary: str | None = None
+    # In `fallback_markdown` mode, the model's report without its title: what is rendered
+    fallback_text: str | None = None
+    # The request's document URLs that prose links to. Rendering allows these and the key documents' alone.
+    linked_urls: list[str] = []
     full_markdown: str = ""
     model: str = ""
     input_tokens: int = 0

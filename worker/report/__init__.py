@@ -1,0 +1,17 @@
+"""The report: reading the model's prose, and rendering a stored review. Pure functions, with no I/O
+but the reading of templates."""
+
+from reviewchain.worker.report.fallback import read_fallback
+from reviewchain.worker.report.formats import Format
+from reviewchain.worker.report.renderer import BUILT_IN_TEMPLATES, DEFAULT_TITLE, Renderer
+from reviewchain.worker.report.sections import add_prose, read_sections
+
+__all__ = [
+    "BUILT_IN_TEMPLATES",
+    "DEFAULT_TITLE",
+    "Format",
+    "Renderer",
+    "add_prose",
+    "read_fallback",
+    "read_sections",
+]

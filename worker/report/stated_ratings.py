@@ -1,0 +1,186 @@
+"""Finds where prose states a rating that the JSON does not hold.
+
+A statement is a colour in a rating phrase ("Rating: GREEN", "rated green", "a green rating"). It is
+about the subject that it names, else about the prose's own. Colours of things ("red line boundary"),
+ratings denied or hoped for, and other people's scores are not statements.
+"""
+
+import html
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import get_args
+
+from reviewchain.schemas.assessment import ASPECT_NAMES, Rating
+from reviewchain.schemas.review import Review
+
+OVERALL = "overall"
+# How far from a colour its phrase is looked for, which keeps the time linear
+_REACH = 160
+
+_COLOURS = get_args(Rating)
+_COLOUR = re.compile(r"red\b|amber\b|green\b")
+_SENTENCE_END = re.compile(r"[.!?;](?:\s|$)|\n")
+_DECORATION = re.compile('[*_`\\\\"“”‘\u00ad\u200b-\u200f\u2060\ufe0f\u2600-\u27bf\U0001f300-\U0001faff]')
+
+_ASPECT = "|".join(name.lower() for name in ASPECT_NAMES)
+_WHOLE = "overall|(?:application|scheme|proposal|development)s?(?: as a whole| overall)?"
+_SELF = "(?:this|the) (?:aspect|section|topic|area)|this|it"
+_SUBJECT = rf"\b(?P<subject>{_ASPECT}|{_WHOLE}|{_SELF})\b"
+_FILLER = (
+    r"(?:['’]s|[ ,](?:is|are|was|has|have|been|be|must|should|remains?|stays?|now|also|still|here|thus"
+    r"|therefore|itself|which|aspect|section|provision|given|gets|receives|earns|merits|warrants|an?|the"
+    r"|as|at|rag|\w+ly)\b|,)*"
+)
+_RATING = r"(?:rating|rag(?: status| score)?)"
+_LINKS = r"[ :=|(\[–—-]*+'?"
+
+# What comes just before the colour. An unnamed group holds words that may name the subject.
+_PHRASES = re.compile(
+    rf"\b(?:{_RATING}(?: (?:for|of|on) ([\w '’]{{1,40}}?)| \(([\w ]{{1,30}})\))??{_FILLER}(?: of)?"
+    r"|(?:rated|graded|scored|scores|(?:assessed|judged|classed|classified|marked)(?= as))"
+    r"(?: (?:as|an?|overall|\w+ly))*"
+    r"|(?:rates?|grade|assess|rating) ([\w '’]{1,40}?)(?: as)?"
+    rf"|(?P<label>assessment|verdict|status|score|grade|conclusion) ?[:=–—-]){_LINKS}$"
+)
+# "Junctions (too wide) and Permeability are red", as in the summary that is built when there is none
+_LISTED = rf"({_ASPECT})(?: \((?:[^()]|\([^()]*+\))*+\))?"
+_ROLL_CALL = re.compile(
+    rf"(?:^|(?<=\. ))((?:{_LISTED}(?:, and |, | and )?){{1,5}}+) (?:is|are) (?:rated )?(\w+)\."
+)
+_NAMED_LABEL = re.compile(rf"\b(?P<subject>{_ASPECT}|overall)(?: is| are| remains| ?[:=|(\[–—-]){_LINKS}$")
+_NOUN_AFTER = re.compile(rf"'?[ -](?:{_RATING}|rated|verdict)\b(?: (?:for|on|of|given to) ([\w ]{{1,40}}))?")
+# A colour that ends its phrase, unlike that of "green space"
+_PHRASE_ENDS = re.compile(
+    r" *+(?:$|[^\w\s-]|-(?!\w))| (?:overall|because|as|since|for|due|owing|given|on|in|at|by|with|and|but|or"
+    r"|while|whereas|although|though|despite|until|pending|subject|rather|not|so|which|here|only|to|under"
+    r"|against|based|reflect\w*|is|was|the|this|therefore|\w+ly)\b"
+)
+_SUBJECT_BEFORE = re.compile(rf"{_SUBJECT}{_FILLER}[ :|(–—-]*$")
+_SUBJECT_AFTER = re.compile(r"'? (?:(overall)\b|(?:for|on) ([\w ]{1,40}))")
+_ANY_SUBJECT = re.compile(_SUBJECT)
+_CLAUSE_START = re.compile(r"[,:(–—]|\b(?:and|but|so|hence|therefore|thus|why)\b")
+_HEDGE = re.compile(
+    r"\b(?:(?<!we )(?<!i )would|could|might|may|if|unless|not|never|cannot|no longer|than|instead of|short of"
+    r"|prevents?|precludes?|rules? out|avoids?|to (?:be|achieve|reach|earn|merit|justify|secure|warrant|get)"
+    r"|(?:needed|required|enough) for)\b|n['’]t\b|^ ?for an? $"
+)
+_CONDITION_AFTER = re.compile(r"(?: rating)?,? (?:only )?(?:if|once|when|would|could|cannot|is not)\b")
+# LTN 1/20's tools score single movements red, amber or green, and applicants score their own schemes.
+_ANOTHER_SCALE = re.compile(
+    r"\b(?:jat|junction assessment|clos|level of service|movements?|turns?|arms?|audit|applicant|consultants?"
+    r"|transport (?:assessment|statement)|active travel england|tool|breeam)\b"
+)
+_TOPICS = {
+    "parking": "Cycle Parking",
+    "route": "Cycle Routes",
+    "junction": "Junctions",
+    "permeab": "Permeability",
+    "polic": "Policy Compliance",
+    "overall ": OVERALL,
+    "the application": OVERALL,
+    "the scheme": OVERALL,
+}
+
+
+@dataclass(frozen=True)
+class _Statement:
+    colour: str
+    # Words that name what is rated; empty if none do
+    subject: str
+    # The sentence up to the rating phrase
+    lead: str
+
+
+def ratings_of(review: Review) -> dict[str, str]:
+    """The ratings that are known, by aspect name and under `OVERALL`."""
+    ratings: dict[str, str] = {aspect.name: aspect.rating for aspect in review.aspects or []}
+    return ratings | ({OVERALL: review.overall_rating} if review.overall_rating else {})
+
+
+def contradictions(text: str, about: str, ratings: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Each subject to which `text` gives another rating than `ratings` does, with the colour it states.
+
+    `about` is the subject of the text itself: an aspect's name, or `OVERALL`.
+    """
+    for statement in _statements(text):
+        subjects = _subjects(statement, about)
+        if all(ratings.get(subject, statement.colour) != statement.colour for subject in subjects):
+            yield subjects[0], statement.colour
+
+
+def _subjects(statement: _Statement, about: str) -> list[str]:
+    """What the statement may be about, likeliest first."""
+    named = statement.subject
+    for name in ASPECT_NAMES:
+        if name.lower() == named:
+            return [name]
+    if named:
+        return [OVERALL if re.fullmatch(_WHOLE, named) else about]
+    if "aspects" in statement.lead or (about == OVERALL and statement.lead.strip()):
+        return [about, *ASPECT_NAMES]
+    return [about, *(name for word, name in _TOPICS.items() if word in statement.lead)]
+
+
+def _statements(text: str) -> Iterator[_Statement]:
+    plain = _DECORATION.sub("", html.unescape(text) if "&" in text else text).lower()
+    for found in _ROLL_CALL.finditer(plain) if any(f"{c}." in plain for c in _COLOURS) else ():
+        if found[3] in _COLOURS:
+            yield from (_Statement(found[3], name, "") for name in re.findall(_LISTED, found[1]))
+    for found in _COLOUR.finditer(plain):
+        start, end = found.span()
+        if start and plain[start - 1].isalnum():
+            continue
+        before = plain[max(start - _REACH, 0) : start]
+        # A label's value may stand on a later line.
+        before = re.sub(r"(:|\brating) *\n[\s>-]*$", r"\1 ", before)
+        before = re.sub(r"[^\S\n]+", " ", _SENTENCE_END.split(before)[-1])
+        after = _SENTENCE_END.split(plain[end : end + _REACH], maxsplit=1)[0]
+        if statement := _statement(before, found[0], after):
+            yield statement
+
+
+def _statement(before: str, colour: str, after: str) -> _Statement | None:
+    inner = None
+    if noun := _NOUN_AFTER.match(after):
+        lead, inner = before, noun[1]
+    elif not _PHRASE_ENDS.match(after):
+        return None
+    elif phrase := _PHRASES.search(before):
+        lead, inner = before[: phrase.start()], phrase[1] or phrase[2] or phrase[3]
+        if phrase["label"] and lead.endswith(("transport ", "junction ")):
+            return None
+    elif label := _NAMED_LABEL.search(before):
+        lead = before[: label.end("subject")]
+    elif re.search(rf"(?:{_SELF}) is (?:therefore )?$", before) and "aspect" in before:
+        lead = before
+    elif not re.search(r"[^\W\d]", before + after):
+        lead = ""
+    else:
+        return None
+    if _HEDGE.search(_CLAUSE_START.split(lead)[-1][-45:]) or _CONDITION_AFTER.match(after):
+        return None
+    subject = _named_subject(lead, inner, after, before)
+    if _ANOTHER_SCALE.search(before if subject else before + after) and not _is_ours(lead, subject, before):
+        return None
+    return _Statement(colour, subject, f"{lead} {inner or ''}")
+
+
+def _named_subject(lead: str, inner: str | None, after: str, before: str) -> str:
+    trailing = _SUBJECT_AFTER.match(after)
+    if inner and (named := _ANY_SUBJECT.search(inner)):
+        return named["subject"]
+    leading = _SUBJECT_BEFORE.search(lead.rstrip())
+    # "Overall, ..." only sums up.
+    if leading and not leading[0].startswith("overall,"):
+        return leading["subject"]
+    if trailing and (named := _ANY_SUBJECT.match((trailing[1] or trailing[2]).removeprefix("the "))):
+        return "" if named["subject"] == OVERALL and lead.strip() else named["subject"]
+    return ""
+
+
+def _is_ours(lead: str, subject: str, before: str) -> bool:
+    """Whether a rating is the review's own, although its sentence mentions someone else's."""
+    if not lead.strip() or re.search(r"\b(?:we|our)\b", _CLAUSE_START.split(lead)[-1]):
+        return True
+    return bool(subject) and not _ANOTHER_SCALE.search(_CLAUSE_START.split(lead)[-1])
