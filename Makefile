@@ -1,0 +1,61 @@
+# Each target sets up what it needs. Works with GNU make 3.81, which macOS ships.
+BIN := .venv/bin
+OUT ?= out
+EXAMPLES := examples/reviews/red.json examples/reviews/amber.json examples/reviews/green.json
+COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
+	--custom-compile-command "make lock"
+
+# Set-up links a Redis here if the machine has none.
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: help setup setup-runtime demo run up test test-browser lint chaos bench lock clean
+.NOTPARALLEL:
+
+help: ## Show this list
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
+
+setup: ## Create .venv with the pinned dependencies and tools, and install Redis if it is missing
+	@sh scripts/python-env.sh requirements-dev.lock
+	@sh scripts/program.sh redis
+
+setup-runtime:
+	@sh scripts/python-env.sh requirements.lock
+	@sh scripts/program.sh redis
+
+demo: setup-runtime ## Review the three examples with the stand-in, into out/demo; needs no key
+	$(BIN)/reviewchain run $(EXAMPLES) --stand-in --fresh --out "$(OUT)/demo" $(ARGS)
+
+run: $(if $(REQUEST),setup-runtime) ## Review REQUEST=file.json with Claude, into out; needs ANTHROPIC_API_KEY
+	$(if $(REQUEST),,$(error Name the request: make run REQUEST=file.json))
+	$(BIN)/reviewchain run "$(patsubst ~/%,$(HOME)/%,$(REQUEST))" --out "$(OUT)" $(ARGS)
+
+up: setup-runtime ## Run Redis, a worker and Flower until Ctrl-C; ARGS=--stand-in needs no key
+	$(BIN)/reviewchain up $(ARGS)
+
+test: setup ## Run the tests; needs no key
+	$(BIN)/pytest -n 4 --dist loadfile $(ARGS)
+
+test-browser: setup ## Test Flower in headless Chromium, and renew its picture in the docs
+	@sh scripts/program.sh chromium
+	$(BIN)/pytest -m browser $(ARGS)
+
+lint: setup ## Check style, types and the import rules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy -p reviewchain -p benchmarks
+	$(BIN)/lint-imports
+
+chaos: setup ## Kill workers and Redis under load, and check that every review ends
+	$(BIN)/python -m benchmarks.chaos $(ARGS)
+
+bench: setup ## Run the benchmarks
+	$(BIN)/python -m benchmarks $(ARGS)
+
+lock: ## Pin the dependencies of pyproject.toml; ARGS=--upgrade moves them all forward
+	@test -x $(BIN)/uv || sh scripts/python-env.sh requirements-dev.lock
+	$(COMPILE) --extra dev --output-file requirements-dev.lock $(ARGS)
+	$(COMPILE) --constraint requirements-dev.lock --no-annotate --output-file requirements.lock
+
+clean: ## Remove .venv, caches and the demo's output; keeps your reviews and the data of `up`
+	rm -rf .venv .tools build dist *.egg-info "$(OUT)/demo" .coverage .hypothesis .*_cache
+	find . -name __pycache__ -type d -prune -exec rm -rf {} +

@@ -1,0 +1,53 @@
+#!/bin/sh
+# Installs a program if it is missing, and links it into .venv/bin if it would not be on PATH.
+# Usage: program.sh redis|chromium|compose
+set -eu
+cd "$(dirname "$0")/.."
+. scripts/system.sh
+PATH="$PWD/.venv/bin:$PATH"
+
+link() { [ -x "$1" ] && ln -sf "$1" ".venv/bin/$2"; }
+
+from_conda_forge() {
+    have micromamba || return 1
+    if [ ! -x ".tools/$1/bin/$1" ]; then
+        say "installing $1 from conda-forge with micromamba, into .tools"
+        rm -rf ".tools/$1"
+        micromamba create --quiet --yes --prefix "$PWD/.tools/$1" --override-channels -c conda-forge "$1" >&2
+    fi
+    link "$PWD/.tools/$1/bin/$1" "$1"
+}
+
+from_homebrew() {
+    have brew && say "installing $* with Homebrew" && brew install "$@" >&2
+}
+
+# Debian's redis-server package adds only a system service and this very link to redis-tools.
+redis_from_apt() {
+    { [ -x /usr/bin/redis-check-rdb ] || apt_install redis-tools; } && link /usr/bin/redis-check-rdb redis-server
+}
+
+redis_from_dnf() {
+    have dnf && say "installing Redis with dnf" && { as_root dnf install -qy valkey || as_root dnf install -qy redis; }
+}
+
+case $1 in
+redis)
+    # Whatever needs no sudo comes first. None of these starts a service.
+    have redis-server || have valkey-server ||
+        { is_root && redis_from_apt; } || from_homebrew redis || from_conda_forge redis-server ||
+        { ! is_root && redis_from_apt; } || redis_from_dnf ||
+        fail "Redis could not be installed. Put redis-server or valkey-server on PATH, and run make again."
+    ;;
+chromium)
+    mac_chrome="/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
+    have chromium || have chromium-browser || have google-chrome || [ -x "$mac_chrome" ] ||
+        apt_install chromium fonts-liberation || from_homebrew --cask google-chrome ||
+        fail "Chromium could not be installed. Put chromium or google-chrome on PATH, and run make again."
+    ;;
+compose)
+    docker compose version >/dev/null 2>&1 || have docker-compose || from_conda_forge docker-compose ||
+        say "Docker Compose is missing, so the one test that needs it will be skipped"
+    ;;
+*) fail "unknown program: $1" ;;
+esac
