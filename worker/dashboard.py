@@ -1,0 +1,73 @@
+"""Flower's defaults, however it is started: `celery -A reviewchain.worker.app flower` is enough."""
+
+import ipaddress
+import os
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import click
+from celery import Celery, signals
+from dotenv import dotenv_values
+
+from reviewchain.schemas.errors import ErrorCode, SetupError
+from reviewchain.worker.settings import PREFIX
+
+_DEFAULTS = {
+    "FLOWER_PORT": "5555",
+    "FLOWER_TASKS_COLUMNS": "name,state,args,result,exception,started,runtime,uuid",
+    # Seconds. Flower's own stop at 10, and a call takes minutes.
+    "FLOWER_TASK_RUNTIME_METRIC_BUCKETS": "0.1,1,5,15,30,45,60,90,120,180,240,300",
+    # Revoking a task does not cancel its review, which a sweep would queue again.
+    "FLOWER_READ_ONLY": "true",
+}
+
+
+def flower_variables() -> dict[str, str]:
+    """Our defaults, under `.env`, under the environment. As in our own settings, empty means unset."""
+    env_file = os.environ.get(f"{PREFIX}ENV_FILE", ".env")
+    from_file = dotenv_values(env_file, encoding="utf-8-sig") if env_file else {}
+    given = (*from_file.items(), *os.environ.items())
+    return _DEFAULTS | {name: value for name, value in given if name.startswith("FLOWER_") and value}
+
+
+def prepare_flower(app: Celery, stop: Callable[[SetupError], NoReturn]) -> None:
+    """Does nothing unless `celery flower` is loading the app, which it does before it reads its options."""
+    command = click.get_current_context(silent=True)
+    if command is None or command.invoked_subcommand != "flower":
+        return
+    variables = flower_variables()
+    for name in [name for name in os.environ if name.startswith("FLOWER_")]:
+        del os.environ[name]
+    os.environ.update(variables)
+    # Flower runs no task, so it need not load them and the SDK.
+    app.conf.include = ()
+
+    def guard(**_: Any) -> None:
+        from flower.options import options
+
+        try:
+            options.address = _address(options.address, options.basic_auth or [], oauth=bool(options.auth))
+        except SetupError as error:
+            stop(error)
+
+    # The only signal between Flower reading its options and binding its port.
+    signals.import_modules.connect(guard, weak=False)
+
+
+def _address(wanted: str, logins: list[str], *, oauth: bool) -> str:
+    """Where Flower may listen; "" is every interface."""
+    if not all(all(login.partition(":")) for login in logins):
+        raise SetupError(ErrorCode.MISCONFIGURED, "FLOWER_BASIC_AUTH must have the form user:password.")
+    if logins or oauth or _is_loopback(wanted):
+        return wanted
+    if wanted:
+        message = f"Flower would be open to anyone at {wanted}. Set FLOWER_BASIC_AUTH to user:password."
+        raise SetupError(ErrorCode.MISCONFIGURED, message)
+    return "127.0.0.1"
+
+
+def _is_loopback(address: str) -> bool:
+    try:
+        return ipaddress.ip_address(address).is_loopback
+    except ValueError:
+        return address == "localhost"
