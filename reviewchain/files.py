@@ -149,15 +149,24 @@ def _without_conflicts(path: str | Path, pairs: list[tuple[str, object]]) -> dic
 
 
 def _syntax_remedy(error: json.JSONDecodeError) -> str:
-    if error.msg == "Extra data":
-        return "Keep one JSON value to a file."
-    if error.msg.startswith("Unterminated") or not error.doc[error.pos :].strip():
-        return "It seems to be cut off: save or export it again."
-    if "escape" in error.msg:
-        return "Write each backslash, as in a Windows path, twice."
-    if "control character" in error.msg:
-        return r"Inside quotes, write a line break as \n and a tab as \t."
-    return "JSON needs straight double quotes and commas between items, and has no comments or final comma."
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :].strip()
+    remedies = (
+        (
+            error.msg.startswith("Unterminated") or not rest,
+            "It seems to be cut off: save or export it again.",
+        ),
+        ("escape" in error.msg, "Write each backslash, as in a Windows path, twice."),
+        ("control character" in error.msg, r"Close the quotes, or write a line break as \n and a tab as \t."),
+        (rest.startswith("```"), "Remove the markdown fence (```) around it."),
+        (rest.startswith(("//", "/*", "#")), "Remove the comment: JSON has none."),
+        (error.msg == "Extra data", "Keep one JSON value to a file."),
+        (
+            "trailing comma" in error.msg or (before.endswith(",") and rest.startswith(("}", "]"))),
+            "Remove the comma after the last item.",
+        ),
+    )
+    otherwise = "Check that it is JSON, with straight double quotes and a comma between items."
+    return next((remedy for applies, remedy in remedies if applies), otherwise)
 
 
 def _name(path: str | Path) -> str:

@@ -102,7 +102,7 @@ class Document(_Part):
     @model_validator(mode="before")
     @classmethod
     def _take_description(cls, value: object) -> object:
-        if not isinstance(value, dict | Mapping) or ("title" in value and "description" not in value):
+        if not isinstance(value, Mapping) or ("title" in value and "description" not in value):
             return value
         try:
             return {**value, "title": clean_text(value.get("description")) or value.get("title")}

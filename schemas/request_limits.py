@@ -10,6 +10,7 @@ MAX_BYTES = 5 * 1024 * 1024
 MAX_CHUNKS = 2_000
 MAX_DOCUMENTS = 5_000
 MAX_NESTING = 32
+_LIST_LIMITS = {"evidence": MAX_CHUNKS, "documents": MAX_DOCUMENTS, "context": 2_000, "focus_areas": 2_000}
 
 
 def fields_of(value: object) -> Mapping[object, object] | None:
@@ -21,10 +22,10 @@ def fields_of(value: object) -> Mapping[object, object] | None:
 
 def check_limits(request: Mapping[object, object]) -> None:
     """Raise `request_too_large` past a limit. The work is bounded, even for data that contains itself."""
-    for name, limit, unit in (("evidence", MAX_CHUNKS, "chunks"), ("documents", MAX_DOCUMENTS, "documents")):
+    for name, limit in _LIST_LIMITS.items():
         items = request.get(name)
         if isinstance(items, list | tuple | Mapping) and len(items) > limit:
-            raise _too_large(f"{name}: has {len(items):,} {unit}; send the {limit:,} most relevant at most")
+            raise _too_large(f"{name}: has {len(items):,} items; send the {limit:,} most relevant at most")
     _room_after([request], MAX_BYTES, depth=0)
 
 

@@ -44,7 +44,7 @@ def member_path(key: str) -> str:
 
 
 def clean_text(value: object) -> str:
-    """Trimmed, composed, with LF line ends. Null is blank."""
+    """Trimmed, with LF line ends. Null is blank."""
     if not isinstance(value, str):
         if value is None:
             return ""
@@ -53,12 +53,14 @@ def clean_text(value: object) -> str:
         value = value.replace("\r\n", "\n").replace("\r", "\n")
     if not value.isascii():
         # A chunker that counts UTF-16 units can cut an emoji in two. The half becomes U+FFFD.
-        whole = value.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
-        value = unicodedata.normalize("NFC", whole)
+        value = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     return value.strip(_EDGES)
 
 
 def optional_text(value: object) -> str | None:
+    # Workers reload thousands of these at every step, nearly all of them plain already.
+    if isinstance(value, str) and value.isascii() and "\r" not in value:
+        return value.strip(_EDGES) or None
     return None if value is None else clean_text(value) or None
 
 
@@ -76,7 +78,7 @@ def _date(value: object) -> str | None:
     return optional_text(value.isoformat() if isinstance(value, date) else value)
 
 
-def optional_path(value: object) -> str | None:
+def _path(value: object) -> str | None:
     return optional_text(str(value) if isinstance(value, PurePath) else value)
 
 
@@ -148,7 +150,7 @@ def _metadata(value: object) -> Any:
 
 Text = Annotated[str, BeforeValidator(clean_text, json_schema_input_type=str | None)]
 OptionalText = Annotated[str | None, BeforeValidator(optional_text)]
-OptionalPath = Annotated[str | None, BeforeValidator(optional_path)]
+OptionalPath = Annotated[str | None, BeforeValidator(_path)]
 OptionalDate = Annotated[str | None, BeforeValidator(_date)]
 Label = Annotated[str | None, BeforeValidator(_label, json_schema_input_type=str | float | None)]
 Pages = Annotated[

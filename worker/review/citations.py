@@ -1,11 +1,14 @@
 """Check that the numbers in a policy citation appear in the supplied extracts."""
 
-from functools import cache
+import re
+from collections.abc import Iterator
+from functools import cache, cached_property
 
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.worker.review.locators import Locator, read_locators
 
 _ILLUSTRATIONS = {"table", "figure"}
+_RANGE = re.compile(r"[0-9] ?(?:to|[‐‑–—-]) ?[A-Z]*[0-9]")
 
 
 class CitationChecker:
@@ -15,8 +18,8 @@ class CitationChecker:
         policy = [extract for extract in evidence.extracts if extract.is_policy]
         other = [extract for extract in evidence.extracts if not extract.is_policy]
         labels = (label for extract in policy for label in (extract.section, extract.document) if label)
-        # The likeliest places come first, and a text is read only when the search reaches it.
-        self._policy_texts = [*dict.fromkeys(labels), *(extract.text for extract in policy)]
+        self._policy_labels = list(dict.fromkeys(labels))
+        self._policy_texts = [extract.text for extract in policy]
         self._other_texts = [
             *(text for extract in other for text in (extract.section, extract.text) if text),
             *(block.text for block in evidence.context),
@@ -25,35 +28,39 @@ class CitationChecker:
 
     def is_supported(self, citation: str) -> bool:
         """False if any paragraph, table or policy number in it is in no extract. True if it has none."""
-        return all(map(self._is_supplied, _cited(citation)))
+        return all(map(self._is_supplied, filter(_is_checkable, read_locators(citation))))
 
     def _is_supplied(self, cited: Locator) -> bool:
-        # Any mention holds this, as does any range of up to ten on either side: "114-118" for "116".
-        stem = cited.number.partition(".")[0]
-        hint = stem if "." in cited.number else stem[:-2]
-        likely = [text for text in self._policy_texts if stem in text]
-        possible = [text for text in self._policy_texts if stem not in text and hint in text]
         return any(
             _is_same(cited, seen, in_policy)
-            for texts, in_policy in (
-                (likely + possible, True),
-                ((text for text in self._other_texts if stem in text), False),
-            )
-            for text in texts
+            for text, in_policy in self._candidates(cited)
             for seen in self._locators_in(text)
             if seen.number.startswith(cited.number)
         )
 
+    def _candidates(self, cited: Locator) -> Iterator[tuple[str, bool]]:
+        """The texts that could hold the number, likeliest first: reading every text is slow."""
+        yield from ((label, True) for label in self._policy_labels)
+        first, *rest = cited.number.split(".")
+        # Starting with a literal lets the search skip ahead; the digit before is checked after it.
+        start = rf"{cited.letters}\W?{first}" if cited.glued else rf"{first}(?<!\d{first})"
+        written = re.compile(r"\W".join([start, *rest]) + r"(?!\d)")
+        yield from ((text, True) for text in self._policy_texts if written.search(text))
+        yield from ((text, False) for text in self._other_texts if written.search(text))
+        yield from ((text, True) for text in self._texts_with_ranges)
 
-def _cited(citation: str) -> list[Locator]:
-    """The numbers to check: not a page, nor part of a name such as "Manual for Streets 2"."""
-    return [
-        locator
-        for locator in read_locators(citation)
-        if not locator.implied
-        and locator.kind != "page"
-        and (locator.kind or ((locator.letters or "." in locator.number) and not locator.precedes_label))
-    ]
+    @cached_property
+    def _texts_with_ranges(self) -> list[str]:
+        return [text for text in self._policy_texts if _RANGE.search(text)]
+
+
+def _is_checkable(locator: Locator) -> bool:
+    """Not a page, the middle of a range, or part of a name such as "Manual for Streets 2"."""
+    if locator.implied or locator.kind == "page":
+        return False
+    if locator.kind or locator.glued or "." in locator.number:
+        return True
+    return bool(locator.letters) and not locator.precedes_label
 
 
 def _is_same(cited: Locator, seen: Locator, in_policy: bool) -> bool:

@@ -1,6 +1,7 @@
 """The request is the authority on documents: which one a chunk or a reply means, and which matter most."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from urllib.parse import unquote
@@ -40,14 +41,14 @@ class DocumentsByFile:
         by_key: dict[str, list[Document]] = defaultdict(list)
         for document in documents:
             name = document.file_name
-            for key in {document.file_path or name, name, name.casefold()}:
+            for key in {document.file_path or name, name, _loosely(name)}:
                 by_key[key].append(document)
         self._by_key = by_key
 
     def find(self, source_file: str) -> Document | None:
         """None when no document has that file, or several different ones have."""
         name = file_name(source_file)
-        for key in (source_file, name, name.casefold()):
+        for key in (source_file, name, _loosely(name)):
             if key and (matches := self._by_key.get(key)):
                 return matches[0] if _are_one(matches) else None
         return None
@@ -70,7 +71,7 @@ def resolve_key_documents(
         matches = _matches(citation, documents)
         if matches and _are_one(matches):
             title, url, document_id = _identity(matches[0])
-        elif len({_title_key(match.title) for match in matches}) == 1:
+        elif len({_loosely(match.title) for match in matches}) == 1:
             title, url, document_id = matches[0].title, None, None
             message = f'Key document "{title}" has no link: {len(matches)} documents share that title.'
             warnings.append(JobWarning(code=DOCUMENT_AMBIGUOUS, message=message))
@@ -96,8 +97,8 @@ def _matches(citation: CitedDocument, documents: Sequence[Document]) -> Sequence
     clues: tuple[tuple[str | None, Callable[[Document], str | None], Callable[[str], str]], ...] = (
         (citation.document_id, lambda document: document.document_id, str.strip),
         (citation.url, lambda document: document.url, lambda url: unquote(url).strip()),
-        (citation.title, lambda document: document.title, _title_key),
-        (citation.title, lambda document: document.file_name, _title_key),
+        (citation.title, lambda document: document.title, _loosely),
+        (citation.title, lambda document: document.file_name, _loosely),
     )
     matches: Sequence[Document] = []
     for clue, field_of, key in clues:
@@ -109,9 +110,11 @@ def _matches(citation: CitedDocument, documents: Sequence[Document]) -> Sequence
     return matches
 
 
-def _title_key(title: str) -> str:
-    plain = title.replace('"', "'") if title.isascii() else title.translate(_TITLE_MARKS)
-    return " ".join(plain.casefold().split())
+def _loosely(name: str) -> str:
+    if not name.isascii():
+        # macOS decomposes the accents in file names.
+        name = unicodedata.normalize("NFC", name).translate(_TITLE_MARKS)
+    return " ".join(name.replace('"', "'").casefold().split())
 
 
 def _identity(document: Document) -> tuple[str, str | None, str | None]:

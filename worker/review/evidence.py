@@ -13,7 +13,8 @@ from reviewchain.worker.review.trimming import Piece, estimate_tokens, share_eve
 
 DOCUMENTS_UNLISTED = "documents_unlisted"
 
-# Tokens of the prompt's own marks around an extract or block, and on a line of the document list.
+# Tokens of the prompt's own marks: around the whole, around an extract or block, and on a line.
+_FRAME_MARKUP = 130
 _BLOCK_MARKUP = 20
 _LINE_MARKUP = 3
 # Shares of the budget: for documents with no extract; and, when room is short, for the context
@@ -104,7 +105,7 @@ def _tokens(
 ) -> int:
     heading = estimate_tokens(*vars(application).values(), *focus_areas) + _LINE_MARKUP * len(focus_areas)
     blocks = sum(_BLOCK_MARKUP + estimate_tokens(each.title) + estimate_tokens(each.text) for each in context)
-    return 4 * _BLOCK_MARKUP + heading + blocks + _extract_tokens(sourced)
+    return _FRAME_MARKUP + heading + blocks + _extract_tokens(sourced)
 
 
 def _extract_tokens(sourced: list[_Sourced]) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 Kind = Literal["paragraph", "section", "policy", "table", "figure", "page"]
@@ -14,13 +14,15 @@ _LABELS: dict[Kind, str] = {
     "policy": r"policy|policies",
     "table": r"tables?",
     "figure": r"fig(?:ure)?s?",
-    "page": r"pages?|pp|p(?=[. ]+\Z)",
+    "page": r"pages?|pp|(?-i:p)(?=[. ]*\Z)",
 }
 _LABEL = "|".join(f"(?P<{kind}>{words})" for kind, words in _LABELS.items())
+_ANY_LABEL = "|".join(_LABELS.values())
 # What stands directly before a number: a label, the letters of a code ("T2", "SLE 4", "S/TR1"), or both.
 _LEAD = re.compile(
-    rf"(?<![A-Za-z])(?:(?i:{_LABEL})(?i:[\s.:_#(-]*(?:no\b\.?\s*)?))?"
-    r"(?:(?P<glued>[A-Za-z]{1,5})|(?P<letters>[A-Z]{1,5})(?P<gap>[ \xa0./-]))?\Z"
+    rf"(?<![A-Za-z])(?:(?i:{_LABEL})(?i:[\s.:_#*(-]*(?:no\b\.?\s*)?))?"
+    rf"(?:(?!(?i:{_ANY_LABEL})(?![A-Za-z]))"
+    r"(?:(?P<glued>[A-Za-z]{1,6})|(?P<letters>[A-Z]{1,6})(?P<gap>[ \xa0./-])))?\Z"
 )
 _FAMILY = re.compile(r"(?<![A-Za-z])[A-Z]{1,3}/(?=[A-Z]+\Z)")
 _NUMBER = re.compile(r"[0-9]+(?:(?:[./‐‑–-]|,(?=[0-9]{3}\b))[0-9]+)*")
@@ -30,12 +32,14 @@ _CRITERIA = r"[a-i]?\)?(?:[\s,&–-]*(?:and\s+)?\(?(?:[a-z]|[ivx]{2,4})\))*"
 _LIST_GAP = re.compile(rf"{_CRITERIA}\s*(?:(?P<range>to|[–—-])|[,&/]|,?\s*(?:and|or))\s*")
 _AFTER_YEAR = re.compile(r"\)?[\s,:]*")
 _UNIT = re.compile(
-    r"(?:st|nd|rd|th)\b|[ \xa0-]?(?:%|(?:[ckm]?m[2²]?|mph|kph|ha|sqm|pcu|per|metres?|miles?|minutes?|hours?|years?"
-    r"|vehicles?|(?:cycle |car |parking )*spaces?|stands?|dwellings?|homes?|units?|bed(?:room)?s?"
-    r"|January|February|March|April|May|June|July|August|September|October|November|December)\b)"
+    r"(?:st|nd|rd|th)\b|[ \xa0-]?(?:%|(?:[ckm]?m[2²]?|mph|kph|ha|sqm|pcu|per|metres?|miles?|minutes?|hours?"
+    r"|years?|vehicles?|(?:cycle |car |parking )*spaces?|stands?|dwellings?|homes?|units?|bed(?:room)?s?)\b)"
 )
-# A number between a document's name and a label is part of the name: "LTP4 Policy 3", "Part 1, para 5".
-_LABEL_NEXT = re.compile(rf"\)?[\s,:]*(?i:{_LABEL})(?![A-Za-z])")
+_DATE = re.compile(r" (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]* (?:19|20)\d\d")
+# Series whose number names a document: "LTN 1/20", "LTP4", "MfS2".
+_SERIES = {"LTN", "LTP", "LPP", "MFS", "PPG", "PPS", "TAL", "BS", "CD"}
+# A number between a document's name and a label is part of the name: "TAN 18, para 5".
+_LABEL_NEXT = re.compile(rf"\)?[\s,:]*(?i:{_ANY_LABEL})(?![A-Za-z])")
 _LOOK_BACK = 32
 _LONGEST_RANGE = 30
 
@@ -54,46 +58,60 @@ class Locator:
     precedes_label: bool = False
 
 
+_BARE = Locator("")
+
+
 def read_locators(text: str) -> Iterator[Locator]:
-    """Every number in the text but years, dates, quantities and series numbers such as "LTN 1/20"."""
+    """Every number in the text but years, dates, quantities and the numbers of documents."""
     previous: Locator | None = None
     end = 0
     for match in _NUMBER.finditer(text):
         before = text[max(end, match.start() - _LOOK_BACK) : match.start()]
-        is_adjacent, end = len(before) < _LOOK_BACK, match.end()
-        kind, letters, glued, gap = _read_lead(before)
-        link = None
-        if previous and is_adjacent and not kind:
-            link = (_LIST_GAP if previous.number else _AFTER_YEAR).fullmatch(gap)
-            kind = previous.kind if link else None
-        if _YEAR.fullmatch(match[0]) and not glued:
-            previous = Locator("", kind)  # The label reaches past the year in "NPPF (2024) 115".
+        end = match.end()
+        lead, gap = _read_lead(before)
+        if _DATE.match(text, end) or (not (lead.kind or lead.glued) and _UNIT.match(text, end)):
+            previous = None
             continue
-        numbers = [] if _UNIT.match(text, end) and not glued else _split(match[0], kind, bool(letters))
-        if link and link.lastgroup and previous and numbers:
-            yield from _between(previous.number, numbers[0], kind, letters, glued)
-        precedes_label = bool(_LABEL_NEXT.match(text, end))
+        link = _link(previous, lead, gap) if previous and len(before) < _LOOK_BACK else None
+        if previous and link:
+            lead = replace(lead, kind=previous.kind)
+        if _YEAR.fullmatch(match[0]):
+            previous = Locator("", lead.kind)  # The label reaches past the year in "NPPF (2024) 115".
+            continue
+        range_start = previous if link and link.lastgroup == "range" else None
         previous = None
-        for number in numbers:
-            if previous and _DASH.search(match[0]):
-                yield from _between(previous.number, number, kind, letters, glued)
-            previous = Locator(number, kind, letters, glued, precedes_label=precedes_label)
+        for number in _split(match[0], lead):
+            previous = replace(lead, number=number, precedes_label=bool(_LABEL_NEXT.match(text, end)))
+            if range_start:
+                yield from _between(range_start, previous)
             yield previous
+            range_start = previous if _DASH.search(match[0]) else None
 
 
-def _read_lead(before: str) -> tuple[Kind | None, str, bool, str]:
-    """The label's kind, the code's letters, whether they touch the number, and the text before them."""
+def _read_lead(before: str) -> tuple[Locator, str]:
+    """What the text before a number says of it, and the rest of that text."""
     before = _FAMILY.sub("", before) if "/" in before else before
     lead = _LEAD.search(before)
-    if lead is None:
-        return None, "", False, before
+    if lead is None or lead[0] in ("", "m"):  # "40 m2" is no policy M2.
+        return _BARE, before
     kind = next((kind for kind in _LABELS if lead[kind]), None)
     letters = (lead["glued"] or lead["letters"] or "").upper()
-    return kind, letters, bool(letters) and not (lead["gap"] or "").isspace(), before[: lead.start()]
+    glued = bool(letters) and not (lead["gap"] or "").isspace()
+    return Locator("", kind, letters, glued), before[: lead.start()]
 
 
-def _split(written: str, kind: Kind | None, is_code: bool) -> list[str]:
+def _link(previous: Locator, lead: Locator, gap: str) -> re.Match[str] | None:
+    """Matches if this number goes on from the last one, and so shares its label: "paras 115 and 117"."""
+    if lead.kind or (lead.letters and not previous.letters):
+        return None
+    return (_LIST_GAP if previous.number else _AFTER_YEAR).fullmatch(gap)
+
+
+def _split(written: str, lead: Locator) -> list[str]:
     """The numbers in "115-117" or "115/116"; "Table 5-2" is one."""
+    kind = lead.kind
+    if lead.letters in _SERIES and (kind != "policy" or "/" in written):
+        return []
     if "/" in written or "," in written:
         return [_DASH.sub(".", part) for part in re.split("[/,]", written)] if kind else []
     parts = _DASH.split(written)
@@ -104,16 +122,16 @@ def _split(written: str, kind: Kind | None, is_code: bool) -> list[str]:
         if len(first) == 3 and len(last) < 3:
             last = first[: -len(last)] + last  # "115-17"
         if int(first) < int(last):
-            return [first, last] if kind or is_code or len(first) == 3 else [".".join(parts)]
+            return [first, last] if kind or lead.letters or len(first) == 3 else [".".join(parts)]
     return [".".join(parts)]
 
 
-def _between(first: str, last: str, kind: Kind | None, letters: str, glued: bool) -> Iterator[Locator]:
-    stem, dot, low = first.rpartition(".")
-    last_stem, _, high = last.rpartition(".")
+def _between(first: Locator, last: Locator) -> Iterator[Locator]:
+    stem, dot, low = first.number.rpartition(".")
+    last_stem, _, high = last.number.rpartition(".")
     if stem == last_stem and _is_whole(low) and _is_whole(high) and int(high) - int(low) <= _LONGEST_RANGE:
         for number in range(int(low) + 1, int(high)):
-            yield Locator(f"{stem}{dot}{number}", kind, letters, glued, implied=True)
+            yield replace(last, number=f"{stem}{dot}{number}", implied=True)
 
 
 def _is_whole(number: str) -> bool:

@@ -45,7 +45,7 @@ class Piece:
 
 
 def share_evenly(groups: Sequence[Sequence[Piece]], room: int) -> dict[int, Piece]:
-    """The pieces that fit, by key. Each group is read from its start, and the one that has had least goes next.
+    """The pieces that fit, by key. Groups are read in order, and the one that has had least goes next.
 
     A piece is shortened only if it alone exceeds its group's share. The very first piece is always kept.
     """

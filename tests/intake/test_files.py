@@ -1,0 +1,111 @@
+import io
+import json
+import random
+
+import pytest
+
+from reviewchain.files import read_json, read_request, read_text
+from reviewchain.schemas.errors import InputError
+from reviewchain.schemas.request import parse_request
+from tests.intake.samples import SAMPLE, chunk, request_of, sample
+
+RUSSIAN = "Велодорожка шириной два метра.\nОна отделена бордюром."
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(data):
+        path = tmp_path / "saved.json"
+        path.write_bytes(data.encode() if isinstance(data, str) else data)
+        return path
+
+    return save
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize("text", ["Café, 3 m\nwide", RUSSIAN, "Велодорожка", "A"])
+def test_unicode_files_read_alike(saved, encoding, mark, text):
+    assert read_text(saved((mark + text.replace("\n", "\r\n")).encode(encoding)), limit=999) == text
+
+
+def test_standard_input(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(SAMPLE.read_text().encode("utf-16"))))
+    assert read_request("-") == parse_request(sample())
+    with pytest.raises(InputError, match="Standard input is empty"):
+        read_request("-")
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "is empty"),
+        (b"\xef\xbb\xbf \r\n", "is empty"),
+        (b"%PDF-1.7\n", "is a PDF"),
+        (b"\0" * 64, "is binary"),
+        (random.Random(1).randbytes(500), "is binary"),
+        (RUSSIAN.encode("cp1251"), "Windows-1251"),
+        (RUSSIAN.encode("cp1251") + b" ", "Windows-1251"),
+        ("Café £5".encode("cp1252"), "not valid UTF-8 at byte 4"),
+        (RUSSIAN.encode("utf-16")[:-1], "not valid UTF-16"),
+        (b"a" * 1000, "over 999 bytes"),
+    ],
+    ids=range(10),
+)
+def test_a_refusal_names_the_file_and_the_cause(saved, data, cause):
+    with pytest.raises(InputError, match=rf"saved\.json .*{cause}"):
+        read_text(saved(data), limit=999)
+
+
+def test_a_path_that_is_no_file(tmp_path):
+    for path, cause in ((tmp_path / "no", "does not exist"), (tmp_path, "directory"), ("a\0", "cannot be")):
+        with pytest.raises(InputError, match=cause):
+            read_text(path, limit=9)
+
+
+def test_a_named_encoding(saved):
+    assert read_text(saved(RUSSIAN.encode("cp1251")), limit=999, encoding="windows-1251") == RUSSIAN
+    assert read_text(saved(RUSSIAN.encode("utf-16")), limit=999, encoding="cp1251") == RUSSIAN
+    with pytest.raises(InputError, match="is UTF-8"):
+        read_text(saved(RUSSIAN), limit=999, encoding="cp1251")
+    for name in ("klingon", "base64"):
+        with pytest.raises(InputError, match=name):
+            read_text(saved("text"), limit=999, encoding=name)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{\r\n "a": 1\r\n "b": 2}', "line 3, column 2"),
+        ('{"a": "cut', "cut off"),
+        ('{"a": "C:\\data"}', "backslash"),
+        ("```json\n{}\n```", "markdown fence"),
+        ("// note\n{}", "Remove the comment"),
+        ('{"a": 1,\n}', "comma after the last"),
+        ("{}\n{}", "one JSON value"),
+        ('{"x": {"a": 1, "a": true}}', "repeats the key 'a'"),
+        ("[" * 100_000, "nested too deeply"),
+        ("9" * 5_000, "thousands of digits"),
+    ],
+    ids=range(10),
+)
+def test_bad_json(saved, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_json(saved(text), limit=10**6)
+
+
+def test_a_repeated_key_that_agrees_is_read(saved):
+    assert read_json(saved('{"a": {"x": 1, "y": 2}, "a": {"y": 2, "x": 1}}'), limit=99) == {
+        "a": {"x": 1, "y": 2}
+    }
+
+
+def test_a_bad_request_names_its_file_and_field(saved):
+    with pytest.raises(InputError, match=r"saved\.json: .*\n  application\.reference: is missing"):
+        read_request(saved(json.dumps(sample(application={}))))
+
+
+def test_a_legal_request_is_not_refused_for_the_size_of_its_file(saved):
+    text = "я" * 2_400_000
+    path = saved(json.dumps(request_of(chunk(text)), indent=8).encode("utf-16"))
+    assert read_request(path).evidence[0].text == text
