@@ -1,0 +1,3 @@
+from reviewchain.cli import main
+
+main()

@@ -1,0 +1,159 @@
+"""`reviewchain doctor`: each check is made, whatever the others find."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from kombu.exceptions import OperationalError
+from redis import RedisError
+
+from reviewchain.cli.review_files import checked_renderer
+from reviewchain.cli.tables import counted
+from reviewchain.client import Client
+from reviewchain.prompts.prompt import Prompt
+from reviewchain.schemas.assessment import Assessment
+from reviewchain.schemas.errors import ErrorCode, ReviewchainError, SetupError
+from reviewchain.worker.celery_config import QUEUE
+from reviewchain.worker.settings import Settings, load_settings, variable_name
+from reviewchain.worker.store.connection import address
+
+_PING_SECONDS = 1.5
+_LIVE_SECONDS = 60
+_LIVE_TOKENS = 16
+_LIVE_PROMPT = Prompt("This is a test of the connection.", "There is no evidence.", "Reply briefly.")
+_LIVE_REMEDIES = {
+    ErrorCode.AUTHENTICATION_FAILED: "Check ANTHROPIC_API_KEY.",
+    ErrorCode.API_REJECTED: "Check CLAUDE_MODEL, ANTHROPIC_BASE_URL and REVIEWCHAIN_STRUCTURE_MODE.",
+    ErrorCode.SPEND_LIMIT: "Raise the account's spend limit, or add credit.",
+    ErrorCode.RATE_LIMITED: "Try again when the provider is less busy.",
+}
+_NEEDING_REDIS = ("append_only", "eviction", "workers")
+
+
+@dataclass(frozen=True)
+class Check:
+    """A `warning` is for what works today, but puts reviews at risk."""
+
+    name: str
+    status: Literal["ok", "warning", "failed", "skipped"]
+    detail: str
+
+
+def checkup(*, live: bool) -> Iterator[Check]:
+    try:
+        settings, wrong = load_settings(), set[str]()
+        yield Check("settings", "ok", f"Model {settings.model}, {settings.structure_mode} mode.")
+    except SetupError as error:
+        yield Check("settings", "failed", str(error))
+        settings, wrong = _without_wrong_settings(error)
+
+    if "api_key" in wrong:
+        yield _skipped("api_key", "its setting")
+    elif settings.api_key:
+        yield Check("api_key", "ok", "ANTHROPIC_API_KEY is set." + ("" if live else " --live tries it."))
+    else:
+        yield Check(
+            "api_key", "failed", "ANTHROPIC_API_KEY is not set. Set it in the environment or in .env."
+        )
+    yield _skipped("templates", "its setting") if "template_dir" in wrong else _templates(settings)
+    if wrong & {"redis_url", "broker_url"}:
+        yield from (_skipped(name, "Redis's address") for name in ("redis", *_NEEDING_REDIS))
+    else:
+        yield from _redis(settings)
+    if live:
+        unusable = not settings.api_key or wrong & {"base_url", "model", "structure_mode"}
+        yield _skipped("live_call", "the key and the API's settings") if unusable else _live_call(settings)
+
+
+def _without_wrong_settings(error: SetupError) -> tuple[Settings, set[str]]:
+    """Defaults stand in for the wrong ones, so that the right ones can still be tried."""
+    named = {problem.partition(":")[0] for problem in error.problems}
+    wrong = {field for field in Settings.model_fields if variable_name(field) in named}
+    try:
+        return load_settings(**{field: Settings.model_fields[field].default for field in wrong}), wrong
+    except SetupError:
+        return Settings.model_construct(), set(Settings.model_fields)
+
+
+def _skipped(name: str, cause: str) -> Check:
+    return Check(name, "skipped", f"Put {cause} right first.")
+
+
+def _templates(settings: Settings) -> Check:
+    try:
+        checked_renderer(settings)
+    except ReviewchainError as error:
+        return Check("templates", "failed", str(error))
+    which = f"Those in {settings.template_dir}" if settings.template_dir else "The built-in ones"
+    return Check("templates", "ok", f"{which} show every rating and verdict.")
+
+
+def _redis(settings: Settings) -> Iterator[Check]:
+    with Client(settings=settings) as client:
+        try:
+            info = client.control.store.server_info()
+        except SetupError as error:
+            yield Check("redis", "failed", f"{error} `run` and `summarize` start their own.")
+            yield from (_skipped(name, "Redis") for name in _NEEDING_REDIS)
+            return
+        yield Check("redis", "ok", f"Version {info.get('redis_version')} at {address(settings.redis_url)}.")
+        yield _append_only(info)
+        yield _eviction(info)
+        yield _workers(client, settings)
+
+
+def _append_only(info: dict[str, Any]) -> Check:
+    if not info.get("aof_enabled"):
+        detail = "The append-only log is off, so a restart loses paid replies. Set `appendonly yes`."
+        return Check("append_only", "warning", detail)
+    if info.get("aof_last_write_status", "ok") != "ok":
+        return Check("append_only", "failed", "Redis cannot write its append-only log. Check its disk.")
+    return Check("append_only", "ok", "The append-only log is on.")
+
+
+def _eviction(info: dict[str, Any]) -> Check:
+    policy = info.get("maxmemory_policy", "unknown")
+    if policy == "noeviction":
+        return Check("eviction", "ok", "The policy is noeviction.")
+    detail = f"The policy is {policy}, so a full Redis may drop reviews. Set `maxmemory-policy noeviction`."
+    return Check("eviction", "failed" if info.get("maxmemory") else "warning", detail)
+
+
+def _workers(client: Client, settings: Settings) -> Check:
+    app = client.control.app
+    try:
+        with app.connection_for_write() as connection:
+            connection.ensure_connection(max_retries=0)
+            # A host's own Celery workers answer a bare ping too, so this one asks what they serve.
+            answers = app.control.inspect(timeout=_PING_SECONDS, connection=connection).active_queues() or {}
+    except (OperationalError, RedisError) as error:
+        return Check("workers", "failed", settings.redact(f"The broker cannot be used: {error}"))
+    ours = sorted(name for name, queues in answers.items() if any(q["name"] == QUEUE for q in queues))
+    if ours:
+        return Check("workers", "ok", f"{counted(len(ours), 'worker')} answered: {', '.join(ours)}")
+    start = "`celery -A reviewchain.worker.app worker`"
+    return Check("workers", "failed", f"No worker answered. Start one with `reviewchain up` or {start}.")
+
+
+def _live_call(settings: Settings) -> Check:
+    # The SDK takes seconds to load.
+    from reviewchain.worker.claude.body import request_body
+    from reviewchain.worker.claude.caller import Caller
+    from reviewchain.worker.claude.exchange import Exchange
+
+    body = request_body(settings, _LIVE_PROMPT, max_tokens=_LIVE_TOKENS, contract=Assessment)
+    timeout = min(_LIVE_SECONDS, settings.structure_timeout)
+    exchange = Exchange(body, job_id="doctor", step="doctor", timeout=timeout)
+    Caller(settings).start(exchange).result()
+    if fault := exchange.fault:
+        remedy = _LIVE_REMEDIES.get(fault.code, "Check the network and ANTHROPIC_BASE_URL.")
+        cause = settings.redact(fault.describe("")).rstrip(".")
+        return Check("live_call", "failed", f"{cause} ({fault.code}). {remedy}")
+    # The request was accepted, which is all that so few tokens can show.
+    call = exchange.progress()
+    return Check(
+        "live_call",
+        "ok",
+        f"{call.model or settings.model} at {address(settings.base_url)} accepted the key and the schema: "
+        f"{call.input_tokens:,} tokens in, {call.output_tokens:,} out.",
+    )

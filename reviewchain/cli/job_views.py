@@ -1,0 +1,120 @@
+"""What `status` and `list` print."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import groupby
+
+from reviewchain.cli.output import say
+from reviewchain.cli.private_jobs import private_message
+from reviewchain.cli.progress import activity
+from reviewchain.cli.tables import dollars, print_table, tokens
+from reviewchain.schemas.job import OPEN, Progress
+from reviewchain.schemas.status import AttemptStatus, JobStatus
+
+_PROBLEMS_SHOWN = 4
+_PROBLEM_CHARACTERS = 150
+_REPLY_CHARACTERS = 130
+
+
+def print_jobs(jobs: Sequence[JobStatus]) -> None:
+    rows = [
+        (
+            job.id,
+            job.application_ref or job.kind,
+            job.status,
+            _detail(job),
+            _local_time(job.created_at),
+            tokens(job.usage),
+            dollars(job.usage.cost_usd),
+        )
+        for job in jobs
+    ]
+    headings = ("Job", "About", "Status", "Detail", "Created", "Tokens", "Cost")
+    print_table(headings, rows, spare=["Tokens", "Cost", "Created", "About"])
+
+
+def _detail(job: JobStatus) -> str:
+    if job.step:
+        return f"replay: {activity(job)}" if job.status == "completed" else activity(job)
+    return job.error.code if job.error else job.mode or "-"
+
+
+def print_status(job: JobStatus, *, replayable: bool) -> None:
+    """`replayable` is false for a private state, which `reviewchain replay` cannot reach."""
+    detail = "" if _detail(job) in ("-", job.status) else f" ({_detail(job)})"
+    say(f"{job.id}: {job.status}{', degraded' if job.degraded else ''}{detail}")
+    subject = f"Review of {job.application_ref}" if job.application_ref else job.kind.capitalize()
+    ended = f", ended {_local_time(job.completed_at)}" if job.ended and job.completed_at else ""
+    say(f"{subject}, created {_local_time(job.created_at)}{ended}")
+    if job.attempts:
+        usage = job.usage
+        say(f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out, {dollars(usage.cost_usd)}\n\n")
+        headings = ("#", "Run", "Step", "Outcome", "Model", "In", "Out", "Time", "Cost")
+        rows = [_attempt_row(n, attempt, job.progress) for n, attempt in enumerate(job.attempts, 1)]
+        print_table(headings, rows, spare=["Model", "Cost"])
+    if lines := [*_attempt_errors(job.attempts), *_conclusion(job, replayable)]:
+        say("\n".join(["", *lines]))
+
+
+def _attempt_row(number: int, attempt: AttemptStatus, progress: Progress | None) -> tuple[str, ...]:
+    if attempt.outcome == OPEN and progress:
+        attempt = attempt.model_copy(update=progress.model_dump(exclude_none=True) | {"estimated": True})
+    return (
+        str(number),
+        str(attempt.run),
+        attempt.step,
+        attempt.outcome,
+        attempt.model,
+        f"{attempt.all_input_tokens:,}",
+        f"{'~' if attempt.estimated else ''}{attempt.output_tokens:,}",
+        f"{attempt.seconds:.1f} s",
+        "-" if attempt.outcome == OPEN else dollars(attempt.cost_usd),
+    )
+
+
+def _attempt_errors(attempts: Sequence[AttemptStatus]) -> list[str]:
+    """Attempts that went wrong in the same way, one after another, are told once."""
+    lines = []
+    for told, group in groupby(enumerate(attempts, 1), key=lambda numbered: _what_went_wrong(numbered[1])):
+        first, *later = (number for number, _ in group)
+        if told:
+            lines.append(f"#{first}{f'-{later[-1]}' if later else ''} {told}")
+    return lines
+
+
+def _what_went_wrong(attempt: AttemptStatus) -> str:
+    if not attempt.error:
+        return ""
+    lines = [attempt.error]
+    lines += (_shortened(problem, _PROBLEM_CHARACTERS) for problem in attempt.problems[:_PROBLEMS_SHOWN])
+    if len(attempt.problems) > _PROBLEMS_SHOWN:
+        lines.append(f"and {len(attempt.problems) - _PROBLEMS_SHOWN} more")
+    if attempt.refused_reply is not None:
+        lines.append(f"Refused reply: {_shortened(attempt.refused_reply, _REPLY_CHARACTERS) or '(empty)'}")
+    return "\n   ".join(lines)
+
+
+def _conclusion(job: JobStatus, replayable: bool) -> list[str]:
+    errors = [attempt.error for attempt in job.attempts if attempt.error]
+    lines = []
+    for step, why in job.failures.items():
+        told_above = any(why.message.startswith(error) for error in errors)
+        if not (job.error and why.message.rstrip(".") in job.error.message):
+            lines.append(f"The {step} step gave up ({why.code}){'.' if told_above else f': {why.message}'}")
+    if job.error:
+        lines.append(job.error.message if replayable else private_message(job.error.message))
+    elif replayable and job.ended and (job.degraded or job.status == "cancelled"):
+        lines.append(f"To run the missing steps: `reviewchain replay {job.id}`")
+    if any(attempt.refused_reply for attempt in job.attempts):
+        lines.append("--json has the refused replies whole.")
+    return lines
+
+
+def _shortened(text: str, length: int) -> str:
+    """On one line, with both ends: a reply that was cut off shows it at its end."""
+    text = " ".join(text.split())
+    return text if len(text) <= length else f"{text[: length * 2 // 3]} … {text[-(length // 3) :]}"
+
+
+def _local_time(moment: datetime) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M}"

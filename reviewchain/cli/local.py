@@ -1,0 +1,99 @@
+"""The commands that start a Redis and a worker of their own."""
+
+import shutil
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from reviewchain.cli.options import AsJson, Pace, RequestFiles, UseStandIn
+from reviewchain.cli.output import FAILED, emit, emit_json, note
+
+# Slow enough for the progress to be seen
+_PACE = 1.5
+
+
+def run(
+    files: RequestFiles,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Each review goes in DIR/<review_id>/.")],
+    stand_in: UseStandIn = False,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Start the named reviews over.")] = False,
+    improve: Annotated[
+        bool, typer.Option("--improve", help="Try the missing steps of a degraded review again.")
+    ] = False,
+    concurrency: Annotated[int, typer.Option(min=1, max=200, metavar="N", help="Calls at once.")] = 4,
+    pace: Pace = _PACE,
+    as_json: AsJson = False,
+) -> None:
+    """Review applications on this machine, from start to finish.
+
+    Starts a private Redis and worker, writes review.json, review.md and review.html, and stops them. Run
+    again, it resumes an interrupted review, replays a failed one and makes no call for a completed one.
+    """
+    from reviewchain.cli.review_run import ReviewRun, RunOptions
+
+    review_run = ReviewRun(files, RunOptions(out, fresh, improve, concurrency, pace if stand_in else None))
+    outcomes = review_run.complete()
+    review_run.report(outcomes, as_json=as_json)
+    if any(outcome.status != "completed" for outcome in outcomes):
+        raise typer.Exit(FAILED)
+
+
+def summarize(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="Plain text or markdown. - is standard input.")],
+    url: Annotated[str | None, typer.Option(help="Where the article is published.")] = None,
+    title: Annotated[str | None, typer.Option(help="Its title, if you know it.")] = None,
+    language: Annotated[Literal["en", "ru", "auto"], typer.Option(case_sensitive=False)] = "auto",
+    two_pass: Annotated[
+        bool | None,
+        typer.Option("--two-pass/--one-pass", help="Add insights. [default: SUMMARY_TWO_PASS_ENABLED]"),
+    ] = None,
+    format: Annotated[
+        Literal["json", "text"], typer.Option(case_sensitive=False, help="text is a short card.")
+    ] = "json",
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Such as cp1251, if it is not UTF-8 or UTF-16.")
+    ] = None,
+    stand_in: UseStandIn = False,
+    pace: Pace = _PACE,
+    as_json: AsJson = False,
+) -> None:
+    """Summarise an article in English or Russian.
+
+    Self-contained, like run. If it is interrupted or fails, the same command takes it up again.
+    """
+    from reviewchain.cli.private_jobs import finish, shortfall, take_up
+    from reviewchain.cli.state import summary_state
+    from reviewchain.files import read_text
+    from reviewchain.local.private_stack import PrivateStack, private_settings
+    from reviewchain.schemas.summary import Summary
+    from reviewchain.schemas.summary_request import MAX_SOURCE_BYTES, parse_summary_request
+    from reviewchain.worker.engine.control import content_hash
+    from reviewchain.worker.summary.card import summary_card
+
+    text = read_text(file, limit=MAX_SOURCE_BYTES, encoding=encoding)
+    request = parse_summary_request(text=text, url=url, title=title, language=language)
+    settings = private_settings(calls_api=not stand_in)
+    request.two_pass = settings.summary_two_pass if two_pass is None else two_pass
+    summary_id = f"sum_{content_hash(request)[:20]}"
+
+    with PrivateStack(summary_state(summary_id, stand_in=stand_in), settings) as stack:
+        control = stack.client.control
+        if earlier := next(control.store.jobs(), None):
+            take_up(control, earlier, improve=True)
+        else:
+            control.submit_summary(request, summary_id)
+        [status] = finish(stack, [summary_id], concurrency=1, stand_in_pace=pace if stand_in else None)
+        summary = control.store.result(summary_id, "summary")
+
+    if remark := shortfall(stack, status, "Run the same command again to pay for only the insights."):
+        note(remark)
+    if not isinstance(summary, Summary):
+        raise typer.Exit(FAILED)
+    if as_json or format == "json":
+        emit_json(summary)
+    else:
+        emit(summary_card(summary))
+    # Only now that the summary has been handed over is its state of no more use.
+    if not status.degraded:
+        shutil.rmtree(stack.folder, ignore_errors=True)

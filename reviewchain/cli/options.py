@@ -1,0 +1,24 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+Format = Literal["json", "markdown", "html", "text"]
+
+RequestFiles = Annotated[
+    list[str], typer.Argument(metavar="FILE...", help="Review requests, as JSON. - is standard input.")
+]
+JobId = Annotated[str, typer.Argument(metavar="ID", help="A review's or a summary's id.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+State = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Look in what `run` or `summarize` left in DIR, not at REDIS_URL."),
+]
+UseStandIn = Annotated[
+    bool, typer.Option("--stand-in", help="Use the stand-in server: no key, no cost and no real model.")
+]
+Pace = Annotated[
+    float, typer.Option(min=0, max=3600, metavar="SECONDS", help="How long each stand-in reply takes.")
+]

@@ -1,0 +1,59 @@
+"""How reviews ended: the closing table of `run` and `submit --wait`."""
+
+from collections.abc import Sequence
+
+from pydantic import BaseModel
+
+from reviewchain.cli.tables import dollars, print_table
+from reviewchain.schemas.job import Failure, Status
+from reviewchain.schemas.review import ReviewResult
+from reviewchain.schemas.status import JobStatus
+from reviewchain.schemas.warning import JobWarning
+
+
+class Outcome(BaseModel):
+    review_id: str
+    application_ref: str | None
+    status: Status
+    overall_rating: str | None
+    mode: str | None
+    degraded: bool
+    model: str | None
+    input_tokens: int
+    output_tokens: int
+    cost_usd: float | None
+    error: Failure | None
+    warnings: list[JobWarning]
+    files: list[str] = []
+
+    @classmethod
+    def of(cls, job: JobStatus, result: ReviewResult | None) -> "Outcome":
+        return cls(
+            review_id=job.id,
+            application_ref=job.application_ref,
+            status=job.status,
+            overall_rating=result.review.overall_rating if result else None,
+            mode=job.mode,
+            degraded=job.degraded,
+            model=result.review.model if result else None,
+            input_tokens=job.usage.input_tokens,
+            output_tokens=job.usage.output_tokens,
+            cost_usd=job.usage.cost_usd,
+            error=job.error,
+            warnings=result.metadata.generation.warnings if result else [],
+        )
+
+
+def print_outcomes(outcomes: Sequence[Outcome]) -> None:
+    rows = [
+        (
+            outcome.review_id,
+            outcome.application_ref or "-",
+            (outcome.overall_rating or "-").upper(),
+            outcome.mode or outcome.status,
+            f"{outcome.input_tokens + outcome.output_tokens:,}",
+            dollars(outcome.cost_usd),
+        )
+        for outcome in outcomes
+    ]
+    print_table(("Review", "Application", "Rating", "Mode", "Tokens", "Cost"), rows, spare=["Application"])

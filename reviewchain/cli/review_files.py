@@ -1,0 +1,76 @@
+"""review.json, and the reports that are rendered from it."""
+
+import os
+import shutil
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from reviewchain.cli.output import as_json
+from reviewchain.files import MAX_REQUEST_FILE_BYTES, read_json
+from reviewchain.schemas.errors import ErrorCode, InputError
+from reviewchain.schemas.review import ReviewResult
+from reviewchain.worker.report import Renderer
+from reviewchain.worker.settings import Settings
+
+_PROBLEMS_SHOWN = 10
+
+
+def checked_renderer(settings: Settings) -> Renderer:
+    renderer = Renderer(settings.template_dir, settings.title)
+    renderer.check_templates()
+    return renderer
+
+
+def read_review(path: str) -> tuple[ReviewResult, dict[str, Any]]:
+    """The result in a file, and the same as it was written, with any keys that its owner has added."""
+    record = read_json(path, limit=MAX_REQUEST_FILE_BYTES)
+    if not isinstance(record, dict) or "review" not in record:
+        message = f"{path} is not a review. Give a review.json that `run` or `show --format json` wrote."
+        raise InputError(ErrorCode.UNREADABLE_FILE, message)
+    try:
+        return ReviewResult.model_validate(record), record
+    except ValidationError as error:
+        problems = [f"{_field(fault['loc'])}: {fault['msg']}" for fault in error.errors()]
+    message = f"{path} is not a valid review. Correct these fields:"
+    raise InputError(ErrorCode.UNREADABLE_FILE, message, problems[:_PROBLEMS_SHOWN])
+
+
+def _field(location: tuple[int | str, ...]) -> str:
+    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
+
+
+def rendered_files(
+    renderer: Renderer, result: ReviewResult, record: dict[str, Any] | None = None
+) -> dict[str, str]:
+    """The text of the three files, by suffix. The JSON is `record` or the result, with the new report."""
+    markdown = renderer.render(result, "markdown")
+    record = record or result.model_dump(mode="json")
+    return {
+        ".json": as_json(record | {"review": record["review"] | {"full_markdown": markdown}}),
+        ".md": markdown,
+        ".html": renderer.render(result, "html"),
+    }
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """A reader, or a crash, finds the old file or the new one, whole."""
+    if path.exists() and not path.is_file():
+        path.write_bytes(text.encode())  # A pipe or a device must not be replaced.
+        return
+    target = path.resolve()
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(text.encode(errors="backslashreplace"))
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        if draft.exists():
+            draft.unlink()

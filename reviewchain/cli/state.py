@@ -1,0 +1,54 @@
+"""Where jobs are kept: at REDIS_URL, or in a folder that `run` or `summarize` left."""
+
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from reviewchain.client import Client
+from reviewchain.local.private_stack import PrivateStack, private_settings
+from reviewchain.schemas.errors import ErrorCode, InputError
+
+STATE = ".state"
+_SUMMARY_KEPT_SECONDS = 30 * 86_400
+
+
+def run_state(out: Path, *, stand_in: bool) -> Path:
+    return out / STATE / ("stand-in" if stand_in else "real")
+
+
+def summary_state(summary_id: str, *, stand_in: bool) -> Path:
+    """A folder for each summary, so that many can run at once. Those long abandoned are removed."""
+    try:
+        home = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state")
+        summaries = home / "reviewchain" / ("stand-in-summaries" if stand_in else "summaries")
+        summaries.mkdir(parents=True, exist_ok=True)
+    except (OSError, RuntimeError):
+        # A service account often has no home.
+        return Path(tempfile.mkdtemp(prefix="reviewchain-"))
+    for log in summaries.glob("sum_*/redis/redis.log"):
+        try:
+            if time.time() - log.stat().st_mtime > _SUMMARY_KEPT_SECONDS:
+                shutil.rmtree(log.parents[1])
+        except OSError:
+            continue  # Another summary is removing it.
+    return summaries / summary_id
+
+
+@contextmanager
+def connected(state: Path | None = None) -> Iterator[Client]:
+    """`state` is a state folder, or an --out folder, whose real state comes before the stand-in's."""
+    if state is None:
+        with Client() as client:
+            yield client
+        return
+    choices = (run_state(state, stand_in=False), run_state(state, stand_in=True), state)
+    folder = next((choice for choice in choices if (choice / "redis" / "redis.conf").is_file()), None)
+    if folder is None:
+        message = f"{state} holds no state. Give --state the folder that `run` was given as --out."
+        raise InputError(ErrorCode.UNREADABLE_FILE, message)
+    with PrivateStack(folder, private_settings(calls_api=False)) as stack:
+        yield stack.client
