@@ -1,8 +1,10 @@
 """The structure call's reply."""
 
-from typing import Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationInfo, field_validator
+
+from reviewchain.schemas.warning import JobWarning
 
 Rating = Literal["red", "amber", "green"]
 AspectName = Literal["Cycle Parking", "Cycle Routes", "Junctions", "Permeability", "Policy Compliance"]
@@ -11,39 +13,86 @@ DocumentCategory = Literal["Transport & Access", "Design & Layout", "Application
 ASPECT_NAMES: tuple[AspectName, ...] = get_args(AspectName)
 DOCUMENT_CATEGORIES: tuple[DocumentCategory, ...] = get_args(DocumentCategory)
 
+ASPECTS_REORDERED = JobWarning(
+    code="reply_aspect_order", message="The aspects were put in their usual order."
+)
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("must not be blank")
+    return text
+
+
+def _null_as_empty(value: Any) -> Any:
+    return [] if value is None else value
+
+
+def _digits_as_text(value: Any) -> Any:
+    return str(value) if type(value) is int else value
+
+
+# Rules are validators, not bounds, because the API refuses bounds in a schema.
+_Text = Annotated[str, AfterValidator(_not_blank)]
+_OptionalTexts = Annotated[list[str], BeforeValidator(_null_as_empty)]
+_Identifier = Annotated[str | None, BeforeValidator(_digits_as_text)]
+
+# Descriptions and docstrings below are sent to the model.
 # Each list item ends with a short required field: on newer models an array can stop after one item
 # that ends in long text. It also puts every verdict after its reasons.
 
 
 class AssessedAspect(BaseModel):
     name: AspectName
-    analysis: str
-    quotes: list[str] = []
-    policy_refs: list[str] = []
-    key_issue: str
+    analysis: _Text = Field(
+        description="Concise markdown notes: what the evidence shows, and what it does not."
+    )
+    quotes: _OptionalTexts = Field(default=[], description="Short passages copied exactly from the evidence.")
+    policy_refs: _OptionalTexts = Field(default=[], description="Policies cited, as the extracts name them.")
+    key_issue: _Text = Field(description="The main finding, in one short line.")
     rating: Rating
 
 
 class AssessedRequirement(BaseModel):
-    requirement: str
-    policy_source: str
-    notes: str | None = None
-    compliant: bool
+    requirement: _Text = Field(description="What the policy requires.")
+    policy_source: _Text = Field(
+        description="The policy and its paragraph or table, as the extracts give them."
+    )
+    notes: str | None = Field(default=None, description="The reason for the verdict, briefly.")
+    compliant: bool = Field(description="True only if the evidence shows that the requirement is met.")
 
 
 class CitedDocument(BaseModel):
-    title: str
-    document_id: str | None = None
-    url: str | None = None
-    summary: str
+    title: _Text = Field(description="The document's title, exactly as listed.")
+    document_id: _Identifier = Field(default=None, description="Its id as listed, or null.")
+    url: str | None = Field(default=None, description="Its URL as listed, or null.")
+    summary: _Text = Field(description="What it says that matters for cycling, in a sentence or two.")
     category: DocumentCategory
 
 
 class Assessment(BaseModel):
-    aspects: list[AssessedAspect]
-    policy_compliance: list[AssessedRequirement]
-    overall_rating: Rating
-    summary: str | None = None
-    recommendations: list[str]
-    suggested_conditions: list[str]
-    key_documents: list[CitedDocument]
+    aspects: list[AssessedAspect] = Field(
+        description=f"Exactly five, in this order: {', '.join(ASPECT_NAMES)}."
+    )
+    policy_compliance: list[AssessedRequirement] = Field(description="One row for each policy requirement.")
+    overall_rating: Rating = Field(
+        description="red: object; amber: resolvable by conditions; green: acceptable."
+    )
+    summary: str | None = Field(default=None, description="The overall finding, in 2 to 4 plain sentences.")
+    recommendations: list[_Text] = Field(description="Each one specific action.")
+    suggested_conditions: list[_Text] = Field(
+        description='Each in planning-authority form: trigger, requirement, "Reason:".'
+    )
+    key_documents: list[CitedDocument] = Field(description="The documents that matter most to this review.")
+
+    @field_validator("aspects")
+    @classmethod
+    def _each_aspect_once(cls, aspects: list[AssessedAspect], info: ValidationInfo) -> list[AssessedAspect]:
+        names = [aspect.name for aspect in aspects]
+        faults = [f"{name} is missing" for name in ASPECT_NAMES if name not in names]
+        faults += [f"{name} is repeated" for name in ASPECT_NAMES if names.count(name) > 1]
+        if faults:
+            raise ValueError(f"must hold each of the five aspects once: {', '.join(faults)}")
+        if tuple(names) != ASPECT_NAMES and isinstance(info.context, dict):
+            info.context.setdefault("warnings", []).append(ASPECTS_REORDERED)
+        return sorted(aspects, key=lambda aspect: ASPECT_NAMES.index(aspect.name))

@@ -1,0 +1,31 @@
+"""Thinking that a model writes into its text, between tags."""
+
+import re
+
+from reviewchain.worker.replies.refusals import refusal
+
+_NAMES = "think|thinking|thought|thoughts|reasoning|reflection|scratchpad"
+# A tag in backticks is being talked about, not used.
+OPENING_TAG = rf"(?<!`)<(?P<opening>(?i:{_NAMES}))(?:\s[^<>]{{0,100}})?>"
+CLOSING_TAG = rf"</(?i:{_NAMES})\s{{0,8}}>(?!`(?!``))"
+
+_LEADING_TAG = re.compile(rf"[\s\ufeff]*+{OPENING_TAG}")
+_ANY_TAG = re.compile(rf"{OPENING_TAG}|(?:^{CLOSING_TAG}|{CLOSING_TAG}(?=\r?$))", re.MULTILINE)
+
+
+def end_of_thinking(text: str, opening: re.Match[str]) -> int:
+    closing = re.compile(rf"</{opening['opening'].lower()}\s*+>", re.IGNORECASE).search(text, opening.end())
+    if closing is None:
+        raise refusal("a thinking block never closes, so there is no final answer")
+    return closing.end()
+
+
+def without_thinking(text: str) -> str:
+    """A prose reply without its leading thinking. Raises ReplyError if a block never closes."""
+    position = 0
+    # Some chat templates put the opening tag in the prompt, so the reply holds only the closing one.
+    if (first := _ANY_TAG.search(text)) and not first["opening"]:
+        position = first.end()
+    while opening := _LEADING_TAG.match(text, position):
+        position = end_of_thinking(text, opening)
+    return text[position:].lstrip() if position else text
