@@ -26,8 +26,10 @@ from reviewchain.worker.replies.thinking import CLOSING_TAG, OPENING_TAG, end_of
 MAX_VALUES = 100
 
 # A brace before a key, a comment or dots; at the very end, any brace that may be the start of one
-_OBJECT = rf"\{{{SPACE}*+(?:[{QUOTES}]|{BARE_KEY}\s*+:|//|/\*|\#\s|<!--|{ELLIPSIS}\s*+,"
+_OBJECT = (
+    rf"\{{{SPACE}*+(?:[{QUOTES}]|{BARE_KEY}\s*+:|//|/\*|\#\s|<!--|{ELLIPSIS}\s*+,"
     rf"|(?:{BARE_KEY})?\s*+(?:```\s*+)?\Z)"
+)
 _ENCODED_OBJECT = r"""(?:"(?:\[(?:\s|\\n)*+)?\{(?:\s|\\[nrt])*+\\")"""
 _LIST = rf"\[{SPACE}*+(?:{_OBJECT}|//|/\*|\Z|{_ENCODED_OBJECT})"
 _LANDMARK = re.compile(rf"{OPENING_TAG}|(?P<closing>{CLOSING_TAG})|{_OBJECT}|{_LIST}|{_ENCODED_OBJECT}")
