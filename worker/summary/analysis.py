@@ -1,14 +1,12 @@
 """Everything in a summary that is computed from the article alone."""
 
 import math
-from collections import Counter
 from dataclasses import dataclass
-from itertools import chain
 
 from reviewchain.schemas.summary import MAX_ITEMS, Readability, SemanticChunk
 from reviewchain.schemas.summary_request import Language
 from reviewchain.worker.summary.chunks import group_sentences, within_chunk_size
-from reviewchain.worker.summary.keywords import Term, Vocabulary
+from reviewchain.worker.summary.keywords import Vocabulary
 from reviewchain.worker.summary.prose import count_words, plain_line, prose_of
 from reviewchain.worker.summary.readability import measure_readability
 from reviewchain.worker.summary.sentences import split_sentences
@@ -33,13 +31,10 @@ def analyse(text: str, language: Language) -> Analysis:
     prose = prose_of(text)
     sentences = split_sentences(text, language)
     pieces = list(within_chunk_size(text, sentences))
-    vocabulary = Vocabulary()
-    terms = [vocabulary.add(prose[start:end]) for start, end, _ in pieces]
+    vocabulary = Vocabulary([prose[start:end] for start, end, _ in pieces])
 
     groups = group_sentences(text, pieces)
-    keywords = vocabulary.distinctive(
-        [Counter(chain(*terms[group])) for group in groups], _KEYWORDS_PER_CHUNK
-    )
+    keywords = vocabulary.distinctive(groups, _KEYWORDS_PER_CHUNK)
     spans = [(pieces[group.start].start, pieces[group.stop - 1].end) for group in groups]
     word_count = count_words(text)
     return Analysis(
@@ -51,20 +46,20 @@ def analyse(text: str, language: Language) -> Analysis:
             for (start, end), words in zip(spans, keywords, strict=True)
         ],
         keywords=vocabulary.best(vocabulary.counts, MAX_ITEMS["query_expansion_keywords"]),
-        central_sentences=_central([text[start:end] for start, end, _ in pieces], terms, vocabulary.counts),
+        central_sentences=_central([text[start:end] for start, end, _ in pieces], vocabulary),
     )
 
 
-def _central(sentences: list[str], terms: list[list[Term]], counts: Counter[Term]) -> list[str]:
+def _central(sentences: list[str], vocabulary: Vocabulary) -> list[str]:
     """The whole sentences that are richest in the article's frequent terms, in their own order."""
     weights: dict[str, float] = {}
-    for sentence, its_terms in zip(sentences, terms, strict=True):
+    for sentence, terms in zip(sentences, vocabulary.terms_by_sentence, strict=True):
         length = len(sentence.split())
-        if its_terms and length in _BOOSTER_WORDS and _stands_alone(sentence):
-            weight = sum(math.log(counts[term]) for term in dict.fromkeys(its_terms))
-            weights[plain_line(sentence)] = weight / math.sqrt(length)
+        if terms and length in _BOOSTER_WORDS and _stands_alone(sentence):
+            weight = sum(math.log(vocabulary.counts[term]) for term in dict.fromkeys(terms))
+            weights[sentence] = weight / math.sqrt(length)
     best = set(sorted(weights, key=lambda sentence: -weights[sentence])[: MAX_ITEMS["semantic_boosters"]])
-    return [sentence for sentence in weights if sentence in best]
+    return list(dict.fromkeys(plain_line(sentence) for sentence in weights if sentence in best))
 
 
 def _stands_alone(sentence: str) -> bool:

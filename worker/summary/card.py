@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from reviewchain.schemas.summary import KeyStat, Summary
 from reviewchain.schemas.summary_request import Language
-from reviewchain.worker.summary.sentences import shorten
 from reviewchain.worker.summary.source import SOURCE_TRIMMED
 
 # Telegram's limit. It counts UTF-16 units, so an emoji takes two.
@@ -63,12 +62,8 @@ _WORDING: dict[Language, _Wording] = {
 def summary_card(summary: Summary) -> str:
     """Notices, the title and the summary always fit; the link comes next, then whole list items."""
     words = _WORDING[summary.language]
-
-    def line(text: str) -> str:
-        return shorten(" ".join(text.split()), _MAX_LINE_CHARACTERS, summary.language)
-
-    notices = "\n".join(f"{words.notice}: {line(notice)}" for notice in _notices(summary, words))
-    heading = f"{line(summary.title)}\n{words.in_brief}: {line(summary.tldr)}"
+    notices = "\n".join(f"{words.notice}: {_line(notice)}" for notice in _notices(summary, words))
+    heading = f"{_line(summary.title)}\n{words.in_brief}: {_line(summary.tldr)}"
     blocks = [block for block in (notices, heading, summary.summary_1000) if block]
     footer = words.reading_time.format(summary.estimated_reading_time_min)
     for extra in (summary.url, " ".join(summary.topic_tags)):
@@ -92,6 +87,11 @@ def summary_card(summary: Summary) -> str:
     return "\n\n".join([*blocks, footer])
 
 
+def _line(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= _MAX_LINE_CHARACTERS else line[:_MAX_LINE_CHARACTERS].rsplit(" ", 1)[0] + "…"
+
+
 def _fits(*blocks: str) -> bool:
     # One unit is left for the line break that printing adds.
     return len("\n\n".join(blocks).encode("utf-16-le")) // 2 < MAX_CARD_UNITS
@@ -108,8 +108,8 @@ def _notices(summary: Summary, words: _Wording) -> list[str]:
 
 
 def _stat(stat: KeyStat, words: _Wording) -> str:
-    # Four digits stay together: they are often a year.
-    number = f"{stat.value:,}" if abs(stat.value) >= 10_000 else str(stat.value)
+    may_be_a_year = not stat.unit and 1800 <= stat.value <= 2100
+    number = str(stat.value) if may_be_a_year else f"{stat.value:,}"
     number = number.translate({ord(","): words.thousands_mark, ord("."): words.decimal_mark})
     unit = stat.unit or ""
     if unit in ("$", "£", "€") and words.decimal_mark == ".":

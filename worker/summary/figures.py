@@ -19,20 +19,20 @@ _NUMBER_WORD = rf"(?:{'|'.join(NUMBER_WORDS)})\b"
 _FURTHER_WORD = rf"(?:(?:[ -]|(?<=hundred) and )(?:{_NUMBER_WORD}|hundred\b))"
 # Digits that are not quantities: in addresses, dates, times, footnote marks and names such as A12.
 _NOT_A_FIGURE = (
-    rf"{WEB_ADDRESS}|\b\d{{4}}-\d\d-\d\d\b|\b\d\d?[./]\d\d?[./]\d{{2,4}}\b|\b\d\d?:\d\d\b|\[\^?\d{{1,3}}\]"
-    r"|\b(?!(?:usd|gbp|eur|rub|x)\d)[^\W\d_]++\d[\d.]*+"
+    rf"{WEB_ADDRESS}|\b\d{{4}}-\d\d-\d\d\b|\b\d\d?(?P<mark>[./])\d\d?(?P=mark)(?:\d\d){{1,2}}\b"
+    r"|\b[012]?\d:[0-5]\d\b|\[\^?\d{1,3}\]|\b(?!(?:usd|gbp|eur|rub|x)\d)[^\W\d_]++\d[\d.]*+"
 )
 _FIGURE = re.compile(
     rf"{_NOT_A_FIGURE}"
     r"|(?:(?P<digits>\d{1,3}(?:[ '’]\d{3}(?!\d))++(?:[.,]\d+)?|\d++(?:[.,]\d++)*+|(?<![\w.)%])\.\d++)"
     rf"|\b(?P<words>(?:{_NUMBER_WORD}|{MULTIPLIER}){_FURTHER_WORD}{{0,4}}))"
-    rf"(?:[\s-]{{0,2}}(?P<multiplier>{MULTIPLIER})|(?P<letter>[kmb])\b)?"
-    rf"(?:[\s-]{{0,2}}(?P<percent>{_PERCENT}))?"
+    rf"(?:[\s*-]{{0,3}}(?P<multiplier>{MULTIPLIER})|(?P<letter>[kmb])\b)?"
+    rf"(?:[\s*-]{{0,3}}(?P<percent>{_PERCENT}))?"
 )
-_RANGE_LINK = re.compile(r"\s?(?:[-–—/,]|to|and|or|до|и|или|против)\s?[$£€]?")
+_RANGE_LINK = re.compile(r"\s?(?:[-–—]|to|and|or|до|и|или|против)\s?[$£€]?")
 _FOLLOWING_WORD = re.compile(r"[ -]?(?!(?:in|to|and|or|в|до|и|или)\b)[^\W\d_]")
 _THOUSANDS = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:\{mark}\d{{2,3}})*\{mark}\d{{3}}") for mark in ",."}
-_SPELLING = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u2009": " ", "ё": "е", "*": None})
+_NO_BREAK_SPACE = re.compile("[\u00a0\u202f\u2009]")
 _MAX_DIGITS = 30
 
 
@@ -53,7 +53,7 @@ class Figure:
 
 def read_figures(text: str, language: Language) -> Iterator[Figure]:
     """Every reading of every figure, the likelier reading of each first."""
-    text = text.lower().translate(_SPELLING)
+    text = _folded(text)
     previous: list[Figure] = []
     previous_end = 0
     for match in _FIGURE.finditer(text):
@@ -67,13 +67,24 @@ def read_figures(text: str, language: Language) -> Iterator[Figure]:
                 for first in previous
                 if first.multiplier == 1
             )
+        elif previous and _is_remainder(previous[0], text[previous_end : match.start()], figures[0]):
+            yield Figure(previous[0].value + figures[0].value, has_own_unit=True)
         yield from figures
         previous, previous_end = figures, match.end()
 
 
+def _folded(text: str) -> str:
+    return _NO_BREAK_SPACE.sub(" ", text.lower().replace("ё", "е"))
+
+
+def _is_remainder(first: Figure, between: str, second: Figure) -> bool:
+    """As in "1 млн 200 тыс.", a usual way to write 1,200,000 in Russian."""
+    return between in (" ", ". ") and first.multiplier > second.value
+
+
 def read_one_figure(text: str, language: Language) -> list[Figure]:
     """The readings of a value such as "about 12%". A range or a list is not one number, and has none."""
-    matches = _FIGURE.finditer(text.lower().translate(_SPELLING))
+    matches = _FIGURE.finditer(_folded(text))
     figures = [readings for match in matches if (readings := _readings(match, language))]
     if len(figures) != 1:
         return []
@@ -136,28 +147,22 @@ class FigureFinder:
     def __init__(self, source: str, language: Language) -> None:
         self._by_value: dict[Decimal, set[Figure]] = {}
         for figure in read_figures(source, language):
+            # "3.4 million" also states 3.4, as a claim may have the multiplier in its label.
             for value in (figure.value, figure.number):
                 self._by_value.setdefault(value, set()).add(figure)
 
     def states(self, claim: Figure) -> bool:
-        candidates = self._by_value.get(claim.value, set()) | self._by_value.get(claim.number, set())
-        return any(_supports(stated, claim) for stated in candidates)
-
-
-def _supports(stated: Figure, claim: Figure) -> bool:
-    is_bare = not (stated.has_own_unit or stated.is_percentage or stated.multiplier > 1)
-    if claim.is_percentage and not (stated.is_percentage or is_bare):
-        return False
-    if stated.value == claim.value:
-        return True
-    # The multiplier may be in the claim's label, or in the heading of the source's table.
-    return stated.number == claim.number and (claim.multiplier == 1 or is_bare)
+        return any(
+            stated.is_percentage or not (claim.is_percentage and stated.has_own_unit)
+            for stated in self._by_value.get(claim.value, ())
+        )
 
 
 def with_unit(figure: Figure, unit: str) -> Figure:
     """The figure as a unit such as "%" or "million pounds" completes it."""
     unit = unit.lower()
-    named = re.search(rf"(?<!per )(?<!на )\b{MULTIPLIER}", unit)
+    # In "cases per 100 thousand" the multiplier is not the figure's.
+    named = re.search(rf"\b{MULTIPLIER}", re.split(r"\b(?:per|на)\b|/", unit)[0])
     return replace(
         figure,
         multiplier=multiplier_value(named[0]) if named and figure.multiplier == 1 else figure.multiplier,

@@ -11,9 +11,11 @@ from reviewchain.schemas.summary_request import Language, Source
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.worker.quotes import QuoteFinder
 from reviewchain.worker.summary.figures import Figure, FigureFinder, read_one_figure, with_unit
+from reviewchain.worker.summary.prose import without_inline_marks
 
 _NEGATIVE = re.compile(r"[-−–][$£€]?\d")
 _CURRENCY = re.compile("[$£€₽]")
+_QUOTATION_MARKS = ' "“”„«»'
 _LARGEST_FIGURE = 1e30
 
 
@@ -53,12 +55,23 @@ def ground(reply: SummaryReply, source: Source) -> Grounded:
 def _find_quotes(claims: Sequence[str], text: str) -> list[ExtractiveQuote | None]:
     if not claims:
         return []
-    finder = QuoteFinder(text)
+    exact, unmarked = QuoteFinder(text), QuoteFinder(_unmarked(text))
+    spans = [exact.find(claim) or _find_tidied(claim, unmarked) for claim in claims]
     # The article's own wording is kept, not the model's copy of it.
     return [
         ExtractiveQuote(text=text[span[0] : span[1]], start=span[0], end=span[1]) if span else None
-        for span in map(finder.find, claims)
+        for span in spans
     ]
+
+
+def _find_tidied(claim: str, finder: QuoteFinder) -> tuple[int, int] | None:
+    """Models tidy a quote into a sentence: no markdown, a capital first, a full stop last."""
+    words = _unmarked(claim).lstrip(_QUOTATION_MARKS).rstrip(f"{_QUOTATION_MARKS}.,…")
+    return finder.find(words) or finder.find(words[:1].swapcase() + words[1:])
+
+
+def _unmarked(text: str) -> str:
+    return without_inline_marks(text).replace("ё", "е")
 
 
 def _find_stats(claims: Sequence[ClaimedStat], source: Source) -> list[KeyStat | None]:

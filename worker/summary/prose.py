@@ -21,6 +21,7 @@ _INLINE = re.compile(
 _HEADING = re.compile(r"^\ufeff? {0,3}#{1,6}[ \t](.*)|^(.*)\n {0,3}={3,}\r?$", re.MULTILINE)
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,2}|`)(?=\S)([^*_`]+)(?<=\S)\1(?!\w)")
+_INLINE_MARKS = re.compile(r"[*`_\[]|\](?:\([^()\s]*\))?|^>+", re.MULTILINE)
 _LINE_MARKER = re.compile(r"^\ufeff?(?:(?:#{1,6}|[-*+•>]|\d{1,3}[.)]) )*")
 
 
@@ -34,6 +35,11 @@ def prose_of(text: str) -> str:
     return prose if WORD.search(prose) else text
 
 
+def without_inline_marks(text: str) -> str:
+    """The text as it is read aloud: emphasis, link and quotation markup is blanked, offsets unchanged."""
+    return _INLINE_MARKS.sub(_blank, text)
+
+
 def plain_line(markdown: str) -> str:
     """A heading or a sentence on one line, without its markdown."""
     line = _LINE_MARKER.sub("", " ".join(markdown.split()))
@@ -42,7 +48,7 @@ def plain_line(markdown: str) -> str:
 
 def count_words(text: str) -> int:
     """Counts what stands between spaces, leaving out lone dashes and other marks."""
-    return sum(1 for token in text.split() if WORD.search(token))
+    return sum(1 for token in text.split() if token.isalnum() or WORD.search(token))
 
 
 def language_of(text: str) -> Language:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from reviewchain.schemas.summary import Readability
@@ -59,7 +60,7 @@ def measure_readability(sentences: Sequence[str], language: Language) -> Readabi
     worded = [words for sentence in sentences if (words := WORD_IN[language].findall(sentence.lower()))]
     if not worded:
         return Readability(method=formula.method, score=0, level="Unknown")
-    counts = Counter(word for words in worded for word in words)
+    counts = Counter(chain(*worded))
     syllables = sum(formula.syllables(word) * count for word, count in counts.items())
     ease = (
         206.835

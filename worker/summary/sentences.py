@@ -23,6 +23,7 @@ _BLOCK_END = re.compile(
     r"\n(?=[ \t\r]*+\n|[ \t]*+(?:(?:#{1,6}|[-*+•—]|\d{1,3}[.)])[ \t]|\|))|^#{1,6}[ \t].*", re.MULTILINE
 )
 _CLOSING_MARKS = re.compile(r"(?:[^\w\s]|_|(?<=\[)\d{1,3}){0,20}(?=\s|\Z)")
+_LIST_NUMBER = re.compile(r"\s*+(?:#+ )?\d{1,3}\.")
 _NEXT_WORD = re.compile(r"\s*+(?:[—–] )?(\w*)")
 # Abbreviations that lead into the next word, and after which sentencex ends a sentence in either language.
 _LEADING_ABBREVIATION = re.compile(
@@ -92,7 +93,8 @@ def _runs_on(block: str, start: int, end: int) -> bool:
     # A small letter means nothing in a text that is written without capitals.
     small_letter = word.islower() and not block[start : min(end, start + 40)].islower()
     numbered = word.isdigit() and _ABBREVIATION_BEFORE_NUMBER.search(tail)
-    return bool(small_letter or numbered or _LEADING_ABBREVIATION.search(tail))
+    list_marker = start == 0 and _LIST_NUMBER.fullmatch(block, 0, end)
+    return bool(small_letter or numbered or list_marker or _LEADING_ABBREVIATION.search(tail))
 
 
 def shorten(text: str, limit: int, language: Language) -> str:
@@ -105,5 +107,6 @@ def shorten(text: str, limit: int, language: Language) -> str:
     # One word, such as an unknown abbreviation, says nothing.
     if count_words(whole) > 1:
         return whole
-    words = re.sub(r"\s\S*\Z", "", text[:limit]).rstrip(" \t\n,;:.—–-")
-    return (words if count_words(words) > 1 else text[: limit - 1].rstrip()) + ELLIPSIS
+    words = re.sub(r"\S+\Z", "", text[:limit]).rstrip(" \t\n,;:.—–-")
+    says_enough = count_words(words) > 1 or len(words) > limit // 3
+    return (words if says_enough else text[: limit - 1].rstrip()) + ELLIPSIS

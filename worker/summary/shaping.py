@@ -66,7 +66,7 @@ def shape_summary(
 
 def _as_json(reply: object) -> str:
     try:
-        return json.dumps(reply)
+        return json.dumps(reply, ensure_ascii=False)
     except (TypeError, ValueError, RecursionError) as error:
         message = "The reply must be text, or a dict of JSON values."
         raise ReplyError(ErrorCode.INVALID_REPLY, message, [f"reply: {error}"]) from None
@@ -113,7 +113,11 @@ def build_summary(
         categories=_distinct(reply.categories),
         highlights=_distinct(reply.highlights),
         key_points_to_remember=_distinct(reply.key_points_to_remember),
-        topic_taxonomy=[Topic(**dict(topic)) for topic in reply.topic_taxonomy if topic.label],
+        topic_taxonomy=[
+            Topic(**dict(topic))
+            for topic in reply.topic_taxonomy
+            if topic.label and not any(topic.unreadable_fields())
+        ],
         seo_keywords=seo_keywords or analysis.keywords[: MAX_ITEMS["seo_keywords"]],
         answered_questions=[
             AnsweredQuestion(question=pair.question, answer=pair.answer)
