@@ -1,0 +1,51 @@
+import json
+
+import pytest
+
+from reviewchain.schemas.assessment import ASPECT_NAMES
+from reviewchain.worker.report import add_prose, read_sections
+from reviewchain.worker.review.grounding import ground
+from tests.prompts.examples import COLOURS, evidence_of, reading_of, reply_of, request_of
+
+pytestmark = pytest.mark.parametrize("colour", COLOURS)
+
+
+def test_an_example_becomes_a_whole_review_with_no_warning(colour):
+    evidence, reading = evidence_of(colour), reading_of(colour)
+    grounded, grounding_warnings = ground(reading.value, evidence)
+    sections = read_sections(reply_of(colour, "report.md"), cut_off=False)
+    review, prose_warnings = add_prose(grounded, sections, [each.url for each in evidence.documents])
+
+    assert [*evidence.warnings, *reading.warnings, *grounding_warnings, *prose_warnings] == []
+    assert review.overall_rating == colour
+    assert tuple(aspect.name for aspect in review.aspects) == ASPECT_NAMES
+    assert all(aspect.detail and aspect.quotes for aspect in review.aspects)
+    assert {each.url.split("/")[2] for each in review.key_documents} == {"planning.example.org"}
+
+
+def test_a_request_is_full_size_and_says_that_it_is_invented(colour):
+    request = request_of(colour)
+
+    assert len(request.evidence) > len(evidence_of(colour).extracts) >= 35
+    assert all(800 <= len(chunk.text) <= 4_000 for chunk in request.evidence)
+    assert len(request.documents) >= 15
+    assert request.review_id == f"rev_example_{colour}"
+    assert request.metadata["invented"] is True
+    assert "invented, model-written" in request.application.proposal
+
+
+def test_a_structure_reply_has_every_key_as_the_api_would_send_it(colour):
+    assert json.loads(reply_of(colour, "structure.json")) == reading_of(colour).value.model_dump()
+
+
+def test_a_structure_reply_keeps_the_rules_of_the_prompt(colour):
+    assessment = reading_of(colour).value
+    texts = [extract.text for extract in evidence_of(colour).extracts if not extract.is_policy]
+
+    assert assessment.overall_rating == min((each.rating for each in assessment.aspects), key=COLOURS.index)
+    assert all(" Reason: To " in condition for condition in assessment.suggested_conditions)
+    for aspect in assessment.aspects:
+        assert len(aspect.key_issue.split()) <= 20
+        for quote in aspect.quotes:
+            assert 5 <= len(quote.split()) <= 30
+            assert any(quote in text for text in texts)
