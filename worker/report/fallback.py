@@ -16,6 +16,7 @@ from reviewchain.worker.report.prose import ProseCleaner
 FIELDS_NOT_READ = "fields_not_read"
 
 _WRAPPER = re.compile(r"\A[^#`]{0,300}^(`{3,}+) ?(?:markdown|md)? *\n(?=\s*+#)(.*)\n\1 *$", re.S | re.M)
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
 _UNDERLINED = re.compile(r"(?:\A|(?<=\n\n))(\w[^\n|*]{0,80})\n(=|-)\2\2++ *$", re.M)
 # The first heading, after at most a line such as "Here is the review:"
 _OPENING = re.compile(r"(?:(?:here|below|sure|certainly)\b[^\n]{0,200}\n\s*+)?#{1,2} ([^\n]*)", re.I)
@@ -36,7 +37,7 @@ def read_fallback(
             ErrorCode.INVALID_REPLY, "The fallback reply held no report. Replay the review to try again."
         )
     # A value counts only if the model meant it (not, say, in a code block) and the report shows it.
-    meant, shown = read_fields(written), read_fields(body)
+    meant, shown = read_fields(_COMMENT.sub("", written)), read_fields(body)
     unread = [
         name
         for name in READABLE_FIELDS

@@ -34,7 +34,7 @@ def read_fields(markdown: str) -> Review:
         aspects=_aspects(blocks, markdown.split("\n")),
         policy_compliance=None,
         recommendations=_items(blocks, "recommendations"),
-        suggested_conditions=_items(blocks, "suggested (?:planning )?conditions"),
+        suggested_conditions=_items(blocks, "conditions"),
         key_documents=None,
     )
     disputed = set(_disputed(blocks, ratings_of(review)))
@@ -94,11 +94,14 @@ def _header(row: SyntaxTreeNode) -> str:
     return ",".join(map(_sentence, row.children)).lower()
 
 
-def _items(blocks: Sequence[SyntaxTreeNode], title: str) -> list[str] | None:
+def _items(blocks: Sequence[SyntaxTreeNode], noun: str) -> list[str] | None:
     """The items of the one section so titled, if it is one flat list and nothing else."""
-    heading = re.compile(rf"[\d. ]*{title}\W*(?:continued|cont)?\W*", re.I)
-    starts = [i for i, b in enumerate(blocks) if b.type == "heading" and heading.fullmatch(_sentence(b))]
-    if len(starts) != 1:
+    headings = {index: block for index, block in enumerate(blocks) if block.type == "heading"}
+    # A deeper heading belongs to one aspect, and its list is not the review's.
+    level = max(min((heading.tag for heading in headings.values()), default=""), "h2")
+    starts = [i for i, h in headings.items() if h.tag <= level and noun in _sentence(h).lower()]
+    title = rf"[\d. ]*(?:suggested )?(?:planning )?{noun}\W*"
+    if len(starts) != 1 or not re.fullmatch(title, _sentence(blocks[starts[0]]), re.I):
         return None
     section = _section(blocks, starts[0])
     if len(section) == 1 and _NOTHING.fullmatch(_sentence(section[0])):

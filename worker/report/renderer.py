@@ -48,20 +48,31 @@ class Renderer:
         try:
             return template.render(view).strip() + "\n"
         except Exception as error:  # A user's template can raise anything.
-            raise _refusal(str(template.filename), [_describe(error)]) from error
+            raise self._refusal(kind, format, [_describe(error)]) from error
 
     def check_templates(self) -> None:
         """Try each template with marker values; raise SetupError for the first that drops or breaks any."""
-        for (kind, format), template in self._templates.items():
+        for kind, format in self._templates:
             if problems := trial.problems(kind, format, self.render):
-                raise _refusal(str(template.filename), problems)
+                raise self._refusal(kind, format, problems)
 
     def _compile(self, kind: str, format: Format) -> Template:
         name = f"{kind}.{SUFFIXES[format]}.j2"
         try:
             return self._environments[format].get_template(name)
         except (TemplateSyntaxError, UnicodeDecodeError, OSError) as error:
-            raise _refusal(str(self._folders[0] / name), [_describe(error)]) from error
+            raise self._refusal(kind, format, [_describe(error)]) from error
+
+    def _refusal(self, kind: str, format: Format, problems: list[str]) -> SetupError:
+        """Names the user's files that this report is made from: the fault may be in any of them."""
+        names = [f"{part}.{SUFFIXES[format]}.j2" for part in (kind, "page")]
+        paths = [self._folders[0] / name for name in names + (["style.css"] if format == "html" else [])]
+        suspects = " with ".join(str(path) for path in paths if path.exists()) or names[0]
+        return SetupError(
+            ErrorCode.INVALID_TEMPLATE,
+            f"The template {suspects} cannot be used. Mend it, or remove it to use the built-in one:",
+            problems,
+        )
 
 
 def _checked_folder(folder: Path) -> Path:
@@ -89,11 +100,3 @@ def _describe(error: Exception) -> str:
         return f"{error.name}, line {error.lineno}: {error.message}"
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".j2")]
     return f"{Path(frames[-1].filename).name}, line {frames[-1].lineno}: {what}" if frames else what
-
-
-def _refusal(template: str, problems: list[str]) -> SetupError:
-    return SetupError(
-        ErrorCode.INVALID_TEMPLATE,
-        f"The template {template} cannot be used. Mend it, or remove it to use the built-in one:",
-        problems,
-    )

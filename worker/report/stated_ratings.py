@@ -40,15 +40,19 @@ _PHRASES = re.compile(
     rf"\b(?:{_RATING}(?: (?:for|of|on) ([\w '’]{{1,40}}?)| \(([\w ]{{1,30}})\))??{_FILLER}(?: of)?"
     r"|(?:rated|graded|scored|scores|(?:assessed|judged|classed|classified|marked)(?= as))"
     r"(?: (?:as|an?|overall|\w+ly))*"
-    r"|(?:rates?|grade|assess|rating) ([\w '’]{1,40}?)(?: as)?"
+    rf"|(?:rate[sd]?|graded?|assess|rating) ({_ASPECT}|it|them|this|(?:this|the)(?: [\w'’]+){{1,3}}?)"
+    r"(?: overall)?(?: as)?(?<! than)(?<! not)(?<! to)"
     rf"|(?P<label>assessment|verdict|status|score|grade|conclusion) ?[:=–—-]){_LINKS}$"
 )
 # "Junctions (too wide) and Permeability are red", as in the summary that is built when there is none
 _LISTED = rf"({_ASPECT})(?: \((?:[^()]|\([^()]*+\))*+\))?"
 _ROLL_CALL = re.compile(
-    rf"(?:^|(?<=\. ))((?:{_LISTED}(?:, and |, | and )?){{1,5}}+) (?:is|are) (?:rated )?(\w+)\."
+    rf"(?:^|(?<=\. )|(?<=\n))((?:{_LISTED}(?:, and |, | and )?){{1,5}}+) (?:is|are) (?:rated )?(\w+)\."
 )
-_NAMED_LABEL = re.compile(rf"\b(?P<subject>{_ASPECT}|overall)(?: is| are| remains| ?[:=|(\[–—-]){_LINKS}$")
+_NAMED_LABEL = re.compile(
+    rf"\b(?P<subject>{_ASPECT}|overall|this aspect)(?: (?:is|are|remains)(?: therefore)?| ?[:=|(\[–—-])"
+    rf"{_LINKS}$"
+)
 _NOUN_AFTER = re.compile(rf"'?[ -](?:{_RATING}|rated|verdict)\b(?: (?:for|on|of|given to) ([\w ]{{1,40}}))?")
 # A colour that ends its phrase, unlike that of "green space"
 _PHRASE_ENDS = re.compile(
@@ -56,6 +60,8 @@ _PHRASE_ENDS = re.compile(
     r"|while|whereas|although|though|despite|until|pending|subject|rather|not|so|which|here|only|to|under"
     r"|against|based|reflect\w*|is|was|the|this|therefore|\w+ly)\b"
 )
+# After these, a colour is a rating whatever follows.
+_EMPHATIC = re.compile(r"(?:rating ?[:=]|\b(?:is|are|be|been)(?: therefore| \w+ly)? rated) $")
 _SUBJECT_BEFORE = re.compile(rf"{_SUBJECT}{_FILLER}[ :|(–—-]*$")
 _SUBJECT_AFTER = re.compile(r"'? (?:(overall)\b|(?:for|on) ([\w ]{1,40}))")
 _ANY_SUBJECT = re.compile(_SUBJECT)
@@ -67,9 +73,10 @@ _HEDGE = re.compile(
 )
 _CONDITION_AFTER = re.compile(r"(?: rating)?,? (?:only )?(?:if|once|when|would|could|cannot|is not)\b")
 # LTN 1/20's tools score single movements red, amber or green, and applicants score their own schemes.
-_ANOTHER_SCALE = re.compile(
-    r"\b(?:jat|junction assessment|clos|level of service|movements?|turns?|arms?|audit|applicant|consultants?"
-    r"|transport (?:assessment|statement)|active travel england|tool|breeam)\b"
+_TOOL = re.compile(r"\b(?:jat|junction assessment|clos|level of service|tool|breeam)\b")
+_NOT_OURS = re.compile(
+    r"\b(?:movements?|turns?|arms?|audit|applicant|developer|consultants?|transport (?:assessment|statement)"
+    r"|active travel england)\b"
 )
 _TOPICS = {
     "parking": "Cycle Parking",
@@ -124,63 +131,64 @@ def _subjects(statement: _Statement, about: str) -> list[str]:
 
 def _statements(text: str) -> Iterator[_Statement]:
     plain = _DECORATION.sub("", html.unescape(text) if "&" in text else text).lower()
-    for found in _ROLL_CALL.finditer(plain) if any(f"{c}." in plain for c in _COLOURS) else ():
-        if found[3] in _COLOURS:
-            yield from (_Statement(found[3], name, "") for name in re.findall(_LISTED, found[1]))
+    if any(f"{colour}." in plain for colour in _COLOURS):
+        for found in _ROLL_CALL.finditer(plain):
+            if found[3] in _COLOURS:
+                yield from (_Statement(found[3], name, "") for name in re.findall(_LISTED, found[1]))
     for found in _COLOUR.finditer(plain):
         start, end = found.span()
         if start and plain[start - 1].isalnum():
             continue
-        before = plain[max(start - _REACH, 0) : start]
         # A label's value may stand on a later line.
-        before = re.sub(r"(:|\brating) *\n[\s>-]*$", r"\1 ", before)
-        before = re.sub(r"[^\S\n]+", " ", _SENTENCE_END.split(before)[-1])
+        before = re.sub(r"(:|rating) *+\n\s*+$", r"\1 ", plain[max(start - _REACH, 0) : start])
+        before = re.sub(r"\s\s+|\xa0", " ", _SENTENCE_END.split(before)[-1])
         after = _SENTENCE_END.split(plain[end : end + _REACH], maxsplit=1)[0]
         if statement := _statement(before, found[0], after):
             yield statement
 
 
 def _statement(before: str, colour: str, after: str) -> _Statement | None:
-    inner = None
-    if noun := _NOUN_AFTER.match(after):
-        lead, inner = before, noun[1]
-    elif not _PHRASE_ENDS.match(after):
+    phrase = _rating_phrase(before, after)
+    if phrase is None:
         return None
-    elif phrase := _PHRASES.search(before):
-        lead, inner = before[: phrase.start()], phrase[1] or phrase[2] or phrase[3]
+    lead, inner = phrase
+    clause = _CLAUSE_START.split(lead)[-1]
+    if _HEDGE.search(clause[-45:]) or _CONDITION_AFTER.match(after):
+        return None
+    subject = _named_subject(lead, inner, after)
+    if lead.strip() and not re.search(r"\b(?:we|our)\b", clause):
+        credit = after if re.match("(?: rating)? (?:by|from|in|under) ", after) else ""
+        scope = clause + credit if subject else before + after
+        if _NOT_OURS.search(clause + inner + credit) or _TOOL.search(scope):
+            return None
+    return _Statement(colour, subject, f"{lead} {inner}")
+
+
+def _rating_phrase(before: str, after: str) -> tuple[str, str] | None:
+    """If the colour between these is a rating: the words before its phrase, and any subject inside it."""
+    if noun := _NOUN_AFTER.match(after):
+        return before, noun[1] or ""
+    if not _PHRASE_ENDS.match(after) and not _EMPHATIC.search(before):
+        return None
+    if phrase := _PHRASES.search(before):
+        lead = before[: phrase.start()]
         if phrase["label"] and lead.endswith(("transport ", "junction ")):
             return None
-    elif label := _NAMED_LABEL.search(before):
-        lead = before[: label.end("subject")]
-    elif re.search(rf"(?:{_SELF}) is (?:therefore )?$", before) and "aspect" in before:
-        lead = before
-    elif not re.search(r"[^\W\d]", before + after):
-        lead = ""
-    else:
-        return None
-    if _HEDGE.search(_CLAUSE_START.split(lead)[-1][-45:]) or _CONDITION_AFTER.match(after):
-        return None
-    subject = _named_subject(lead, inner, after, before)
-    if _ANOTHER_SCALE.search(before if subject else before + after) and not _is_ours(lead, subject, before):
-        return None
-    return _Statement(colour, subject, f"{lead} {inner or ''}")
+        return lead, phrase[1] or phrase[2] or phrase[3] or ""
+    if label := _NAMED_LABEL.search(before):
+        return before[: label.end("subject")], ""
+    stands_alone = not before.strip("# ") and re.match(r" *(?:$|[(–—]|- )", after)
+    return (before, "") if stands_alone else None
 
 
-def _named_subject(lead: str, inner: str | None, after: str, before: str) -> str:
-    trailing = _SUBJECT_AFTER.match(after)
-    if inner and (named := _ANY_SUBJECT.search(inner)):
+def _named_subject(lead: str, inner: str, after: str) -> str:
+    if named := _ANY_SUBJECT.search(inner):
         return named["subject"]
     leading = _SUBJECT_BEFORE.search(lead.rstrip())
-    # "Overall, ..." only sums up.
+    # "Overall, ..." and "... is rated green overall" only sum up.
     if leading and not leading[0].startswith("overall,"):
         return leading["subject"]
+    trailing = _SUBJECT_AFTER.match(after)
     if trailing and (named := _ANY_SUBJECT.match((trailing[1] or trailing[2]).removeprefix("the "))):
         return "" if named["subject"] == OVERALL and lead.strip() else named["subject"]
     return ""
-
-
-def _is_ours(lead: str, subject: str, before: str) -> bool:
-    """Whether a rating is the review's own, although its sentence mentions someone else's."""
-    if not lead.strip() or re.search(r"\b(?:we|our)\b", _CLAUSE_START.split(lead)[-1]):
-        return True
-    return bool(subject) and not _ANOTHER_SCALE.search(_CLAUSE_START.split(lead)[-1])

@@ -6,7 +6,7 @@ the words that a reader sees must change with it.
 
 import html
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import get_args
 
 from reviewchain.schemas.assessment import ASPECT_NAMES, Rating
@@ -80,27 +80,35 @@ def _dropped_from_fallback(show: Show) -> Iterator[str]:
 
 def _dropped_ratings(show: Show) -> Iterator[str]:
     outputs = [show(_marked(overall=rating)) for rating in _RATINGS]
-    if len(set(outputs)) < len(_RATINGS):
-        yield "the overall rating (`overall_rating`)"
-    for kind in ("recommendation", "condition"):
+    if not _tell_apart(outputs, _RATINGS):
+        yield "the overall rating (`overall_rating`), or shows it the wrong way"
+    for kind, field in (("recommendation", "recommendations"), ("condition", "suggested_conditions")):
         if not all(_item(kind, number) in seen for number in range(_ITEMS) for seen in outputs):
-            field = "recommendations" if kind == "recommendation" else "suggested_conditions"
             yield f"a {kind}, or part of one (`{field}`)"
     for name in ASPECT_NAMES:
         outputs = [show(_marked(aspect=(name, rating))) for rating in _RATINGS]
         # A rating that shows only by its aspect's absence is not shown.
-        if len(set(outputs)) < len(_RATINGS) or any(
-            _key(name) in outputs[1] and _key(name) not in seen for seen in outputs
-        ):
-            yield f"the rating of {name} (`rating` of `aspects`)"
+        comes_and_goes = len({name.lower() in seen for seen in outputs}) > 1
+        if comes_and_goes or not _tell_apart(outputs, _RATINGS):
+            yield f"the rating of {name} (`rating` of `aspects`), or shows it the wrong way"
 
 
 def _dropped_verdicts(show: Show) -> Iterator[str]:
     usual = show(_marked())
     if any(f"marker requirement {row} " not in usual for row in range(_ROWS)):
         yield "a requirement and its verdict (`policy_compliance`)"
-    elif any(show(_marked(flipped_row=row)) == usual for row in (0, 1, _ROWS - 1)):
-        yield "a verdict (`verdict` or `compliant` of `policy_compliance`)"
+        return
+    for row in (0, 1, _ROWS - 1):
+        if not _tell_apart(
+            [usual, show(_marked(flipped_row=row))], ("no", "yes") if row % 2 else ("yes", "no")
+        ):
+            yield "a verdict (`verdict` of `policy_compliance`), or shows it the wrong way"
+
+
+def _tell_apart(outputs: Sequence[str], values: Sequence[str]) -> bool:
+    """Whether each value's output is its own, and no other output names that value more often."""
+    counts = [[len(re.findall(rf"\b{value}\b", seen)) for seen in outputs] for value in values]
+    return len(set(outputs)) == len(values) and all(row[i] == max(row) for i, row in enumerate(counts))
 
 
 def _dropped_notices(show: Show, mode: Mode) -> Iterator[str]:
@@ -118,10 +126,6 @@ def _item(kind: str, number: int) -> str:
     return f"marker {kind} {number}{_PADDING if number == 0 else ''} end"
 
 
-def _key(name: str) -> str:
-    return f"marker issue of {name.lower()}"
-
-
 def _marked(
     mode: Mode = "two_phase",
     *,
@@ -137,7 +141,7 @@ def _marked(
             Aspect(
                 name=name,
                 rating=aspect[1] if name == aspect[0] else "amber",
-                key_issue=f"{_key(name)} {_TAG}",
+                key_issue=_TAG,
                 detail="marker prose",
                 quotes=[Quote(text=_TAG, document=_TAG, pages="1")],
             )
