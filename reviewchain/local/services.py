@@ -1,6 +1,5 @@
 """Redis, a worker and Flower, kept running together."""
 
-import fcntl
 import socket
 import time
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import IO, get_args
 
 from reviewchain.local.flower_process import FlowerProcess
+from reviewchain.local.private_stack import locked, private_settings
 from reviewchain.local.redis_server import RedisServer
 from reviewchain.local.worker_process import WorkerProcess, stand_in_variables
 from reviewchain.schemas.errors import ErrorCode, SetupError
@@ -17,7 +17,6 @@ from reviewchain.schemas.job import Step
 from reviewchain.stand_in import StandIn
 from reviewchain.worker.dashboard import flower_variables
 from reviewchain.worker.engine.limits import HARD_LIMIT_MARGIN
-from reviewchain.worker.settings import load_settings
 
 
 @dataclass(frozen=True)
@@ -45,19 +44,16 @@ def running_services(
     data: Path, *, stand_in: bool, redis_port: int, flower_port: int | None, concurrency: int
 ) -> Iterator[Services]:
     """On leaving, the worker stops first, so that Redis is still there for its last replies."""
-    settings = load_settings()
-    if not (stand_in or settings.api_key):
-        message = "ANTHROPIC_API_KEY is not set. Set it in the environment or in .env, or use --stand-in."
-        raise SetupError(ErrorCode.MISCONFIGURED, message)
+    settings = private_settings(calls_api=not stand_in)
     flower_port_text = str(flower_port or flower_variables()["FLOWER_PORT"])
     _check_free(str(redis_port), "Redis", "--port")
     _check_free(flower_port_text, "Flower", "--flower-port")
     # Apart, so that the stand-in never answers a real review and Claude is never paid for a trial one.
-    folder = data / ("stand-in" if stand_in else "live")
+    folder = data / ("stand-in" if stand_in else "real")
 
     with ExitStack() as exits:
-        exits.enter_context(_claim(folder))
-        redis = exits.enter_context(RedisServer(folder, redis_port))
+        exits.enter_context(locked(folder))
+        redis = exits.enter_context(RedisServer(folder / "redis", redis_port))
         variables = (
             stand_in_variables(exits.enter_context(StandIn(keep_bodies=False)).url) if stand_in else {}
         )
@@ -69,9 +65,8 @@ def running_services(
         variables["REVIEWCHAIN_LOG_LEVEL"] = "debug" if settings.log_level == "debug" else "info"
         worker = WorkerProcess(redis.url, Path(log.name), variables, concurrency=concurrency)
         exits.callback(worker.stop, grace=max(map(settings.timeout, get_args(Step))) + HARD_LIMIT_MARGIN)
-        # Flower first: it never hears of tasks that ran before it was listening.
-        flower_url = flower.wait_ready()
         worker.start()
+        flower_url = flower.wait_ready()
         worker.wait_ready()
         yield Services(folder, settings.model, redis, worker, flower, flower_url, log)
 
@@ -85,19 +80,3 @@ def _check_free(port: str, name: str, option: str) -> None:
             reason = "it is not a port that this user may open"
         message = f"{name} cannot use port {port}: {reason}. Choose another with {option}."
         raise SetupError(ErrorCode.MISCONFIGURED, message) from None
-
-
-@contextmanager
-def _claim(folder: Path) -> Iterator[None]:
-    """Two servers appending to one log would corrupt it."""
-    with ExitStack() as exits:
-        try:
-            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-            fcntl.flock(exits.enter_context((folder / "lock").open("w")), fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:
-            reason = (
-                "another `reviewchain up` has it" if isinstance(error, BlockingIOError) else error.strerror
-            )
-            message = f"The folder {folder} cannot be used: {reason}. Choose another with --data."
-            raise SetupError(ErrorCode.MISCONFIGURED, message) from None
-        yield

@@ -1,0 +1,120 @@
+import threading
+import urllib.error
+from types import SimpleNamespace
+from urllib.parse import urlsplit
+
+import pytest
+from celery import Celery
+
+from reviewchain.schemas.errors import SetupError
+from reviewchain.stand_in import Reply
+from tests.acceptance.stack import Stack, example_request, until
+from tests.deployment.dashboard import await_persisted, flower_for, get, listening_on, review_twice, task_rows
+
+EVIDENCE = "The kerb outside the bakery is four inches high."
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    stack = Stack(tmp_path_factory.mktemp("flower"))
+    try:
+        with flower_for(stack) as flower:
+            # Prefork keeps its event loop going while its one slot is busy.
+            worker = stack.start_worker("prefork", 1, wait=False, options=["--prefetch-multiplier=2"])
+            url = flower.wait_ready()
+            worker.wait_ready()
+            review_twice(stack, url)
+            yield SimpleNamespace(stack=stack, flower=flower, url=url, worker=task_rows(url)[0]["worker"])
+    finally:
+        stack.close()
+
+
+def test_all_four_tasks_show_the_id_and_the_usage(site):
+    rows = [row for row in task_rows(site.url) if "rev_went_well" in row["args"] or "rev_fell" in row["args"]]
+
+    assert {row["name"].removeprefix("reviewchain.") for row in rows} == {
+        "structure_task",
+        "report_task",
+        "fallback_markdown_task",
+        "persist_task",
+    }
+    for row in rows:
+        page = get(f"{site.url}/task/{row['uuid']}")
+        assert ("output_tokens" if row["state"] == "SUCCESS" else "output tokens") in page
+    spent = site.stack.client.status("rev_went_well").usage.output_tokens
+    persisted = next(row for row in rows if "persist" in row["name"] and "rev_went_well" in row["args"])
+    assert f"'output_tokens': {spent}," in persisted["result"]
+
+
+def test_no_page_shows_evidence_from_a_plain_celery_app(site):
+    stack, release = site.stack, threading.Event()
+    stack.stand_in.script("structure", Reply(hold=release), job="rev_busy")
+    stack.client.submit(example_request("rev_busy"))
+    stack.await_request("rev_busy", "structure")
+    request = {
+        "evidence": [{"text": EVIDENCE}],
+        "application": {"reference": "26/1"},
+        "review_id": "rev_plain",
+    }
+    with Celery(broker=stack.server.url, set_as_current=False) as host:
+        task_id = host.send_task("reviewchain.submit_task", [request], queue="reviewchain").id
+
+    def worker_page_with_the_waiting_task():
+        page = get(f"{site.url}/worker/{site.worker}")
+        return page if task_id in page else None
+
+    try:
+        pages = [until(worker_page_with_the_waiting_task)]
+    finally:
+        release.set()
+    await_persisted(site.url, 4)
+    rows = task_rows(site.url)
+    pages += [str(rows), *(get(f"{site.url}/task/{row['uuid']}") for row in rows)]
+
+    assert "rev_plain" in next(row["result"] for row in rows if row["uuid"] == task_id)
+    assert not any("bakery" in page for page in pages)
+
+
+def test_no_page_or_log_shows_the_password_or_the_key(site):
+    pages = {path: get(site.url + path) for path in ("/broker", f"/worker/{site.worker}", "/workers?json=1")}
+    assert str(site.stack.server.port) in pages["/broker"]
+    assert "result_backend" in pages[f"/worker/{site.worker}"]
+
+    shown = "".join(pages.values()) + get(f"{site.url}/metrics") + site.flower.output()
+    assert urlsplit(site.stack.server.url).password not in shown
+    assert site.stack.variables()["ANTHROPIC_API_KEY"] not in shown
+
+
+def test_runtime_buckets_suit_minutes(site):
+    lines = get(f"{site.url}/metrics").splitlines()
+    buckets = [line for line in lines if line.startswith("flower_task_runtime_seconds_bucket")]
+
+    for bound in ("30.0", "120.0", "300.0"):
+        line = next(line for line in buckets if f'le="{bound}"' in line and "report_task" in line)
+        assert float(line.split()[-1]) >= 1
+
+
+def test_with_no_login_it_listens_on_loopback_only(site):
+    assert listening_on(site.flower.pid) == {"127.0.0.1"}
+
+
+def test_a_login_in_the_env_file_opens_it_to_the_network(bare_stack, tmp_path):
+    env_file = tmp_path / ".env"
+    env_file.write_text("FLOWER_BASIC_AUTH=ada:lovelace\nFLOWER_ADDRESS=\n")
+
+    with flower_for(bare_stack, REVIEWCHAIN_ENV_FILE=str(env_file), FLOWER_BASIC_AUTH="") as flower:
+        url = flower.wait_ready()
+
+        assert "0.0.0.0" in listening_on(flower.pid)
+        assert "Tasks" in get(f"{url}/tasks", "ada:lovelace")
+        with pytest.raises(urllib.error.HTTPError, match="401"):
+            get(f"{url}/tasks")
+
+
+@pytest.mark.parametrize("variables", [{"FLOWER_ADDRESS": "0.0.0.0"}, {"FLOWER_BASIC_AUTH": "ada:"}])
+def test_it_will_not_open_to_the_network_without_a_whole_login(bare_stack, variables):
+    with flower_for(bare_stack, **variables) as flower, pytest.raises(SetupError) as stopped:
+        flower.wait_ready()
+
+    (last_words,) = stopped.value.problems
+    assert "FLOWER_BASIC_AUTH" in last_words

@@ -1,0 +1,48 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from tests.acceptance.stack import PATIENCE, ROOT
+from tests.deployment.dashboard import flower_for, review_twice
+
+BROWSERS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+)
+OFFLINE = (
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-first-run",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+)
+
+
+def browse(url, profile, *options):
+    program = next(filter(None, map(shutil.which, BROWSERS)), None)
+    assert program, "Chromium is missing; `make test-browser` installs it"
+    command = [program, "--headless", "--disable-gpu", f"--user-data-dir={profile}", *OFFLINE]
+    command += ["--no-sandbox"] if os.geteuid() == 0 else []
+    command += ["--virtual-time-budget=3000", "--window-size=1500,760", "--hide-scrollbars", *options, url]
+    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=True).stdout
+
+
+@pytest.mark.browser
+def test_the_tasks_page_shows_the_chain(bare_stack, tmp_path):
+    screenshot = tmp_path / "flower.png"
+    with flower_for(bare_stack) as flower:
+        url = flower.wait_ready()
+        bare_stack.start_worker()
+        review_twice(bare_stack, url)
+        page = browse(f"{url}/tasks", tmp_path / "profile", "--dump-dom", f"--screenshot={screenshot}")
+
+    for task in ("structure_task", "report_task", "fallback_markdown_task", "persist_task"):
+        assert f"reviewchain.{task}" in page
+    assert "rev_fell_back" in page
+    assert f"'output_tokens': {bare_stack.client.status('rev_went_well').usage.output_tokens}" in page
+    shutil.copy(screenshot, ROOT / "docs" / "images" / "flower.png")
