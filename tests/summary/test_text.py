@@ -66,7 +66,7 @@ def test_chunks_are_whole_sentences_of_100_to_200_words(language):
     text = example_article(language) * 3
     for chunk in analyse(text, language).chunks:
         assert 100 <= len(chunk.text.split()) <= 200
-        assert chunk.text.rstrip("*").endswith(".")
+        assert chunk.text.endswith(".") or text[chunk.end] == "\n"
         assert len(chunk.keywords) == 5
 
 

@@ -23,11 +23,12 @@ _NOT_A_FIGURE = (
     r"|\b[012]?\d:[0-5]\d\b|\[\^?\d{1,3}\]|\b(?!(?:usd|gbp|eur|rub|x)\d)[^\W\d_]++\d[\d.]*+"
 )
 _FIGURE = re.compile(
-    rf"{_NOT_A_FIGURE}"
+    # The guard spares every alternative a try at each letter of each word.
+    rf"(?:(?<!\w)|(?=[\d\[.]))(?:{_NOT_A_FIGURE}"
     r"|(?:(?P<digits>\d{1,3}(?:[ '’]\d{3}(?!\d))++(?:[.,]\d+)?|\d++(?:[.,]\d++)*+|(?<![\w.)%])\.\d++)"
     rf"|\b(?P<words>(?:{_NUMBER_WORD}|{MULTIPLIER}){_FURTHER_WORD}{{0,4}}))"
     rf"(?:[\s*-]{{0,3}}(?P<multiplier>{MULTIPLIER})|(?P<letter>[kmb])\b)?"
-    rf"(?:[\s*-]{{0,3}}(?P<percent>{_PERCENT}))?"
+    rf"(?:[\s*-]{{0,3}}(?P<percent>{_PERCENT}))?)"
 )
 _RANGE_LINK = re.compile(r"\s?(?:[-–—]|to|and|or|до|и|или|против)\s?[$£€]?")
 _FOLLOWING_WORD = re.compile(r"[ -]?(?!(?:in|to|and|or|в|до|и|или)\b)[^\W\d_]")
