@@ -6,7 +6,7 @@ step makes attempts: one HTTP request each. Times are epoch seconds by Redis's c
 
 from typing import Literal, get_args
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from reviewchain.schemas.usage import Call, Usage
 
@@ -38,7 +38,7 @@ class Attempt(Call):
     max_tokens: int
     stop_reason: str | None = None
     error: str | None = None
-    problems: list[str] = []
+    problems: list[str] = Field(default_factory=list)
 
     def as_call(self) -> Call:
         return Call(**{name: getattr(self, name) for name in Call.model_fields})

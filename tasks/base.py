@@ -1,21 +1,30 @@
 """The plumbing that tasks share: it turns the engine's decision into Celery's next move."""
 
+from collections.abc import Callable
 from typing import Any
 
 from celery import Task
 from celery.worker.request import Request
 from structlog.contextvars import bound_contextvars
 
-from reviewchain.schemas.errors import StepFailed
+from reviewchain.schemas.errors import ReviewchainError, StepFailed
 from reviewchain.schemas.job import Job, Step
 from reviewchain.schemas.usage import Usage
-from reviewchain.worker.app import settings, store
+from reviewchain.worker.app import app, settings, store
 from reviewchain.worker.engine.chains import PRIORITY
 from reviewchain.worker.engine.claim import NotOurs, TooEarly
 from reviewchain.worker.engine.engine import Engine
 from reviewchain.worker.startup import KINDS
 
 engine = Engine(settings, store, KINDS)
+
+Decorator = Callable[[Callable[..., Any]], Task]
+
+
+def task(name: str, **options: Any) -> Decorator:
+    """Our own errors are expected, so Celery logs no traceback for them."""
+    decorator: Decorator = app.task(name=name, shared=False, throws=(ReviewchainError,), **options)
+    return decorator
 
 
 class StepTask(Task):  # type: ignore[misc]
@@ -65,3 +74,7 @@ class WithheldArguments(Request):  # type: ignore[misc]
         for headers in filter(None, (message.headers, options.get("headers"))):
             headers.update(argsrepr="(withheld)", kwargsrepr="{}")
         super().__init__(message, *args, **options)
+
+    def info(self, safe: bool = False) -> Any:
+        # Flower's worker page asks for the raw arguments of tasks that are waiting.
+        return super().info(safe=True)

@@ -8,16 +8,14 @@ from celery import Task
 
 from reviewchain.schemas.errors import InputError, ReviewchainError
 from reviewchain.schemas.request import parse_request
-from reviewchain.tasks.base import WithheldArguments
-from reviewchain.worker.app import app, control
+from reviewchain.tasks.base import WithheldArguments, task
+from reviewchain.worker.app import control
 from reviewchain.worker.engine.claim import waiting_for_redis
 
 log = structlog.get_logger(__name__)
 
-_OPTIONS: dict[str, Any] = {"shared": False, "throws": (ReviewchainError,)}
 
-
-@app.task(name="reviewchain.submit_task", bind=True, Request=WithheldArguments, **_OPTIONS)
+@task("reviewchain.submit_task", bind=True, Request=WithheldArguments)
 def submit_task(self: Task, request: object) -> str:
     """Accept a request and queue its chain. Returns the review's id."""
     # From the task's id, so that a second delivery of a request with no id is not a second review.
@@ -31,7 +29,7 @@ def submit_task(self: Task, request: object) -> str:
     raise refusal
 
 
-@app.task(name="reviewchain.replay_task", **_OPTIONS)
+@task("reviewchain.replay_task")
 def replay_task(review_id: str, from_step: str | None = None) -> dict[str, Any]:
     try:
         step = waiting_for_redis(lambda: control.replay(review_id, from_step))
@@ -42,7 +40,8 @@ def replay_task(review_id: str, from_step: str | None = None) -> dict[str, Any]:
     return {"job_id": review_id, "from_step": step}
 
 
-@app.task(name="reviewchain.merge_verdict_task", Request=WithheldArguments, **_OPTIONS)
+# The result holds the draft, which is kept out of Flower and the log as well.
+@task("reviewchain.merge_verdict_task", Request=WithheldArguments, resultrepr_maxsize=1)
 def merge_verdict_task(draft: str, verdict: str) -> dict[str, Any]:
     from reviewchain.worker.verdict import merge_verdict
 

@@ -2,23 +2,20 @@
 
 from typing import Any
 
-from reviewchain.schemas.errors import StepFailed
 from reviewchain.schemas.job import Step
-from reviewchain.tasks.base import StepTask
-from reviewchain.worker.app import app, recovery, settings
+from reviewchain.tasks.base import Decorator, StepTask, task
+from reviewchain.worker.app import recovery, settings
 from reviewchain.worker.engine.chains import TASK_NAMES
 from reviewchain.worker.engine.claim import waiting_for_redis
 from reviewchain.worker.engine.limits import HARD_LIMIT_MARGIN, SOFT_LIMIT_MARGIN
 
 
-def step_task(step: Step) -> Any:
-    return app.task(
-        name=TASK_NAMES[step],
+def step_task(step: Step) -> Decorator:
+    return task(
+        TASK_NAMES[step],
         base=StepTask,
         # Celery queues a bound errback; an unbound one it may run inline, in the parent process.
         bind=True,
-        shared=False,
-        throws=(StepFailed,),
         soft_time_limit=settings.timeout(step) + SOFT_LIMIT_MARGIN,
         time_limit=settings.timeout(step) + HARD_LIMIT_MARGIN,
     )

@@ -9,6 +9,7 @@ from celery import Celery, signals
 from reviewchain.schemas.errors import SetupError
 from reviewchain.worker.celery_config import celery_config
 from reviewchain.worker.consumer import HeldMessageLimit, Sweeper
+from reviewchain.worker.dashboard import prepare_flower
 from reviewchain.worker.engine.control import Control
 from reviewchain.worker.engine.journal import log_change
 from reviewchain.worker.engine.recovery import Recovery
@@ -32,18 +33,17 @@ except SetupError as error:
 app = Celery("reviewchain", include=["reviewchain.tasks.steps", "reviewchain.tasks.commands"])
 app.conf.update(celery_config(settings))
 app.steps["consumer"].update({Sweeper, HeldMessageLimit})
+prepare_flower(app, _stop)
 
 store = Store(settings, on_commit=log_change)
 control = Control(store, app)
 app.recovery = recovery = Recovery(settings, store, app)
 
 
-@signals.setup_logging.connect
 def _set_up_logging(loglevel: int | str, logfile: str | None, **_: Any) -> None:
     configure_logging(settings, loglevel, logfile)
 
 
-@signals.worker_init.connect
 def _prepare_worker(sender: Any, **_: Any) -> None:
     # Flower and `celery call` load this module too, and need none of this.
     from reviewchain.worker.startup import prepare_worker
@@ -55,7 +55,11 @@ def _prepare_worker(sender: Any, **_: Any) -> None:
     survive_late_acks()
 
 
-@signals.worker_before_create_process.connect
 def _share_memory_with_children(**_: Any) -> None:
     # A collection in a child would touch, and so copy, every page that it inherited.
     gc.freeze()
+
+
+signals.setup_logging.connect(_set_up_logging)
+signals.worker_init.connect(_prepare_worker)
+signals.worker_before_create_process.connect(_share_memory_with_children)

@@ -1,6 +1,8 @@
 """A real Redis on loopback, with its append-only log in a folder of ours."""
 
+import os
 import shutil
+import sys
 from pathlib import Path
 
 from reviewchain.local.process import Process, free_port
@@ -11,7 +13,9 @@ class RedisServer(Process):
     """`start` returns when it accepts connections; after `stop` or `kill` it starts on the same data."""
 
     def __init__(self, folder: Path, port: int | None = None, password: str | None = None) -> None:
-        program = shutil.which("redis-server") or shutil.which("valkey-server")
+        # `make setup` puts one beside our Python, which is on PATH only in an activated environment.
+        path = os.pathsep.join([*os.get_exec_path(), str(Path(sys.executable).parent)])
+        program = shutil.which("redis-server", path=path) or shutil.which("valkey-server", path=path)
         if program is None:
             raise SetupError(
                 ErrorCode.MISCONFIGURED,

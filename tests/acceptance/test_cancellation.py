@@ -34,6 +34,14 @@ def running_stack(tmp_path_factory):
     stack.close()
 
 
+@pytest.fixture(autouse=True)
+def free_the_slot(stack):
+    """Or one failure would hold up every later test."""
+    yield
+    for status in stack.client.list("processing"):
+        stack.client.cancel(status.id)
+
+
 def stall_in(stack, step, review_id, **changes):
     stack.stand_in.script(step, Reply.endless(), job=review_id)
     stack.client.submit(example_request(review_id, **changes))

@@ -10,6 +10,7 @@ from celery import Celery
 from reviewchain.schemas.errors import ErrorCode, InputError, JobError, ReviewchainError
 from reviewchain.schemas.job import OK, Failure, Job, Run, Step
 from reviewchain.schemas.request import ReviewRequest, usable_identity
+from reviewchain.schemas.request_values import REVIEW_ID
 from reviewchain.schemas.status import JobStatus
 from reviewchain.schemas.summary_request import SummaryRequest
 from reviewchain.worker.engine import lifecycle
@@ -43,6 +44,10 @@ class Control:
         return self._submit(job, request.model_dump_json())
 
     def submit_summary(self, request: SummaryRequest, summary_id: str | None = None) -> str:
+        if summary_id is not None and not REVIEW_ID.fullmatch(summary_id):
+            raise InputError(
+                ErrorCode.INVALID_REQUEST, "summary_id must be 1 to 128 letters, digits, _ or -."
+            )
         job = Job(
             id=summary_id or f"sum_{uuid.uuid4().hex[:20]}",
             kind="summary",

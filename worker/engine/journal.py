@@ -38,7 +38,7 @@ def _log_call(job_id: str, attempt: Attempt, number: int) -> None:
 
 
 def log_crash(error: Exception) -> str:
-    """Log where an unforeseen error arose, and describe it. Its own text is left out: it may hold evidence."""
+    """Log where an unforeseen error arose, and describe it. Its text may hold evidence, so is left out."""
     frames = [f"{Path(f.filename).name}:{f.lineno}" for f in traceback.extract_tb(error.__traceback__)]
     log.error("crash", error=type(error).__name__, frames=frames)
     return f"{type(error).__name__} at {frames[-1]}"

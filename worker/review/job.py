@@ -48,7 +48,7 @@ class ReviewJob(JobLogic):
 
     def prompt(self, step: Step) -> Prompt:
         if step == "report":
-            return report_prompt(self._evidence, self._structure[0])
+            return report_prompt(self._evidence, *self._structure)
         return structure_prompt(self._evidence) if step == "structure" else fallback_prompt(self._evidence)
 
     def check(self, step: Step, reply: Reply) -> None:
