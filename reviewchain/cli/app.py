@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from reviewchain.cli import jobs, local, operator, reports
+from reviewchain.cli import jobs, local, merge, operator, reports, up
 from reviewchain.cli.output import BAD_INPUT, CLOSED_PIPE, FAILED, complain, emit
 from reviewchain.schemas.errors import ErrorCode, ReviewchainError
 
@@ -27,7 +27,7 @@ class _Commands(TyperGroup):
             _abandon_stdout()
             subject = error.filename2 or error.filename or "The output"
             remedy = "Check the path, its permissions and the free space."
-            complain(f"{subject} cannot be written: {error.strerror or error}. {remedy}")
+            complain(f"{subject} cannot be used: {error.strerror or error}. {remedy}")
             raise typer.Exit(BAD_INPUT) from None
 
 
@@ -71,6 +71,7 @@ def _reviewchain(
 app.command()(local.run)
 app.command()(reports.render)
 app.command()(reports.check)
+app.command()(up.up)
 app.command()(jobs.submit)
 app.command()(jobs.status)
 app.command("list")(jobs.list_jobs)
@@ -82,6 +83,4 @@ app.command()(operator.doctor)
 app.command()(reports.schema)
 app.command("stand-in")(operator.stand_in)
 app.command()(local.summarize)
-for _name in ("up", "merge"):
-    if __import__("importlib.util").util.find_spec(f"reviewchain.cli.{_name}"):
-        app.command()(getattr(__import__(f"reviewchain.cli.{_name}", fromlist=[_name]), _name))
+app.command()(merge.merge)

@@ -1,5 +1,6 @@
 """What `status` and `list` print."""
 
+import textwrap
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import groupby
@@ -11,8 +12,7 @@ from reviewchain.cli.tables import dollars, print_table, tokens
 from reviewchain.schemas.job import OPEN, Progress
 from reviewchain.schemas.status import AttemptStatus, JobStatus
 
-_PROBLEMS_SHOWN = 4
-_PROBLEM_CHARACTERS = 150
+_PROBLEM_CHARACTERS = 220
 _REPLY_CHARACTERS = 130
 
 
@@ -73,25 +73,18 @@ def _attempt_row(number: int, attempt: AttemptStatus, progress: Progress | None)
 
 
 def _attempt_errors(attempts: Sequence[AttemptStatus]) -> list[str]:
-    """Attempts that went wrong in the same way, one after another, are told once."""
+    """Attempts that went wrong in the same way, one after another, are told once, by the last of them."""
     lines = []
-    for told, group in groupby(enumerate(attempts, 1), key=lambda numbered: _what_went_wrong(numbered[1])):
-        first, *later = (number for number, _ in group)
-        if told:
-            lines.append(f"#{first}{f'-{later[-1]}' if later else ''} {told}")
+    for (error, problems), group in groupby(enumerate(attempts, 1), lambda n: (n[1].error, n[1].problems)):
+        alike = list(group)
+        first, (last, attempt) = alike[0][0], alike[-1]
+        if error:
+            lines.append(f"#{first}{f'-{last}' if last > first else ''} {error}")
+        if problems:
+            lines.append(f"   {textwrap.shorten('; '.join(problems), _PROBLEM_CHARACTERS, placeholder=' …')}")
+        if attempt.refused_reply is not None:
+            lines.append(f"   Reply #{last}: {_both_ends(attempt.refused_reply) or '(empty)'}")
     return lines
-
-
-def _what_went_wrong(attempt: AttemptStatus) -> str:
-    if not attempt.error:
-        return ""
-    lines = [attempt.error]
-    lines += (_shortened(problem, _PROBLEM_CHARACTERS) for problem in attempt.problems[:_PROBLEMS_SHOWN])
-    if len(attempt.problems) > _PROBLEMS_SHOWN:
-        lines.append(f"and {len(attempt.problems) - _PROBLEMS_SHOWN} more")
-    if attempt.refused_reply is not None:
-        lines.append(f"Refused reply: {_shortened(attempt.refused_reply, _REPLY_CHARACTERS) or '(empty)'}")
-    return "\n   ".join(lines)
 
 
 def _conclusion(job: JobStatus, replayable: bool) -> list[str]:
@@ -106,14 +99,14 @@ def _conclusion(job: JobStatus, replayable: bool) -> list[str]:
     elif replayable and job.ended and (job.degraded or job.status == "cancelled"):
         lines.append(f"To run the missing steps: `reviewchain replay {job.id}`")
     if any(attempt.refused_reply for attempt in job.attempts):
-        lines.append("--json has the refused replies whole.")
+        lines.append("--json has every problem and refused reply, whole.")
     return lines
 
 
-def _shortened(text: str, length: int) -> str:
-    """On one line, with both ends: a reply that was cut off shows it at its end."""
-    text = " ".join(text.split())
-    return text if len(text) <= length else f"{text[: length * 2 // 3]} … {text[-(length // 3) :]}"
+def _both_ends(reply: str) -> str:
+    """On one line. A reply that was cut off shows it at its end."""
+    text, third = " ".join(reply.split()), _REPLY_CHARACTERS // 3
+    return text if len(text) <= _REPLY_CHARACTERS else f"{text[: 2 * third]} … {text[-third:]}"
 
 
 def _local_time(moment: datetime) -> str:

@@ -102,8 +102,8 @@ def show(
 ) -> None:
     """Print a result, rendered again from stored data."""
     from reviewchain.cli.review_files import checked_renderer
+    from reviewchain.cli.settings import private_settings
     from reviewchain.cli.state import connected
-    from reviewchain.local.private_stack import private_settings
     from reviewchain.schemas.review import ReviewResult
     from reviewchain.worker.summary.card import summary_card
 

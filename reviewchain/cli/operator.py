@@ -63,14 +63,14 @@ def stand_in(
     """
     from reviewchain.stand_in import StandIn
 
-    stopped = threading.Event()
-    # As a container's first process, it would otherwise ignore SIGTERM.
-    signal.signal(signal.SIGTERM, lambda *_: stopped.set())
     try:
         server = StandIn(host, port, seconds_per_reply=pace, keep_bodies=False).start()
     except (OSError, UnicodeError) as error:
         message = f"The stand-in cannot listen on {host}:{port} ({error}). Choose another --host or --port."
         raise SetupError(ErrorCode.MISCONFIGURED, message) from None
+    stopped = threading.Event()
+    # As a container's first process, it would otherwise ignore SIGTERM.
+    signal.signal(signal.SIGTERM, lambda *_: stopped.set())
     with server:
         emit(server.url)
         note(f"Set ANTHROPIC_BASE_URL={server.url} and any ANTHROPIC_API_KEY. Ctrl-C stops it.")

@@ -39,6 +39,7 @@ def finish(
             on_end(status)
         return statuses
     try:
+        note(f"Starting a worker. Its log is {stack.folder / 'worker.log'}")
         stack.start_worker(concurrency, stand_in_pace)
         return follow(stack.client, ids, on_end=on_end, check_processes=stack.check_running)
     except BaseException:

@@ -35,18 +35,21 @@ def follow(
     """The jobs as they ended, in order. `check_processes` raises if a process of our own has died."""
     statuses = {job_id: client.status(job_id) for job_id in ids}
     waiting = list(statuses)
-    reached = time.monotonic()
+    reached, away = time.monotonic(), False
     deadline = math.inf if timeout is None else reached + timeout
     with _Display(statuses, expects_worker=check_processes is not None) as display:
         while True:
             began = time.monotonic()
             try:
                 statuses.update({job_id: client.status(job_id) for job_id in waiting})
-                reached = began
+                reached, away = began, False
             except SetupError as error:
                 # Workers ride out a restart of Redis, so we do too.
                 if error.code != ErrorCode.REDIS_UNAVAILABLE or began - reached > _OUTAGE_SECONDS:
                     raise
+                if not (away or check_processes):
+                    note(f"Redis is away. Waiting up to {_OUTAGE_SECONDS} s for it.")
+                away = True
             display.update()
             for job_id in waiting:
                 if on_end and statuses[job_id].ended:

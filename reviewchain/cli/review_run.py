@@ -11,9 +11,10 @@ from reviewchain.cli.private_jobs import finish, private_message, shortfall, tak
 from reviewchain.cli.requests import RequestFile, read_requests
 from reviewchain.cli.review_files import checked_renderer, read_review, rendered_files
 from reviewchain.cli.review_folder import ReviewFolder
+from reviewchain.cli.settings import private_settings
 from reviewchain.cli.state import STATE, run_state
 from reviewchain.cli.tables import counted
-from reviewchain.local.private_stack import PrivateStack, locked, private_settings
+from reviewchain.local.private_stack import PrivateStack, locked
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.review import ReviewResult
 from reviewchain.schemas.status import JobStatus
@@ -119,6 +120,8 @@ class ReviewRun:
                 update={"message": private_message(outcome.error.message)}
             )
         self._outcomes[status.id] = outcome
+        if result is None and (path := self._folders[status.id].path).exists():
+            self._remarks.append(f"{status.id}: the files in {path} are from an earlier run.")
         if remark := shortfall(self._stack, status, _TO_IMPROVE):
             self._remarks.append(remark)
         elif outcome.warnings:

@@ -6,34 +6,19 @@ import signal
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from reviewchain.client import Client
 from reviewchain.local.process import Process
 from reviewchain.local.redis_server import RedisServer
 from reviewchain.local.worker_process import WorkerProcess, stand_in_variables
 from reviewchain.schemas.errors import ErrorCode, SetupError
-from reviewchain.worker.settings import Settings, load_settings
+from reviewchain.worker.settings import Settings
 
 _REDIS_FIELDS = ("redis_url", "broker_url", "result_backend")
 # Retention is for a shared Redis; here it would make a finished review be paid for again. An empty
 # variable would not override `.env`.
 _KEEP_EVERYTHING = {"REVIEWCHAIN_RETENTION_DAYS": "36500"}
-
-
-def private_settings(*, calls_api: bool) -> Settings:
-    """The user's settings, without those that will not be used: these may even be malformed."""
-    unused: dict[str, Any] = dict.fromkeys(_REDIS_FIELDS, "redis://127.0.0.1:1")
-    if not calls_api:
-        unused |= {"api_key": None, "base_url": "http://127.0.0.1:1"}
-    settings = load_settings(**unused)
-    if calls_api and not settings.api_key:
-        raise SetupError(
-            ErrorCode.MISCONFIGURED,
-            "ANTHROPIC_API_KEY is not set. Set it in the environment or in .env, "
-            "or add --stand-in to try reviewchain with no key and no model.",
-        )
-    return settings
 
 
 @contextmanager

@@ -1,0 +1,160 @@
+import json
+import shutil
+import signal
+import threading
+from types import SimpleNamespace
+
+import pytest
+
+from reviewchain.stand_in import Reply
+from tests.acceptance.stack import until
+from tests.cli.commands import invoke, invoke_json, redis_and_worker, request_file, started
+
+
+def steps(api, job):
+    return [request.step for request in api.requests(job=job)]
+
+
+def correct_rating(path):
+    record = json.loads(path.read_text())
+    record["review"]["overall_rating"] = "red"
+    path.write_text(json.dumps(record))
+    return path.read_text()
+
+
+@pytest.fixture(scope="module")
+def first(tmp_path_factory, api, api_env):
+    """One run of four reviews: whole, degraded, failed, and one with no id."""
+    folder = tmp_path_factory.mktemp("run")
+    files = {name: request_file(folder, name) for name in ("whole", "degraded", "failed")}
+    files["unnamed"] = request_file(folder, None, "unnamed")
+    api.script("report", Reply.http_error(400), job="degraded")
+    for step in ("structure", "fallback"):
+        api.script(step, Reply.http_error(401), job="failed")
+    env = api_env | {"REDIS_URL": "not a URL"}
+    result = invoke("run", *files.values(), "--out", folder / "out", env=env)
+    return SimpleNamespace(files=files, out=folder / "out", result=result)
+
+
+@pytest.fixture
+def out(first, tmp_path):
+    return shutil.copytree(first.out, tmp_path / "out")
+
+
+def test_a_review_is_written_as_three_files_that_agree(first):
+    record = json.loads((first.out / "whole" / "review.json").read_text())
+    assert record["metadata"]["generation"]["mode"] == "two_phase"
+    assert (first.out / "whole" / "review.md").read_text() == record["review"]["full_markdown"]
+    assert len(invoke_json("check", first.out / "whole" / "review.json")["reports"]) == 3
+    row = next(line for line in first.result.stdout.splitlines() if line.startswith("whole"))
+    assert row.split()[2:5] == ["AMBER", "two_phase", f"{record['metadata']['total_tokens_used']:,}"]
+    assert str(first.out / "whole" / "review.html") in first.result.stdout
+    assert "whole: completed" in first.result.stderr
+
+
+def test_shortfalls_come_with_remedies_that_work_for_run(first, out):
+    assert first.result.exit_code == 1
+    for words in ("failed (authentication_failed)", "Run the same command again", "--improve"):
+        assert words in first.result.stderr
+    assert "reviewchain replay" not in first.result.stderr
+    assert not (out / "failed").exists()
+    status = invoke("status", "failed", "--state", out)
+    assert "401" in status.stdout
+    assert "reviewchain replay" not in status.stdout
+
+
+def test_running_again_makes_no_call_for_completed_reviews(first, out, api, api_env):
+    calls = len(api.requests())
+    (out / "whole" / "review.html").unlink()
+    files = [first.files[name] for name in ("whole", "degraded", "unnamed", "whole")]
+    whole, degraded, unnamed = invoke_json("run", *files, "--out", out, env=api_env)
+    assert len(api.requests()) == calls
+    assert (whole["degraded"], degraded["degraded"]) == (False, True)
+    assert (first.out / unnamed["review_id"]).is_dir()
+    assert (out / "whole" / "review.html").exists()
+
+
+def test_a_correction_is_kept(first, out, api_env):
+    corrected = correct_rating(out / "whole" / "review.json")
+    result = invoke("run", first.files["whole"], "--out", out, env=api_env)
+    assert (out / "whole" / "review.json").read_text() == corrected
+    assert "Your changes to review.json are kept" in result.stderr
+    assert " RED " in result.stdout
+
+
+def test_fresh_starts_over_only_what_is_named_and_sets_a_correction_aside(first, out, api, api_env, tmp_path):
+    changed = request_file(tmp_path, "whole", metadata={"round": 2})
+    refused = invoke("run", changed, "--out", out, env=api_env)
+    assert refused.exit_code == 2
+    assert "--fresh" in refused.stderr
+
+    corrected = correct_rating(out / "whole" / "review.json")
+    invoke_json("run", changed, "--out", out, "--fresh", env=api_env)
+    assert steps(api, "whole") == ["structure", "report"] * 2
+    assert json.loads((out / "whole" / "review.json").read_text())["metadata"]["round"] == 2
+    assert (out / "whole" / "earlier-1" / "review.json").read_text() == corrected
+    assert len(invoke_json("list", "--state", out)) == 4
+
+
+def test_the_stand_in_replaces_a_real_review_only_when_asked(first, out):
+    real = (out / "whole" / "review.json").read_text()
+    command = "run", first.files["whole"], "--out", out, "--stand-in", "--pace", 0
+    refused = invoke(*command)
+    assert refused.exit_code == 2
+    assert "holds a real review" in refused.stderr
+
+    [outcome] = invoke_json(*command, "--fresh")
+    assert outcome["model"] == "stand-in"
+    assert (out / "whole" / "earlier-1" / "review.json").read_text() == real
+    assert len(invoke_json("list", "--state", out / ".state" / "real")) == 4
+    assert len(invoke_json("list", "--state", out / ".state" / "stand-in")) == 1
+
+
+def test_unfinished_reviews_pay_only_for_what_is_missing(first, out, tmp_path, api, api_env):
+    files = [request_file(tmp_path, name) for name in ("resumed", "dropped")]
+    for file in files:
+        api.script("report", Reply(hold=threading.Event()), job=file.stem)
+    again = first.files["failed"], first.files["degraded"], "--improve"
+    with started("run", *files, *again, "--out", out, env=api_env) as process:
+        children = redis_and_worker(process)
+        until(lambda: all(api.requests(job=file.stem, step="report") for file in files))
+        # Files are written as each review ends, while others are still under way.
+        until((out / "failed" / "review.html").exists)
+        until(lambda: '"mode": "two_phase"' in (out / "degraded" / "review.json").read_text())
+        rival = invoke("run", files[0], "--out", out, "--stand-in")
+        assert rival.exit_code == 2
+        assert "Another reviewchain command" in rival.stderr
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == 130
+    assert not any(child.is_running() for child in children)
+    assert steps(api, "degraded") == ["structure", "report", "report"]
+    assert steps(api, "failed") == ["structure", "fallback", "structure", "report"]
+
+    # With so long a lease, only an immediate resumption lets this end.
+    invoke_json("run", files[0], "--out", out, env=api_env | {"REVIEWCHAIN_LEASE_SECONDS": "3600"})
+    assert steps(api, "resumed") == ["structure", "report", "report"]
+    assert steps(api, "dropped") == ["structure", "report"]
+    assert invoke_json("status", "dropped", "--state", out)["status"] == "cancelled"
+
+
+@pytest.mark.parametrize(
+    ("victim", "number", "exit_code", "words"),
+    [
+        ("run", signal.SIGTERM, 143, "Run the same command again"),
+        ("run", signal.SIGHUP, 129, "Run the same command again"),
+        ("worker", signal.SIGKILL, 2, "The worker has stopped"),
+        ("redis", signal.SIGKILL, 2, "Redis has stopped"),
+    ],
+)
+def test_no_process_is_left(tmp_path, victim, number, exit_code, words):
+    command = "run", request_file(tmp_path, "cut"), "--out", tmp_path / "out", "--stand-in", "--pace", 600
+    with started(*command) as process:
+        redis, worker = redis_and_worker(process)
+        next(line for line in process.stderr if "cut: queued" in line)
+        {"run": process, "worker": worker, "redis": redis}[victim].send_signal(number)
+        assert process.wait(30) == exit_code
+        complaint = process.stderr.read()
+    assert words in complaint
+    assert "Traceback" not in complaint
+    assert not redis.is_running()
+    assert not worker.is_running()
