@@ -33,8 +33,8 @@ class _Commands(TyperGroup):
 
 def _abandon_stdout() -> None:
     """Or Python tries once more, as it exits, to flush what could not be written, and prints that error."""
-    if sys.stdout and sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if sys.stdout is sys.__stdout__:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
 
 
 def _print_version(asked: bool) -> None:

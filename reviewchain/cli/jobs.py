@@ -102,8 +102,8 @@ def show(
 ) -> None:
     """Print a result, rendered again from stored data."""
     from reviewchain.cli.review_files import checked_renderer
-    from reviewchain.cli.settings import private_settings
     from reviewchain.cli.state import connected
+    from reviewchain.local.private_stack import private_settings
     from reviewchain.schemas.review import ReviewResult
     from reviewchain.worker.summary.card import summary_card
 
@@ -120,7 +120,7 @@ def show(
 
 
 def cancel(
-    ids: Annotated[list[str], typer.Argument(metavar="ID...", help="The jobs to stop.")],
+    ids: Annotated[list[str], typer.Argument(metavar="ID", help="The jobs to stop.")],
     as_json: AsJson = False,
 ) -> None:
     """Stop jobs. One that has already ended stays as it is."""
@@ -143,7 +143,7 @@ def cancel(
 
 
 def replay(
-    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help="The jobs to replay.")] = None,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="ID", help="The jobs to replay.")] = None,
     failed: Annotated[bool, typer.Option("--failed", help="Every failed job.")] = False,
     degraded: Degraded = False,
     from_step: Annotated[

@@ -63,10 +63,9 @@ def summarize(
     Self-contained, like run. If it is interrupted or fails, the same command takes it up again.
     """
     from reviewchain.cli.private_jobs import finish, shortfall, take_up
-    from reviewchain.cli.settings import private_settings
     from reviewchain.cli.state import summary_state
     from reviewchain.files import read_text
-    from reviewchain.local.private_stack import PrivateStack
+    from reviewchain.local.private_stack import PrivateStack, private_settings
     from reviewchain.schemas.summary import Summary
     from reviewchain.schemas.summary_request import MAX_SOURCE_BYTES, parse_summary_request
     from reviewchain.worker.engine.control import content_hash

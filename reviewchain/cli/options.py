@@ -8,7 +8,7 @@ import typer
 Format = Literal["json", "markdown", "html", "text"]
 
 RequestFiles = Annotated[
-    list[str], typer.Argument(metavar="FILE...", help="Review requests, as JSON. - is standard input.")
+    list[str], typer.Argument(metavar="FILE", help="Review requests, as JSON. - is standard input.")
 ]
 JobId = Annotated[str, typer.Argument(metavar="ID", help="A review's or a summary's id.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]

@@ -48,7 +48,7 @@ def render(
 ) -> None:
     """Render a review.json, such as one that you have corrected."""
     from reviewchain.cli.review_files import checked_renderer, read_review, rendered_files, write_atomically
-    from reviewchain.cli.settings import private_settings
+    from reviewchain.local.private_stack import private_settings
 
     format = "json" if as_json else format
     if write and (out or file == "-" or Path(file).suffix in (".md", ".html")):
@@ -77,8 +77,8 @@ def check(file: ReviewFile, as_json: AsJson = False) -> None:
     Compares the report inside FILE, and the .md and .html beside it. Exits 1 if any differs.
     """
     from reviewchain.cli.review_files import checked_renderer, read_review, rendered_files
-    from reviewchain.cli.settings import private_settings
     from reviewchain.files import MAX_REQUEST_FILE_BYTES, read_text
+    from reviewchain.local.private_stack import private_settings
 
     result, _ = read_review(file)
     wanted = rendered_files(checked_renderer(private_settings(calls_api=False)), result)

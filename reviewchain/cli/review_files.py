@@ -29,12 +29,22 @@ def read_review(path: str) -> tuple[ReviewResult, dict[str, Any]]:
     if not isinstance(record, dict) or "review" not in record:
         message = f"{path} is not a review. Give a review.json that `run` or `show --format json` wrote."
         raise InputError(ErrorCode.UNREADABLE_FILE, message)
+    _lower_ratings(record["review"])
     try:
         return ReviewResult.model_validate(record), record
     except ValidationError as error:
         problems = [f"{_field(fault['loc'])}: {fault['msg']}" for fault in error.errors()]
     message = f"{path} is not a valid review. Correct these fields:"
     raise InputError(ErrorCode.UNREADABLE_FILE, message, problems[:_PROBLEMS_SHOWN])
+
+
+def _lower_ratings(review: object) -> None:
+    """The report shows RED, so that is what people type."""
+    aspects = review.get("aspects") if isinstance(review, dict) else None
+    for part in (review, *(aspects if isinstance(aspects, list) else ())):
+        for key in ("overall_rating", "rating"):
+            if isinstance(part, dict) and isinstance(part.get(key), str):
+                part[key] = part[key].strip().lower()
 
 
 def _field(location: tuple[int | str, ...]) -> str:

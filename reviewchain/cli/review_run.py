@@ -11,10 +11,9 @@ from reviewchain.cli.private_jobs import finish, private_message, shortfall, tak
 from reviewchain.cli.requests import RequestFile, read_requests
 from reviewchain.cli.review_files import checked_renderer, read_review, rendered_files
 from reviewchain.cli.review_folder import ReviewFolder
-from reviewchain.cli.settings import private_settings
 from reviewchain.cli.state import STATE, run_state
 from reviewchain.cli.tables import counted
-from reviewchain.local.private_stack import PrivateStack, locked
+from reviewchain.local.private_stack import PrivateStack, locked, private_settings
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.review import ReviewResult
 from reviewchain.schemas.status import JobStatus

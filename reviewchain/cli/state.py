@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from reviewchain.cli.settings import private_settings
 from reviewchain.client import Client
-from reviewchain.local.private_stack import PrivateStack
+from reviewchain.local.private_stack import PrivateStack, private_settings
 from reviewchain.schemas.errors import ErrorCode, InputError
 
 STATE = ".state"

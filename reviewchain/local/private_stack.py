@@ -6,19 +6,34 @@ import signal
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from reviewchain.client import Client
 from reviewchain.local.process import Process
 from reviewchain.local.redis_server import RedisServer
 from reviewchain.local.worker_process import WorkerProcess, stand_in_variables
 from reviewchain.schemas.errors import ErrorCode, SetupError
-from reviewchain.worker.settings import Settings
+from reviewchain.worker.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from reviewchain.client import Client
 
 _REDIS_FIELDS = ("redis_url", "broker_url", "result_backend")
 # Retention is for a shared Redis; here it would make a finished review be paid for again. An empty
 # variable would not override `.env`.
 _KEEP_EVERYTHING = {"REVIEWCHAIN_RETENTION_DAYS": "36500"}
+
+
+def private_settings(*, calls_api: bool) -> Settings:
+    """The user's settings, without those that will not be used: these may even be malformed."""
+    api = {} if calls_api else {"api_key": None, "base_url": "http://127.0.0.1:1"}
+    settings = load_settings(redis_url="redis://127.0.0.1:1", broker_url=None, result_backend=None, **api)
+    if calls_api and not settings.api_key:
+        raise SetupError(
+            ErrorCode.MISCONFIGURED,
+            "ANTHROPIC_API_KEY is not set. Set it in the environment or in .env, "
+            "or add --stand-in to try reviewchain with no key and no model.",
+        )
+    return settings
 
 
 @contextmanager
@@ -59,7 +74,7 @@ class PrivateStack:
     Ctrl-C, SIGTERM and SIGHUP raise `SystemExit`, with 128 plus the signal's number.
     """
 
-    client: Client
+    client: "Client"
 
     def __init__(self, folder: Path, settings: Settings) -> None:
         self.folder = folder
@@ -68,6 +83,9 @@ class PrivateStack:
         self._exits = ExitStack()
 
     def __enter__(self) -> Self:
+        # `render` and `check` need only the settings, and should not wait for Celery to load.
+        from reviewchain.client import Client
+
         with ExitStack() as exits:
             exits.enter_context(_exiting_on_signals())
             exits.enter_context(locked(self.folder))

@@ -17,7 +17,7 @@ def steps(api, job):
 
 def correct_rating(path):
     record = json.loads(path.read_text())
-    record["review"]["overall_rating"] = "red"
+    record["review"]["overall_rating"] = "RED"
     path.write_text(json.dumps(record))
     return path.read_text()
 
