@@ -22,8 +22,12 @@ find_python() {
 
 # A venv breaks when its Python is removed, its folder is moved, or an installation is interrupted.
 is_sound() {
-    is_recent $python && [ ! -e .venv/.unfinished ] &&
-        { [ ! -e .venv/.location ] || [ "$(cat .venv/.location)" = "$(pwd -P)" ]; }
+    is_recent $python && [ ! -e .venv/.unfinished ] || return 1
+    if [ -e .venv/.location ]; then
+        [ "$(cat .venv/.location)" = "$(pwd -P)" ]
+    else
+        $python -c 'import ensurepip' 2>/dev/null
+    fi
 }
 
 create_venv() {

@@ -2,6 +2,7 @@
 
 import ipaddress
 import os
+import re
 from collections.abc import Callable
 from typing import Any, NoReturn
 
@@ -14,12 +15,16 @@ from reviewchain.worker.settings import PREFIX
 
 _DEFAULTS = {
     "FLOWER_PORT": "5555",
-    "FLOWER_TASKS_COLUMNS": "name,state,args,result,exception,started,runtime,uuid",
+    "FLOWER_TASKS_COLUMNS": "name,state,args,result,received,runtime",
     # Seconds. Flower's own stop at 10, and a call takes minutes.
     "FLOWER_TASK_RUNTIME_METRIC_BUCKETS": "0.1,1,5,15,30,45,60,90,120,180,240,300",
     # Revoking a task does not cancel its review, which a sweep would queue again.
     "FLOWER_READ_ONLY": "true",
 }
+# Flower has only a result's text, cut short, so that is what these read.
+_USAGE = re.compile(r"\{'job_id': .*?'input_tokens': (\d+), 'output_tokens': (\d+)")
+_USAGE_AT_FAILURE = re.compile(r"StepFailed\(.*? after (\d+) input and (\d+) output tokens")
+_FAILED_TASK_ID = re.compile(r"^[(\[](?:None|'[0-9a-f-]{36}'), ")
 
 
 def flower_variables() -> dict[str, str]:
@@ -42,16 +47,30 @@ def prepare_flower(app: Celery, stop: Callable[[SetupError], NoReturn]) -> None:
     # Flower runs no task, so it need not load them and the SDK.
     app.conf.include = ()
 
-    def guard(**_: Any) -> None:
+    def finish_options(**_: Any) -> None:
         from flower.options import options
 
+        options.format_task = options.format_task or _readable
         try:
             options.address = _address(options.address, options.basic_auth or [], oauth=bool(options.auth))
         except SetupError as error:
             stop(error)
 
     # The only signal between Flower reading its options and binding its port.
-    signals.import_modules.connect(guard, weak=False)
+    signals.import_modules.connect(finish_options, weak=False)
+
+
+def _readable(task: Any) -> Any:
+    """Flower's table shows about 40 characters of a cell, so put the job's id and its tokens first."""
+    if task.name in ("reviewchain.submit_task", "reviewchain.merge_verdict_task"):
+        # Workers withhold these, but a host that sends `task-sent` events does not.
+        task.args, task.kwargs = "(withheld)", "{}"
+    elif task.name == "reviewchain.fallback_markdown_task" and task.args:
+        task.args = _FAILED_TASK_ID.sub("(…, ", task.args)
+    outcome = task.result or task.exception or ""
+    if usage := _USAGE.match(outcome) or _USAGE_AT_FAILURE.match(outcome):
+        task.result = f"{int(usage[1]):,} tokens in, {int(usage[2]):,} out · {outcome}"
+    return task
 
 
 def _address(wanted: str, logins: list[str], *, oauth: bool) -> str:

@@ -1,3 +1,4 @@
+import re
 import threading
 import urllib.error
 from types import SimpleNamespace
@@ -39,11 +40,12 @@ def test_all_four_tasks_show_the_id_and_the_usage(site):
         "persist_task",
     }
     for row in rows:
-        page = get(f"{site.url}/task/{row['uuid']}")
-        assert ("output_tokens" if row["state"] == "SUCCESS" else "output tokens") in page
-    spent = site.stack.client.status("rev_went_well").usage.output_tokens
-    persisted = next(row for row in rows if "persist" in row["name"] and "rev_went_well" in row["args"])
-    assert f"'output_tokens': {spent}," in persisted["result"]
+        job_id, step = re.search(r"rev_\w+", row["args"])[0], re.search(r"\.([a-z]+)", row["name"])[1]
+        usage = site.stack.client.status(job_id).usage
+        spent = usage if step == "persist" else next(call for call in usage.calls if call.step == step)
+        tokens = f"{spent.input_tokens:,} tokens in, {spent.output_tokens:,} out"
+        assert row["result"].startswith(tokens)
+        assert tokens in get(f"{site.url}/task/{row['uuid']}")
 
 
 def test_no_page_shows_evidence_from_a_plain_celery_app(site):
@@ -57,6 +59,7 @@ def test_no_page_shows_evidence_from_a_plain_celery_app(site):
         "review_id": "rev_plain",
     }
     with Celery(broker=stack.server.url, set_as_current=False) as host:
+        host.conf.task_send_sent_event = True
         task_id = host.send_task("reviewchain.submit_task", [request], queue="reviewchain").id
 
     def worker_page_with_the_waiting_task():
@@ -72,7 +75,7 @@ def test_no_page_shows_evidence_from_a_plain_celery_app(site):
     pages += [str(rows), *(get(f"{site.url}/task/{row['uuid']}") for row in rows)]
 
     assert "rev_plain" in next(row["result"] for row in rows if row["uuid"] == task_id)
-    assert not any("bakery" in page for page in pages)
+    assert [number for number, page in enumerate(pages) if "bakery" in page] == []
 
 
 def test_no_page_or_log_shows_the_password_or_the_key(site):

@@ -28,7 +28,7 @@ def browse(url, profile, *options):
     assert program, "Chromium is missing; `make test-browser` installs it"
     command = [program, "--headless", "--disable-gpu", f"--user-data-dir={profile}", *OFFLINE]
     command += ["--no-sandbox"] if os.geteuid() == 0 else []
-    command += ["--virtual-time-budget=3000", "--window-size=1500,760", "--hide-scrollbars", *options, url]
+    command += ["--virtual-time-budget=3000", "--window-size=1440,690", "--hide-scrollbars", *options, url]
     return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=True).stdout
 
 
@@ -44,5 +44,6 @@ def test_the_tasks_page_shows_the_chain(bare_stack, tmp_path):
     for task in ("structure_task", "report_task", "fallback_markdown_task", "persist_task"):
         assert f"reviewchain.{task}" in page
     assert "rev_fell_back" in page
-    assert f"'output_tokens': {bare_stack.client.status('rev_went_well').usage.output_tokens}" in page
+    usage = bare_stack.client.status("rev_went_well").usage
+    assert f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out" in page
     shutil.copy(screenshot, ROOT / "docs" / "images" / "flower.png")
