@@ -62,7 +62,8 @@ class Message:
         }
 
     def opening(self) -> str:
-        start = {"content": [], "stop_reason": None, "usage": {**self.input_usage, "output_tokens": 1}}
+        usage = {**self.input_usage, "output_tokens": 1}
+        start: dict[str, Any] = {"content": [], "stop_reason": None, "usage": usage}
         return event("message_start", message=self.whole() | start) + event("ping")
 
     def deltas(self, size: int) -> list[Delta]:

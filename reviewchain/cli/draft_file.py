@@ -1,0 +1,116 @@
+"""A draft on disk, which is written back in the encoding and with the line ends that it came in."""
+
+import difflib
+import itertools
+import os
+import re
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from reviewchain.files import _decode, _read_bytes
+from reviewchain.schemas.errors import ErrorCode, InputError
+from reviewchain.worker.verdict.merge import MAX_BYTES
+from reviewchain.worker.verdict.outline import BOM
+
+# The merge's limit counts UTF-8, and UTF-32 is up to four times as large.
+MAX_FILE_BYTES = 4 * (MAX_BYTES + 1)
+_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
+
+
+@dataclass(frozen=True)
+class DraftFile:
+    """`text` keeps any byte-order mark, so that `text.encode(encoding)` is the file."""
+
+    path: Path
+    text: str
+    encoding: str
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        data = _read_bytes(path, MAX_FILE_BYTES)
+        text = _decode(path, data, None)
+        if not text.lstrip(BOM).strip() or "\0" in text or text.startswith("%PDF-"):
+            raise InputError(
+                ErrorCode.UNREADABLE_FILE, f"{path} is empty or is not text. Give a markdown draft."
+            )
+        readings = itertools.product((text, BOM + text), _ENCODINGS)
+        return next(cls(path, whole, name) for whole, name in readings if whole.encode(name) == data)
+
+    def diff(self, merged: str) -> str:
+        before, after = (re.findall(r"[^\n]*+\n|[^\n]++", text) for text in (self.text, merged))
+        lines = difflib.unified_diff(before, after, str(self.path), f"{self.path} (merged)")
+        return "".join(
+            line if line[-1] == "\n" else f"{line}\n\\ No newline at end of file\n" for line in lines
+        )
+
+    def save_as(self, path: Path, merged: str) -> None:
+        with _writing(path):
+            if path.exists() and not path.is_file():
+                # A device or a pipe cannot be replaced.
+                path.write_bytes(merged.encode(self.encoding))
+            else:
+                _replace(path.resolve(), merged.encode(self.encoding))
+
+    def replace(self, merged: str) -> Path | None:
+        """The backup's path; None if there was nothing to change."""
+        if not self.path.is_file():
+            raise InputError(ErrorCode.UNREADABLE_FILE, f"{self.path} is not a file to replace. Use --out.")
+        if merged == self.text:
+            return None
+        with _writing(self.path):
+            backup = self._back_up()
+        self.save_as(self.path, merged)
+        return backup
+
+    def _back_up(self) -> Path:
+        number = 0
+        while True:
+            backup = self.path.with_name(f"{self.path.name}.bak{f'.{number}' if number else ''}")
+            try:
+                _create(backup, self.text.encode(self.encoding), like=self.path)
+            except FileExistsError:
+                number += 1
+            else:
+                return backup
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except OSError:
+        return False
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = (
+            f"{path} cannot be written ({error.strerror}). Check its folder, permissions and free space."
+        )
+        raise InputError(ErrorCode.UNREADABLE_FILE, message) from None
+
+
+def _replace(path: Path, data: bytes) -> None:
+    temporary = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        _create(temporary, data, like=path)
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _create(path: Path, data: bytes, *, like: Path) -> None:
+    """A new file with the mode of `like`, if that exists. It never overwrites one."""
+    with path.open("xb") as file:
+        if like.exists():
+            shutil.copymode(like, path)
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
