@@ -82,18 +82,10 @@ def test_a_correction_is_kept(first, out, api_env):
     assert " RED " in result.stdout
 
 
-def test_fresh_starts_over_only_what_is_named_and_sets_a_correction_aside(first, out, api, api_env, tmp_path):
-    changed = request_file(tmp_path, "whole", metadata={"round": 2})
-    refused = invoke("run", changed, "--out", out, env=api_env)
+def test_a_changed_request_needs_fresh(out, api_env, tmp_path):
+    refused = invoke("run", request_file(tmp_path, "whole", metadata={"round": 2}), "--out", out, env=api_env)
     assert refused.exit_code == 2
     assert "--fresh" in refused.stderr
-
-    corrected = correct_rating(out / "whole" / "review.json")
-    invoke_json("run", changed, "--out", out, "--fresh", env=api_env)
-    assert steps(api, "whole") == ["structure", "report"] * 2
-    assert json.loads((out / "whole" / "review.json").read_text())["metadata"]["round"] == 2
-    assert (out / "whole" / "earlier-1" / "review.json").read_text() == corrected
-    assert len(invoke_json("list", "--state", out)) == 4
 
 
 def test_the_stand_in_replaces_a_real_review_only_when_asked(first, out):
@@ -110,31 +102,56 @@ def test_the_stand_in_replaces_a_real_review_only_when_asked(first, out):
     assert len(invoke_json("list", "--state", out / ".state" / "stand-in")) == 1
 
 
-def test_unfinished_reviews_pay_only_for_what_is_missing(first, out, tmp_path, api, api_env):
-    files = [request_file(tmp_path, name) for name in ("resumed", "dropped")]
-    for file in files:
-        api.script("report", Reply(hold=threading.Event()), job=file.stem)
-    again = first.files["failed"], first.files["degraded"], "--improve"
-    with started("run", *files, *again, "--out", out, env=api_env) as process:
+@pytest.fixture(scope="module")
+def interrupted(first, tmp_path_factory, api, api_env):
+    """A second run, with --fresh: Ctrl-C once a changed review is done, and two new ones are in a call."""
+    folder = tmp_path_factory.mktemp("interrupted")
+    out = shutil.copytree(first.out, folder / "out")
+    corrected = correct_rating(out / "whole" / "review.json")
+    changed = request_file(folder, "whole", metadata={"round": 2})
+    held = {name: request_file(folder, name) for name in ("resumed", "dropped")}
+    for name in held:
+        api.script("report", Reply(hold=threading.Event()), job=name)
+    with started("run", changed, *held.values(), "--out", out, "--fresh", env=api_env) as process:
         children = redis_and_worker(process)
-        until(lambda: all(api.requests(job=file.stem, step="report") for file in files))
-        # Files are written as each review ends, while others are still under way.
-        until((out / "failed" / "review.html").exists)
-        until(lambda: '"mode": "two_phase"' in (out / "degraded" / "review.json").read_text())
-        rival = invoke("run", files[0], "--out", out, "--stand-in")
-        assert rival.exit_code == 2
-        assert "Another reviewchain command" in rival.stderr
+        until(lambda: all(api.requests(job=name, step="report") for name in held))
+        until(lambda: len(list(out.glob("whole/**/review.html"))) == 2)
+        rival = invoke("run", changed, "--out", out, "--stand-in")
         process.send_signal(signal.SIGINT)
-        assert process.wait(30) == 130
-    assert not any(child.is_running() for child in children)
+        exit_code = process.wait(30)
+    return SimpleNamespace(
+        out=out, held=held, corrected=corrected, children=children, rival=rival, exit_code=exit_code
+    )
+
+
+def test_ctrl_c_leaves_no_process(interrupted):
+    assert interrupted.exit_code == 130
+    assert not any(child.is_running() for child in interrupted.children)
+
+
+def test_two_runs_cannot_share_a_folder(interrupted):
+    assert interrupted.rival.exit_code == 2
+    assert "Another reviewchain command" in interrupted.rival.stderr
+
+
+def test_fresh_starts_over_and_sets_a_correction_aside(interrupted, api):
+    folder = interrupted.out / "whole"
+    assert steps(api, "whole") == ["structure", "report"] * 2
+    assert json.loads((folder / "review.json").read_text())["metadata"]["round"] == 2
+    assert (folder / "earlier-1" / "review.json").read_text() == interrupted.corrected
+
+
+def test_unfinished_reviews_pay_only_for_what_is_missing(first, interrupted, api, api_env):
+    files = interrupted.held["resumed"], first.files["failed"], first.files["degraded"]
+    # With so long a lease, only an immediate resumption lets this end.
+    env = api_env | {"REVIEWCHAIN_LEASE_SECONDS": "3600"}
+    outcomes = invoke_json("run", *files, "--out", interrupted.out, "--improve", env=env)
+    assert [outcome["mode"] for outcome in outcomes] == ["two_phase"] * 3
+    assert steps(api, "resumed") == ["structure", "report", "report"]
     assert steps(api, "degraded") == ["structure", "report", "report"]
     assert steps(api, "failed") == ["structure", "fallback", "structure", "report"]
-
-    # With so long a lease, only an immediate resumption lets this end.
-    invoke_json("run", files[0], "--out", out, env=api_env | {"REVIEWCHAIN_LEASE_SECONDS": "3600"})
-    assert steps(api, "resumed") == ["structure", "report", "report"]
     assert steps(api, "dropped") == ["structure", "report"]
-    assert invoke_json("status", "dropped", "--state", out)["status"] == "cancelled"
+    assert invoke_json("status", "dropped", "--state", interrupted.out)["status"] == "cancelled"
 
 
 @pytest.mark.parametrize(
