@@ -34,6 +34,8 @@ def test_a_whole_reply_gives_four_fields_under_our_title_and_notice():
         f"Here is the review:\n\n{FALLBACK}",
         f"Here is the review:\n\n```markdown\n{FALLBACK}```\n",
         FALLBACK.replace("\n", "\r\n"),
+        FALLBACK.replace("### 1. Cycle Parking", "**1. Cycle Parking**\n\nRating: GREEN"),
+        FALLBACK.replace("### 1. Cycle Parking", "#### Cycle Parking\n\n**Rating:** GREEN"),
         FALLBACK.replace("\n## ", "\n---\n\n# "),
         FALLBACK.replace("## Recommendations", "Recommendations\n---------"),
         FALLBACK.replace("## Recommendations\n", "## 7. Recommendations\n\nThe applicant should:\n"),

@@ -60,7 +60,7 @@ def _unwrapped(text: str) -> str:
 def _without_title(text: str, reference: str) -> str:
     """Our own title takes the place of the model's, unless that says something more."""
     opening = _OPENING.match(text)
-    if opening is None or re.search(r"\b(?:red|amber|green)\b", opening[0], re.I):
+    if opening is None or re.search(r"\b(?:red|amber|green|summary)\b", opening[0], re.I):
         return text
     is_title = reference in opening[1] or re.search(r"\breview\b", opening[1], re.I)
     return text[opening.end() :].strip() if is_title else text

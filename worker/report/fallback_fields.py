@@ -135,8 +135,11 @@ def _disputed(blocks: Sequence[SyntaxTreeNode], ratings: dict[str, str]) -> Iter
     about = OVERALL
     for block in blocks:
         text = words_of(block)
-        if block.type == "heading" and block.tag <= "h3":
-            about = next((name for name in ASPECT_NAMES if name.lower() in text.lower()), OVERALL)
+        if block.type == "heading":
+            unnamed = OVERALL if block.tag <= "h3" else about
+            about = next((name for name in ASPECT_NAMES if name.lower() in text.lower()), unnamed)
+        elif block.type == "paragraph":  # It may open with a bold line that serves as a heading.
+            about = aspect_named(text.partition("\n")[0]) or about
         if block.type != "table":
             yield from (subject for subject, _ in contradictions(text, about, ratings))
 

@@ -88,5 +88,5 @@ def environment_for(format: Format, loader: BaseLoader) -> Environment:
         auto_reload=False,
     )
     if format != "html":
-        environment.concat = _join  # type: ignore[assignment]
+        environment.concat = _join  # type: ignore[method-assign]
     return environment

@@ -81,8 +81,10 @@ class ProseCleaner:
         return margin + self._content(content) + hard_break
 
     def _heading(self, margin: str, level: int, text: str) -> str:
-        if (unclosed := text.rstrip("#")).endswith(" "):
-            text = unclosed.rstrip()
+        parts = text.split()
+        while parts and not parts[-1].strip("#"):
+            parts.pop()
+        text = " ".join(parts)
         if _RULE_OR_FENCE.fullmatch(words := text.replace("*", "").strip()):
             return ""
         if self._keep_headings and not margin.strip():
