@@ -25,7 +25,8 @@ def article(language: str, words: int) -> str:
         return word[:2] + chance.choice(_ALPHABETS[language]) + word[3:]
 
     paragraphs = text.split("\n\n")
-    article, count = [], 0
+    article: list[str] = []
+    count = 0
     while count < words:
         paragraph = paragraphs[len(article) % len(paragraphs)]
         is_copy = len(article) >= len(paragraphs)

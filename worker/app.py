@@ -53,13 +53,14 @@ def _prepare_worker(sender: Any, **_: Any) -> None:
     except SetupError as error:
         _stop(error)
     survive_late_acks()
+    _freeze_what_is_loaded()
 
 
-def _share_memory_with_children(**_: Any) -> None:
-    # A collection in a child would touch, and so copy, every page that it inherited.
+def _freeze_what_is_loaded(**_: Any) -> None:
+    # Collections then skip it. In a prefork child they would also copy every page that they touch.
     gc.freeze()
 
 
 signals.setup_logging.connect(_set_up_logging)
 signals.worker_init.connect(_prepare_worker)
-signals.worker_before_create_process.connect(_share_memory_with_children)
+signals.worker_before_create_process.connect(_freeze_what_is_loaded)

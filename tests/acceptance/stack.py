@@ -115,8 +115,8 @@ class Stack:
         """Run `reviewchain ARGUMENTS` against this stack."""
         return self._run([Path(sys.executable).with_name("reviewchain"), *arguments], **options)
 
-    def celery(self, *arguments):
-        return self._run([*CELERY, *arguments])
+    def celery(self, *arguments, **options):
+        return self._run([*CELERY, *arguments], **options)
 
     def _run(self, command, env=None, **options):
         environment = child_environment(self.server.url, self.variables() | (env or {}))

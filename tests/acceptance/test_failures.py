@@ -212,3 +212,14 @@ def test_neither_secrets_nor_evidence_reach_a_log_or_an_error(stack, review_id):
     assert key not in written
     assert evidence[40:70] not in written
     assert "redis-secret" not in written
+
+
+def test_a_run_waits_for_the_provider_ten_minutes_at_most(stack, review_id):
+    now, _ = stack.redis.time()
+    stack.redis.zadd("reviewchain:pause", {"provider": now + 700})
+    try:
+        status = stack.wait(stack.client.submit(example_request(review_id)))
+    finally:
+        stack.redis.delete("reviewchain:pause")
+
+    assert (status.status, status.error.code, stack.requests(review_id)) == ("failed", "rate_limited", {})

@@ -12,6 +12,7 @@ import anthropic
 import httpx2
 
 from reviewchain.schemas.errors import ErrorCode
+from reviewchain.worker.claude.events import EventReader
 from reviewchain.worker.claude.exchange import CHARACTERS_PER_TOKEN, Exchange
 from reviewchain.worker.claude.faults import Fault, api_fault
 from reviewchain.worker.settings import Settings
@@ -66,12 +67,14 @@ class Caller:
             **exchange.body, stream=True, extra_headers=exchange.headers
         )
         async with stream:
-            # Raw events spare an SDK object for each delta.
-            async for event in stream.raw_events(stream.response):
-                exchange.take(event.event, event.data)
+            events = EventReader()
+            async for chunk in stream.response.aiter_bytes():
+                stopped_before = exchange.stopped
+                for name, data in events.feed(chunk):
+                    exchange.take(name, data)
                 if exchange.characters > endless:
                     exchange.fault = Fault(ErrorCode.TIMEOUT, "The stream ran on past max_tokens")
                 if exchange.fault:
                     return
-                if event.event == "message_stop":
+                if exchange.stopped and not stopped_before:
                     deadline.reschedule(self._loop.time() + _DRAIN_SECONDS)

@@ -58,8 +58,10 @@ class Exchange:
             tokens["output_tokens"] = min(sent, self.body["max_tokens"])
         return Progress(model=self._model, seconds=round(time.monotonic() - self._started, 3), **tokens)
 
-    def take(self, event: str | None, data: str) -> None:
+    def take(self, event: str, data: str) -> None:
         """Take in one server-sent event."""
+        if self.fault or self.stopped:
+            return
         if event == "content_block_delta":
             self._add(json.loads(data)["delta"])
         elif event == "content_block_start":

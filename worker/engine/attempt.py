@@ -34,6 +34,7 @@ class Verdict:
     error: str | None = None
     problems: list[str] = field(default_factory=list)
     retry_after: float | None = None
+    checked: str = ""
 
 
 class StepAttempt:
@@ -63,7 +64,7 @@ class StepAttempt:
         exchange = Exchange(body, job_id=job.id, step=self.step, timeout=grant.seconds)
         self._call(exchange)
         progress = exchange.progress()
-        reply = Reply(exchange.text, exchange.stop_reason, progress.model or self.settings.model)
+        reply = Reply(exchange.text, exchange.stop_reason)
         verdict = self._judge(exchange, reply, prompt)
         return self.claim.record_then(
             lambda change: self._record(change, reply, progress, exchange.estimated, verdict),
@@ -128,13 +129,12 @@ class StepAttempt:
             message = self.settings.redact(fault.describe(prompt.evidence))
             return Verdict(fault.code, message, retry_after=fault.retry_after)
         try:
-            self.logic.check(self.step, reply)
+            return Verdict(OK, checked=self.logic.check(self.step, reply))
         except ReplyError as error:
             log.warning("reply_refused", code=error.code, error=error.message, problems=error.problems)
             return Verdict(error.code, error.message, error.problems)
         except Exception as error:
             return Verdict(ErrorCode.INTERNAL_ERROR, log_crash(error))
-        return Verdict(OK)
 
     def _record(
         self, change: Transaction, reply: Reply, progress: Progress, estimated: bool, verdict: Verdict
@@ -151,6 +151,7 @@ class StepAttempt:
             change.replies[index] = reply.text
         if verdict.outcome == OK:
             job.run.accepted[self.step] = index
+            change.checked[index] = verdict.checked
 
     def _decide(self, change: Transaction, verdict: Verdict) -> None:
         job = change.job

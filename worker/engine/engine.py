@@ -11,7 +11,7 @@ from reviewchain.worker.engine import lifecycle
 from reviewchain.worker.engine.attempt import StepAttempt
 from reviewchain.worker.engine.chains import steps_after
 from reviewchain.worker.engine.claim import Claim, NotOurs, waiting_for_redis
-from reviewchain.worker.engine.job_logic import JobLogic, Reply
+from reviewchain.worker.engine.job_logic import JobLogic
 from reviewchain.worker.engine.journal import log_crash
 from reviewchain.worker.engine.keeper import LeaseKeeper
 from reviewchain.worker.engine.limits import SOFT_LIMIT_MARGIN
@@ -58,12 +58,8 @@ class Engine:
             return claim.change(lambda change: lifecycle.give_up(change, step, cause))
 
     def _load(self, job: Job) -> JobLogic:
-        texts = self._store.replies(job.id, job.run.accepted.values())
-        replies = {
-            step: Reply(texts[index], job.attempts[index].stop_reason, job.attempts[index].model)
-            for step, index in job.run.accepted.items()
-        }
-        return self._kinds[job.kind](job, self._store.request(job.id), replies, self._settings)
+        saved = self._store.checked(job.id, job.run.accepted)
+        return self._kinds[job.kind](job, self._store.request(job.id), saved, self._settings)
 
 
 def _persist(claim: Claim, logic: JobLogic) -> Job:

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from reviewchain.prompts.prompt import Prompt
 from reviewchain.schemas.job import Job, Step
+from reviewchain.schemas.usage import STAND_IN_MODEL
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.worker.engine.limits import Allowance
 from reviewchain.worker.settings import Settings
@@ -19,7 +20,6 @@ from reviewchain.worker.store import Result
 class Reply:
     text: str
     stop_reason: str | None
-    model: str
 
 
 @dataclass(frozen=True)
@@ -30,29 +30,34 @@ class CallSpec:
 
 
 class JobLogic(ABC):
-    """Pure functions of a job's request and the replies accepted so far. Made anew for each task."""
+    """Pure functions of a job's request and what its accepted replies gave. Made anew for each task."""
 
     calls: ClassVar[Mapping[Step, CallSpec]]
 
-    def __init__(self, job: Job, request: bytes, replies: Mapping[Step, Reply], settings: Settings) -> None:
+    def __init__(self, job: Job, request: bytes, saved: Mapping[Step, str], settings: Settings) -> None:
         self.job = job
         self.request_json = request
-        self.replies = replies
+        self.saved = saved
         self.settings = settings
 
     def needs_call(self, step: Step) -> bool:
-        return step not in self.replies
+        return step not in self.saved
 
     @abstractmethod
     def prompt(self, step: Step) -> Prompt: ...
 
     @abstractmethod
-    def check(self, step: Step, reply: Reply) -> None:
-        """Raise `ReplyError` unless the reply can be used."""
+    def check(self, step: Step, reply: Reply) -> str:
+        """What later steps will find in `saved`. Raises `ReplyError` if the reply cannot be used."""
 
     @abstractmethod
     def result(self, seconds: float) -> tuple[Result, str]:
         """The result and its mode. The store fills in the usage."""
+
+    def model(self) -> str:
+        """Who wrote the accepted replies. If the stand-in wrote any, that must show."""
+        models = [self.job.attempts[index].model for index in self.job.run.accepted.values()]
+        return STAND_IN_MODEL if STAND_IN_MODEL in models else models[-1]
 
     def failure_warnings(self) -> list[JobWarning]:
         return [

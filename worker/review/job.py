@@ -6,13 +6,13 @@ from typing import ClassVar
 
 from reviewchain.prompts.prompt import Prompt
 from reviewchain.prompts.review import fallback_prompt, report_prompt, structure_prompt
-from reviewchain.schemas.assessment import Assessment
+from reviewchain.schemas.assessment import AspectName, Assessment
+from reviewchain.schemas.draft import Draft
 from reviewchain.schemas.errors import ErrorCode, ReplyError
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.job import Step
 from reviewchain.schemas.request import ReviewRequest
 from reviewchain.schemas.review import Generation, Mode, ResultMetadata, Review, ReviewResult
-from reviewchain.schemas.usage import STAND_IN_MODEL
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.worker.engine.job_logic import CallSpec, JobLogic, Reply
 from reviewchain.worker.engine.limits import Allowance
@@ -20,8 +20,6 @@ from reviewchain.worker.replies import check_stop_reason, read_reply, without_th
 from reviewchain.worker.report import Renderer, add_prose, read_fallback, read_sections
 from reviewchain.worker.review.evidence import prepare_evidence
 from reviewchain.worker.review.grounding import ground
-
-Drafted = tuple[Review, list[JobWarning]]
 
 _CUT_OFF = ("max_tokens", "model_context_window_exceeded")
 
@@ -42,76 +40,83 @@ class ReviewJob(JobLogic):
 
     def needs_call(self, step: Step) -> bool:
         # With a structure, its notes serve as prose. And a fallback could never replace a result with one.
-        if step == "fallback" and ("structure" in self.replies or "structure" in self.job.accepted):
+        if step == "fallback" and ("structure" in self.saved or "structure" in self.job.accepted):
             return False
         return super().needs_call(step)
 
     def prompt(self, step: Step) -> Prompt:
         if step == "report":
-            return report_prompt(self._evidence, *self._structure)
+            return report_prompt(self._evidence, self._structure.review, self._structure.warnings)
         return structure_prompt(self._evidence) if step == "structure" else fallback_prompt(self._evidence)
 
-    def check(self, step: Step, reply: Reply) -> None:
-        if step == "structure":
-            read_reply(reply.text, Assessment, reply.stop_reason)
-        elif step == "fallback":
-            self._read_fallback(reply)
-        elif not any(aspect.detail for aspect in self._add_prose(reply)[0].aspects or []):
-            code = ErrorCode.CUT_OFF if reply.stop_reason in _CUT_OFF else ErrorCode.INVALID_REPLY
-            raise ReplyError(code, "The reply has no whole section of prose that agrees with the ratings")
+    def check(self, step: Step, reply: Reply) -> str:
+        readers = {"structure": self._read_structure, "report": self._read_report}
+        return readers.get(step, self._read_fallback)(reply).model_dump_json()
 
     def result(self, seconds: float) -> tuple[ReviewResult, Mode]:
-        mode, (review, warnings), used = self._draft()
-        models = [self.replies[step].model for step in used]
-        review.model = STAND_IN_MODEL if STAND_IN_MODEL in models else models[0]
+        mode, draft = self._best_draft()
+        draft.review.model = self.model()
         ours = ResultMetadata(
-            model=review.model,
+            model=draft.review.model,
             processing_time_seconds=round(seconds),
-            documents_analysed=len(self._evidence.documents),
-            evidence_chunks_used=len(self._evidence.extracts),
-            generation=Generation(
-                mode=mode, warnings=[*self.failure_warnings(), *self._evidence.warnings, *warnings]
-            ),
+            documents_analysed=draft.documents_analysed,
+            evidence_chunks_used=draft.evidence_chunks_used,
+            generation=Generation(mode=mode, warnings=[*self.failure_warnings(), *draft.warnings]),
         )
         result = ReviewResult(
             review_id=self.job.id,
             application_ref=self._request.application.reference,
             application=self._request.application,
-            review=review,
+            review=draft.review,
             metadata=ResultMetadata.model_validate(self._request.metadata | dict(ours)),
         )
         templates = renderer(self.settings.template_dir, self.settings.title)
         result.review.full_markdown = templates.render(result, "markdown")
         return result, mode
 
-    def _draft(self) -> tuple[Mode, Drafted, list[Step]]:
-        if "structure" not in self.replies:
-            return "fallback_markdown", self._read_fallback(self.replies["fallback"]), ["fallback"]
-        if "report" in self.replies:
-            return "two_phase", self._add_prose(self.replies["report"]), ["structure", "report"]
-        return "structure_only", self._add_prose(None), ["structure"]
+    def _best_draft(self) -> tuple[Mode, Draft]:
+        if "report" in self.saved:
+            return "two_phase", Draft.model_validate_json(self.saved["report"])
+        if "structure" in self.saved:
+            return "structure_only", self._with_prose({})
+        return "fallback_markdown", Draft.model_validate_json(self.saved["fallback"])
 
-    def _add_prose(self, reply: Reply | None) -> Drafted:
-        sections = {}
-        if reply:
-            cut_off = reply.stop_reason in _CUT_OFF
-            if not cut_off:
-                check_stop_reason(reply.stop_reason)
-            sections = read_sections(reply.text, cut_off=cut_off)
-        structured, warnings = self._structure
-        review, prose_warnings = add_prose(structured, sections, self._urls)
-        return review, [*warnings, *prose_warnings]
-
-    def _read_fallback(self, reply: Reply) -> Drafted:
-        check_stop_reason(reply.stop_reason)
-        return read_fallback(without_thinking(reply.text), self._request.application, self._urls)
-
-    @cached_property
-    def _structure(self) -> Drafted:
-        reply = self.replies["structure"]
+    def _read_structure(self, reply: Reply) -> Draft:
         reading = read_reply(reply.text, Assessment, reply.stop_reason)
         review, warnings = ground(reading.value, self._evidence)
-        return review, [*reading.warnings, *warnings]
+        return self._first_draft(review, [*reading.warnings, *warnings])
+
+    def _read_report(self, reply: Reply) -> Draft:
+        cut_off = reply.stop_reason in _CUT_OFF
+        if not cut_off:
+            check_stop_reason(reply.stop_reason)
+        draft = self._with_prose(read_sections(reply.text, cut_off=cut_off))
+        if not any(aspect.detail for aspect in draft.review.aspects or []):
+            code = ErrorCode.CUT_OFF if cut_off else ErrorCode.INVALID_REPLY
+            raise ReplyError(code, "The reply has no whole section of prose that agrees with the ratings")
+        return draft
+
+    def _read_fallback(self, reply: Reply) -> Draft:
+        check_stop_reason(reply.stop_reason)
+        text = without_thinking(reply.text)
+        return self._first_draft(*read_fallback(text, self._request.application, self._urls))
+
+    def _first_draft(self, review: Review, warnings: list[JobWarning]) -> Draft:
+        return Draft(
+            review=review,
+            warnings=[*self._evidence.warnings, *warnings],
+            documents_analysed=len(self._evidence.documents),
+            evidence_chunks_used=len(self._evidence.extracts),
+        )
+
+    def _with_prose(self, sections: dict[AspectName, str]) -> Draft:
+        draft = self._structure
+        review, warnings = add_prose(draft.review, sections, self._urls)
+        return draft.model_copy(update={"review": review, "warnings": [*draft.warnings, *warnings]})
+
+    @cached_property
+    def _structure(self) -> Draft:
+        return Draft.model_validate_json(self.saved["structure"])
 
     @cached_property
     def _request(self) -> ReviewRequest:

@@ -27,6 +27,10 @@ def replies(job_id: str) -> str:
     return f"reviewchain:replies:{job_id}"
 
 
+def checked(job_id: str) -> str:
+    return f"reviewchain:checked:{job_id}"
+
+
 def result(job_id: str) -> str:
     return f"reviewchain:result:{job_id}"
 

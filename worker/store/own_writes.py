@@ -17,8 +17,9 @@ def own_writes(change: Transaction, result_json: str | None, lease_seconds: floa
     yield ("SET", keys.job(job.id), job.model_dump_json())
     if change.request is not None:
         yield ("SET", keys.request(job.id), change.request)
-    for index, text in change.replies.items():
-        yield ("HSET", keys.replies(job.id), index, text)
+    for key, texts in ((keys.replies, change.replies), (keys.checked, change.checked)):
+        for index, text in texts.items():
+            yield ("HSET", key(job.id), index, text)
     if result_json is not None:
         yield ("SET", keys.result(job.id), result_json)
     if change.pause_until is not None:
@@ -30,7 +31,8 @@ def own_writes(change: Transaction, result_json: str | None, lease_seconds: floa
 
 
 def forget_commands(job_id: str) -> Iterator[Command]:
-    yield ("DEL", *(key(job_id) for key in (keys.job, keys.request, keys.replies, keys.result, keys.lease)))
+    own = (keys.job, keys.request, keys.replies, keys.checked, keys.result, keys.lease)
+    yield ("DEL", *(key(job_id) for key in own))
     fixed = (keys.JOBS, keys.DEGRADED, keys.ENDED, keys.LEASES)
     for index in (*fixed, *map(keys.with_status, STATUSES), *map(keys.waiting, LANES)):
         yield ("ZREM", index, job_id)

@@ -1,10 +1,10 @@
 """The store: the truth about every job."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from reviewchain.schemas.errors import ErrorCode, JobError
-from reviewchain.schemas.job import Job, Kind, Lane, Progress, Status
+from reviewchain.schemas.job import Job, Kind, Lane, Progress, Status, Step
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import keys
 from reviewchain.worker.store.connection import connect, load_script, reaching
@@ -110,9 +110,15 @@ class Store:
 
     def replies(self, job_id: str, attempts: Iterable[int]) -> dict[int, str]:
         """The saved replies of these attempts, by index."""
-        wanted = list(attempts)
-        texts = self._ask("HMGET", keys.replies(job_id), *wanted) if wanted else []
-        return {index: text.decode() for index, text in zip(wanted, texts, strict=True) if text is not None}
+        return self._texts(keys.replies(job_id), {index: index for index in attempts})
+
+    def checked(self, job_id: str, accepted: Mapping[Step, int]) -> dict[Step, str]:
+        """What the job made of each of these accepted replies."""
+        return self._texts(keys.checked(job_id), accepted)
+
+    def _texts(self, key: str, indexes: Mapping[T, int]) -> dict[T, str]:
+        texts = self._ask("HMGET", key, *indexes.values()) if indexes else []
+        return {name: text.decode() for name, text in zip(indexes, texts, strict=True) if text is not None}
 
     def result(self, job_id: str, kind: Kind) -> Result | None:
         stored = self._ask("GET", keys.result(job_id))

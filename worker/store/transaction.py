@@ -32,6 +32,7 @@ class Transaction:
     found: Job | None = None
     request: str | None = None
     replies: dict[int, str] = field(default_factory=dict)
+    checked: dict[int, str] = field(default_factory=dict)
     result: Result | None = None
     pause_until: float | None = None
     clear_cancellation: bool = False

@@ -31,21 +31,21 @@ class SummaryJob(JobLogic):
             return insights_prompt(self._source, self._first_pass.value)
         return summary_prompt(self._source)
 
-    def check(self, step: Step, reply: Reply) -> None:
+    def check(self, step: Step, reply: Reply) -> str:
         read_reply(reply.text, InsightsReply if step == "insights" else SummaryReply, reply.stop_reason)
+        return reply.text
 
     def result(self, seconds: float) -> tuple[Summary, str]:
         # Its text libraries load only when a summary runs.
         from reviewchain.worker.summary.shaping import build_summary
 
-        reply = self.replies.get("insights")
-        insights = read_reply(reply.text, InsightsReply, reply.stop_reason) if reply else None
+        insights = read_reply(self.saved["insights"], InsightsReply) if "insights" in self.saved else None
         warnings = [
             *self.failure_warnings(),
             *self._first_pass.warnings,
             *(insights.warnings if insights else []),
         ]
-        if any(reply.model == STAND_IN_MODEL for reply in self.replies.values()):
+        if self.model() == STAND_IN_MODEL:
             warnings.insert(0, _STAND_IN)
         summary = build_summary(
             self._first_pass.value,
@@ -59,8 +59,7 @@ class SummaryJob(JobLogic):
 
     @cached_property
     def _first_pass(self) -> Reading[SummaryReply]:
-        reply = self.replies["summary"]
-        return read_reply(reply.text, SummaryReply, reply.stop_reason)
+        return read_reply(self.saved["summary"], SummaryReply)
 
     @cached_property
     def _source(self) -> Source:

@@ -1,0 +1,1 @@
+"""Benchmarks and the chaos run, all against the stand-in on loopback."""

@@ -1,0 +1,96 @@
+"""Checks a chaos run against three witnesses: Redis, the stand-in's requests and the workers' logs."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+
+import redis
+
+from benchmarks.rig import COLOURS, Rig
+from reviewchain import JobError, JobStatus, ReviewResult
+from reviewchain.schemas.job import OK, STATUSES
+from reviewchain.stand_in import Request
+from reviewchain.worker.report import Renderer
+
+
+def audit(rig: Rig, ids: list[str]) -> list[str]:
+    broken = [
+        f"A worker stopped by itself: {worker.output()[-2000:]}"
+        for worker in rig.workers
+        if not worker.running
+    ]
+    saved = _replies_saved(rig)
+    ends: Counter[str] = Counter()
+    outcomes: Counter[str] = Counter()
+    with redis.Redis.from_url(rig.redis.url) as store:
+        for number, review_id in enumerate(ids):
+            try:
+                status = rig.client.status(review_id)
+            except JobError:
+                broken.append(f"{review_id}: lost")
+                continue
+            requests = rig.stand_in.requests(job=review_id)
+            problems = [
+                *_inconsistencies(store, status, COLOURS[number % len(COLOURS)]),
+                *_overspending(rig, status, requests),
+                *(
+                    f"{request.step} was called again after its reply was saved"
+                    for request in requests
+                    if request.received_at > saved.get((review_id, request.step), request.received_at)
+                ),
+            ]
+            broken += (f"{review_id}: {problem}" for problem in problems)
+            ends[status.mode or f"{status.status} ({status.error and status.error.code})"] += 1
+            outcomes.update(attempt.outcome for attempt in status.attempts)
+    print(f"Reviews: {dict(ends.most_common())}")
+    print(f"{len(rig.stand_in.requests())} HTTP requests; attempts: {dict(outcomes.most_common())}")
+    return broken if saved else [*broken, "the logs show no saved reply, so nothing was checked"]
+
+
+def _replies_saved(rig: Rig) -> dict[tuple[str, str | None], float]:
+    """When each step's reply was first saved. A worker logs this after Redis has confirmed it."""
+    saved: dict[tuple[str, str | None], float] = {}
+    for log in rig.folder.glob("worker-*.log"):
+        for text in log.read_text().splitlines():
+            with suppress(ValueError):
+                line = json.loads(text)
+                if (line["event"], line.get("outcome")) == ("call", OK):
+                    moment = datetime.fromisoformat(line["timestamp"]).timestamp()
+                    step = line["job_id"], line["step"]
+                    saved[step] = min(moment, saved.get(step, moment))
+    return saved
+
+
+def _inconsistencies(store: redis.Redis, status: JobStatus, colour: str) -> Iterator[str]:
+    if not status.ended:
+        yield f"never ended; it is at {status.step}"
+    record = json.loads(store.get(f"review:{status.id}") or "{}")
+    indexes = [name for name in STATUSES if store.zscore(f"reviews_by_status:{name}", status.id) is not None]
+    if [record.get("status"), *indexes] != [status.status] * 2:
+        yield f"is {status.status}, but the host has {record.get('status')}, indexed as {indexes}"
+    stored = store.get(f"review_result:{status.id}")
+    if bool(stored) != (status.status == "completed"):
+        yield f"is {status.status}, {'with' if stored else 'without'} a result"
+    if stored:
+        result = ReviewResult.model_validate_json(stored)
+        if result.review.overall_rating != colour:
+            yield f"is rated {result.review.overall_rating}, not {colour}"
+        if result.review.full_markdown != Renderer().render(result, "markdown"):
+            yield "has a report that its JSON does not render to"
+        if result.metadata.generation.calls != status.usage.calls:
+            yield "has a result that does not account for every call"
+
+
+def _overspending(rig: Rig, status: JobStatus, requests: list[Request]) -> Iterator[str]:
+    if len(requests) > len(status.attempts):
+        yield f"made {len(requests)} requests, but records {len(status.attempts)}"
+    tokens = max(status.usage.output_tokens, sum(request.output_tokens for request in requests))
+    if tokens > rig.settings.output_budget:
+        yield f"used {tokens} output tokens"
+    if status.usage.seconds > rig.settings.time_budget:
+        yield f"spent {status.usage.seconds} s in calls"
+    accepted = [attempt.step for attempt in status.attempts if attempt.outcome == OK]
+    if len(set(accepted)) < len(accepted):
+        yield "has two accepted replies for one step"

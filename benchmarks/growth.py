@@ -1,0 +1,81 @@
+"""What ten times the evidence and 10,000 stored reviews cost."""
+
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from benchmarks.figure import Figure
+from benchmarks.rig import Rig, cpu_seconds, example, running
+from reviewchain.schemas.job import Job
+from reviewchain.worker.engine.recovery import Recovery
+from reviewchain.worker.store import Result, Transaction
+
+FEW, MANY = 100, 10_000
+# Sub-millisecond timings on a shared machine vary by about this much.
+NOISE = 1.3
+
+
+def evidence() -> Iterator[Figure]:
+    milliseconds = []
+    with running() as rig:
+        worker = rig.start_worker("threads", 4)
+        rig.finish(rig.submit(8))
+        for times in (1, 10):
+            before = cpu_seconds(worker)
+            ids = [rig.client.submit(_with_more_evidence(example(number), times)) for number in range(30)]
+            rig.finish(ids)
+            milliseconds.append((cpu_seconds(worker) - before) / len(ids) * 1000)
+    usual, large = milliseconds
+    ours = f"{large:.0f} ms ({large / usual:.1f} times)"
+    yield Figure(
+        "CPU with ten times the evidence", ours, f"usual {usual:.0f} ms", "10 times", large <= 10 * usual
+    )
+
+
+def _with_more_evidence(request: dict[str, Any], times: int) -> dict[str, Any]:
+    # Numbered, or the copies would be sent only once.
+    copies = [c | {"text": f"Copy {n}. {c['text']}"} for n in range(1, times) for c in request["evidence"]]
+    return request | {"evidence": request["evidence"] + copies}
+
+
+def stored_reviews() -> Iterator[Figure]:
+    with running() as few, running() as many:
+        operations = [_fill(few, FEW), _fill(many, MANY)]
+        for name in operations[0]:
+            # In turns, so that a busy spell of the machine falls on both.
+            pairs = [[_milliseconds(each[name]) for each in operations] for _ in range(200)]
+            small, large = map(statistics.median, zip(*pairs, strict=True))
+            beside = f"{FEW} stored {small:.2f} ms"
+            yield Figure(
+                f"{name}, {MANY:,} stored", f"{large:.2f} ms", beside, "no slower", large <= NOISE * small
+            )
+
+
+def _fill(rig: Rig, count: int) -> dict[str, Callable[[], object]]:
+    """Stores copies of one real review, and gives the operations to time."""
+    worker = rig.start_worker("threads", 1)
+    (status,) = rig.finish(rig.submit(1))
+    worker.kill()
+    control = rig.client.control
+    copy = partial(_store_copy, control.job(status.id), rig.client.result(status.id))
+    for number in range(count):
+        control.store.change(f"stored_{number}", copy)
+    return {
+        "`status`": lambda: rig.client.status(status.id),
+        "`list`": rig.client.list,
+        "Recovery sweep": Recovery(rig.settings, control.store, control.app).sweep,
+        "`submit`": lambda: rig.submit(1),
+    }
+
+
+def _store_copy(job: Job, result: Result, change: Transaction) -> None:
+    change.found = job.model_copy(update={"id": change.job_id, "created_at": change.now})
+    change.result = result
+
+
+def _milliseconds(operation: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    operation()
+    return (time.perf_counter() - started) * 1000

@@ -1,0 +1,13 @@
+"""A review as one accepted reply left it. It is saved beside that reply, for the later steps."""
+
+from pydantic import BaseModel
+
+from reviewchain.schemas.review import Review
+from reviewchain.schemas.warning import JobWarning
+
+
+class Draft(BaseModel):
+    review: Review
+    warnings: list[JobWarning]
+    documents_analysed: int
+    evidence_chunks_used: int

@@ -1,0 +1,54 @@
+"""A worker that could only fail does not start."""
+
+import pytest
+
+from reviewchain import SetupError
+from reviewchain.worker.settings import load_settings
+
+
+@pytest.mark.parametrize(
+    ("variables", "named"),
+    [
+        ({"ANTHROPIC_API_KEY": ""}, "ANTHROPIC_API_KEY"),
+        ({"REVIEWCHAIN_STRUCTURE_TIMEOUT": "soon"}, "REVIEWCHAIN_STRUCTURE_TIMEOUT"),
+        ({"REVIEWCHAIN_TEMPLATE_DIR": "."}, "report.md.j2"),
+    ],
+)
+def test_the_worker_stops_with_a_plain_message(bare_stack, tmp_path, variables, named):
+    (tmp_path / "report.md.j2").write_text("# A report with no ratings\n")
+
+    stopped = bare_stack.celery("worker", env=variables, cwd=tmp_path)
+
+    assert stopped.returncode == 2
+    assert named in stopped.stderr
+    assert "Traceback" not in stopped.stderr
+
+
+def test_every_bad_setting_is_named_and_none_is_echoed(monkeypatch):
+    bad = {
+        "REDIS_URL": "http://:hunter2@host",
+        "ANTHROPIC_API_KEY": "“hunter2”",
+        "REVIEWCHAIN_STRUCTURE_MODE": "magic",
+        "REVIEWCHAIN_RETENTION_DAYS": "0",
+    }
+    for name, value in bad.items():
+        monkeypatch.setenv(name, value)
+
+    with pytest.raises(SetupError) as caught:
+        load_settings()
+
+    assert {problem.partition(":")[0] for problem in caught.value.problems} == set(bad)
+    assert "hunter2" not in str(caught.value)
+
+
+def test_dot_env_is_read_as_windows_saves_it_and_the_environment_wins(monkeypatch, tmp_path):
+    (tmp_path / ".env").write_bytes(
+        b"\xef\xbb\xbfCLAUDE_MODEL=a\r\nREVIEWCHAIN_TITLE=b\r\nOTHER=c\r\nREDIS_URL=\r\n"
+    )
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("REVIEWCHAIN_ENV_FILE")
+    monkeypatch.setenv("REVIEWCHAIN_TITLE", "From the environment")
+
+    settings = load_settings()
+
+    assert (settings.model, settings.title) == ("a", "From the environment")
