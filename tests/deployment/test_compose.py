@@ -89,7 +89,10 @@ class NativeCompose:
         words = [*self.words(name), *more]
         if words[0] == "redis-server" and not shutil.which("redis-server"):
             words[0] = "valkey-server"
-        return self.exits.enter_context(Process(name, words, self.folder / name, self.environment(name)))
+        process = Process(name, words, self.folder / name, self.environment(name))
+        self.exits.callback(process.kill)
+        process.start()
+        return process
 
     def healthy(self, name):
         check = self.moved(SERVICES[name]["healthcheck"]["test"])
@@ -114,7 +117,8 @@ def test_the_demos_commands_and_health_checks_work_natively(tmp_path):
                 "maxmemory-policy": "noeviction",
             }
         assert not compose.healthy("demo-flower")
-        started = {name: compose.start(name) for name in ("stand-in", "demo-flower", "demo-worker")}
+        started = {name: compose.start(name) for name in ("demo-flower", "demo-worker")}
+        started["stand-in"] = compose.start("stand-in", "--pace", "0")
         started["demo-worker"].wait_until(lambda: "worker_ready" in started["demo-worker"].output())
         for name, process in started.items():
             process.wait_until(lambda name=name: compose.healthy(name))

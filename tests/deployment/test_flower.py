@@ -88,13 +88,14 @@ def test_no_page_or_log_shows_the_password_or_the_key(site):
     assert site.stack.variables()["ANTHROPIC_API_KEY"] not in shown
 
 
-def test_runtime_buckets_suit_minutes(site):
+def test_metrics_show_the_worker_and_buckets_that_suit_minutes(site):
     lines = get(f"{site.url}/metrics").splitlines()
     buckets = [line for line in lines if line.startswith("flower_task_runtime_seconds_bucket")]
 
     for bound in ("30.0", "120.0", "300.0"):
         line = next(line for line in buckets if f'le="{bound}"' in line and "report_task" in line)
         assert float(line.split()[-1]) >= 1
+    until(lambda: f'flower_worker_online{{worker="{site.worker}"}} 1.0' in get(f"{site.url}/metrics"))
 
 
 def test_with_no_login_it_listens_on_loopback_only(site):
