@@ -1,0 +1,79 @@
+"""The docs' `sh` and `python` blocks run, their links lead somewhere, and they name every setting and code.
+
+A `console` block is for what cannot run here: an install, Docker, or a server in the foreground.
+"""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from markdown_it import MarkdownIt
+
+from reviewchain.local.worker_process import child_environment
+from reviewchain.schemas.errors import ErrorCode
+from reviewchain.worker.settings import Settings, variable_name
+from tests.acceptance.stack import PATIENCE, ROOT
+
+PAGES = [ROOT / "README.md", ROOT / "examples" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+INTERPRETERS = {"sh": ["sh", "-ec"], "python": [sys.executable, "-c"]}
+
+
+def blocks(page):
+    tokens = MarkdownIt().parse(page.read_text())
+    return [token for token in tokens if token.type == "fence" and token.info in INTERPRETERS]
+
+
+def name(page):
+    return str(page.relative_to(ROOT))
+
+
+@pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=name)
+def test_commands_and_snippets_run(stack, tmp_path, page):
+    for folder in ("examples", "worker"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    variables = stack.variables() | {"PATH": path, "XDG_STATE_HOME": str(tmp_path / "state")}
+
+    for block in blocks(page):
+        ran = subprocess.run(
+            [*INTERPRETERS[block.info], block.content],
+            cwd=tmp_path,
+            env=child_environment(stack.server.url, variables),
+            capture_output=True,
+            text=True,
+            timeout=PATIENCE,
+        )
+        assert ran.returncode == 0, f"line {block.map[0] + 1}:\n{ran.stdout}\n{ran.stderr}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_links_lead_somewhere(page):
+    text = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
+    for target, anchor in re.findall(r'(?:\]\(|src=")(?!https?:)([^)"#]+)#?([^)"]*)', text):
+        linked = page.parent / target
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text().lower(), flags=re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text()
+
+    assert [page.name for page in PAGES[2:] if f"(docs/{page.name})" not in readme] == []
+
+
+def test_every_setting_is_documented_and_no_other():
+    documented = re.findall(r"^\| (`.*?) \|", (ROOT / "docs" / "settings.md").read_text(), flags=re.MULTILINE)
+
+    expected = {*map(variable_name, Settings.model_fields), "REVIEWCHAIN_ENV_FILE"}
+    assert set(re.findall(r"\w+", " ".join(documented))) == expected
+
+
+def test_every_error_code_is_in_the_runbook_and_no_other():
+    runbook = (ROOT / "docs" / "operating.md").read_text().partition("## Runbook")[2]
+
+    assert set(re.findall(r"^\| `(\w+)`", runbook, flags=re.MULTILINE)) == set(ErrorCode)
