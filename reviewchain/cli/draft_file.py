@@ -34,10 +34,10 @@ class DraftFile:
     def read(cls, path: Path) -> Self:
         data = _read_bytes(path, MAX_FILE_BYTES)
         text = _decode(path, data, None)
-        if not text.lstrip(BOM).strip() or "\0" in text or text.startswith("%PDF-"):
-            raise InputError(
-                ErrorCode.UNREADABLE_FILE, f"{path} is empty or is not text. Give a markdown draft."
-            )
+        if not text.lstrip(BOM).strip():
+            raise InputError(ErrorCode.UNREADABLE_FILE, f"{path} is empty. Check that the draft was saved.")
+        if "\0" in text or text.startswith("%PDF-"):
+            raise InputError(ErrorCode.UNREADABLE_FILE, f"{path} is binary, not text. Give a markdown draft.")
         readings = itertools.product((text, BOM + text), _ENCODINGS)
         return next(cls(path, whole, name) for whole, name in readings if whole.encode(name) == data)
 

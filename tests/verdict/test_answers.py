@@ -58,6 +58,8 @@ ANSWER = "Three. Then alert."
         "- Q2: Three. Then alert.",
         "- **Open Question 2 (retries):** Three. Then alert.",
         "2. Resolution: Three. Then alert.",
+        "2. **Upload retries?**\n   * **Resolution:** Three. Then alert.",
+        "- [x] ~~How many retries should a failed upload get~~, at most? **RESOLVED:** Three. Then alert.",
         "2. **Upload retries:** Three. Then alert.",
     ],
 )
@@ -87,6 +89,7 @@ def test_markdown_forms(form):
         "RESOLVED: Q2 (retries):",
         "[RESOLVED] OQ-2:",
         "Q2 RESOLVED:",
+        "Section 1 Open Question - Upload retries: RESOLVED.",
         "Open Question 2 of 3 RESOLVED:",
         "Resolve Open Question 2:",
         "[Open Question 2]",

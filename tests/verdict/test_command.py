@@ -5,11 +5,9 @@ import sys
 from pathlib import Path
 
 import pytest
-import typer
 from typer.testing import CliRunner
 
-from reviewchain.cli.merge import merge
-from reviewchain.schemas.errors import InputError
+from reviewchain.cli.app import app
 from tests.verdict.pairs import EXAMPLE
 
 DRAFT = (EXAMPLE / "draft.md").read_bytes()
@@ -25,14 +23,12 @@ def folder(tmp_path, monkeypatch):
 
 
 def run(*options, draft="draft.md", verdict="verdict.md", stdin=None):
-    app = typer.Typer()
-    app.command()(merge)
-    return CliRunner().invoke(app, [draft, verdict, *options], input=stdin)
+    return CliRunner().invoke(app, ["merge", draft, verdict, *options], input=stdin)
 
 
 def refusal(result):
-    assert isinstance(result.exception, InputError)
-    return str(result.exception)
+    assert (result.exit_code, result.stdout) == (2, "")
+    return result.stderr
 
 
 def names(folder):
@@ -127,6 +123,7 @@ def test_bad_files_are_named_and_nothing_is_written(folder):
     assert "missing.md does not exist" in refusal(run(draft="missing.md"))
     assert "status cannot be told" in refusal(run("--in-place", verdict="-", stdin="Hmm."))
     assert "is empty" in refusal(run(draft="-", stdin=" "))
+    assert "is binary" in refusal(run(draft="-", stdin="%PDF-1.7"))
     assert "Use --out" in refusal(run("--in-place", draft="-", stdin="# A"))
     assert "cannot be written" in refusal(run("--out", "nowhere/out.md"))
     assert "cannot be written" in refusal(run("--out", "."))

@@ -94,6 +94,7 @@ def test_an_entry_that_only_copies_the_question_is_no_answer():
         (ONE_CLOSED, ["RESOLVED Q2: Yes."], {}),
         # The draft's own labels
         ("- [ ] **Q4:** Why?\n- [ ] **Q1:** When?", ["RESOLVED Q1: Now."], {"**Q1:** When?": "Now."}),
+        ("- [ ] Q4: Why?\n- [ ] Q5: When?\n- [ ] How?", ["RESOLVED Q5: Now."], {"Q5: When?": "Now."}),
         ("1. Why?\n1. When?", ["RESOLVED Q2: Now."], {"When?": "Now."}),
         ("- [ ] None — so far\n- [ ] When?", ["RESOLVED Q1: Now."], {"When?": "Now."}),
         # A number that cannot be right

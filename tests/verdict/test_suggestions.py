@@ -29,6 +29,7 @@ def contents(text):
         ),
         ("- No comments explain the retry loop.", ["No comments explain the retry loop."]),
         ("- **Default:** `None` is safer.", ["**Default:** `None` is safer."]),
+        ("- **Nothing to commit:** exit 0.", ["**Nothing to commit:** exit 0."]),
         ("- None, but consider a flag.", ["None, but consider a flag."]),
     ],
 )

@@ -21,6 +21,8 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _BOLD_TOPIC = re.compile(r"\*\*([^*\n]{1,200}?)(?::\*\*|\*\*:|\*\* [—–-]|\*\*\n)")
+# The end of a question, or a remark on it, left outside the strike
+_UNSTRUCK_END = re.compile(r"(?:[^?.*\n]{0,200}\?)?(?: ?\([^()\n]{1,200}\))?")
 _JOINER = re.compile(r"(?:[\s:]|[—–→⇒✅>]|[-=]>|- )*+")
 _NO_ANSWER = re.compile(
     r"\W*+(?:(?:unresolved|unanswered|undecided|pending|unknown|still open)(?: ?[:.—–]| -|$)|tb[dc]\b|$"
@@ -110,7 +112,7 @@ def _split(text: str) -> tuple[str, str]:
         ends = [end for end in ends if begins_with_marker(masked[end : end + 200])] or ends
         if ends:
             rest = text[ends[0] :].removeprefix(struck[0][:-2])
-            aside = re.match(r"\??(?: ?\([^()\n]{1,200}\))?", rest)
+            aside = _UNSTRUCK_END.match(rest)
             if aside and begins_with_marker(rest[aside.end() :]):
                 rest = rest[aside.end() :]
             return text[struck.end() : ends[0] - 2], rest

@@ -43,6 +43,7 @@ _ASKED = re.compile(
     re.IGNORECASE,
 )
 _POINTS_ON = re.compile(r"([^?.\n]{3,400}+\?)[\"”']?(?= (?:->|→|—|\W{0,2}(?:RESOLVED|Answer:)))")
+_TOPIC_FIRST = re.compile(r"([^:.~\n]{2,150}?)(?:: | [—–-] )(?=\*{0,2}RESOLVED\b)")
 _NEXT_LEAD = re.compile(
     r"(?:(?<=[.;!)] )|(?<=\n))(?:- )?(?=[*\[]{0,2}(?:open q|resolved|o?q\W?\d|question \d))", re.I
 )
@@ -168,12 +169,13 @@ def _answers(piece: str) -> Iterator[Answer]:
 
 def _answer(source: str, body: str, lead: _Lead) -> Answer:
     question = lead.topic
-    if asked := _ASKED.match(body) or _POINTS_ON.match(body):
+    if asked := _ASKED.match(body) or _POINTS_ON.match(body) or _TOPIC_FIRST.match(body):
         question, body = asked[1], body[asked.end() :]
     elif body.startswith("~~") or (not lead.declared and has_marker(body[:300].partition(". ")[0])):
         quoted = read_answer(body)
         question, body = quoted.question or question, quoted.text
-    text = usable(without_marker(body), declared=lead.declared or begins_with_marker(body))
+    declared = lead.declared or begins_with_marker(body)
+    text = usable(without_marker(body), declared=declared)
     unnumbered = lead.number is None
     return Answer(
         source,
@@ -182,5 +184,5 @@ def _answer(source: str, body: str, lead: _Lead) -> Answer:
         lead.number,
         in_order=unnumbered,
         may_be_packed=lead.plural and unnumbered,
-        may_be_unrelated=not (lead.names_question and lead.declared),
+        may_be_unrelated=not (lead.names_question and declared),
     )

@@ -11,7 +11,8 @@ _NUMBERING = re.compile(
     r"(?:(?:section )?(?:\d[\d.]*+(?:[a-z]\b)?|[a-z][.)]|[ivx]+\.)\W*+)?"
 )
 _NOTHING = re.compile(
-    r"\W*+(?:(?:none|n/a|nil|nothing)(?= ?[^\w\s']| ?$| (?:at|for|so|yet|to|all|as|in|currently|remain\w*"
+    r"\W*+(?:(?:none|n/a|nil|nothing)(?= ?[^\w\s']| ?$| (?:at|for|so|yet|to (?:add|note|report|suggest)"
+    r"|all|as|in|currently|remain\w*"
     r"|identified|found|noted|outstanding|open|needed|required|further|else|pending|blocking)\b)"
     r"|(?:there (?:are|were) )?no (?:(?:open|unresolved|outstanding|remaining"
     r"|unchecked|further|additional|other|new|major|minor|specific"

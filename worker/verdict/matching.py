@@ -179,9 +179,11 @@ class _Matcher:
         return "?" in answer.question and _share(answer.question, question) < 0.5
 
     def _is_topic_of(self, answer: Answer, question: Question) -> bool:
-        return question in self.fitting[answer] or (
-            "?" not in answer.question and _share(answer.question, question) >= 0.5
-        )
+        """A question, unlike a topic, must have no word of its own: it may be another question."""
+        share = _share(answer.question, question)
+        if "?" in answer.question:
+            return share == 1 and len(Wording.of(answer.question).terms) > 1
+        return share >= 0.5
 
 
 def _share(text: str, question: Question) -> float:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import takewhile
 
 from reviewchain.worker.verdict.markup import heading_name, plain, says_none, without_box, without_code
@@ -41,7 +42,7 @@ class Question:
     notes_end: int
     prefix: str
 
-    @property
+    @cached_property
     def wording(self) -> str:
         """Without the answer that a closed question carries."""
         if self.is_open:

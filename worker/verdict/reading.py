@@ -82,7 +82,7 @@ def _add_answer(verdict: Verdict, entry: Entry) -> None:
         verdict.answers += led
     elif answer.question or answer.text or entry.is_item:
         verdict.answers.append(answer)
-    else:
+    elif not entry.text.endswith(":"):
         verdict.prose.append(entry.text)
 
 

@@ -32,7 +32,8 @@ _PATTERNS: dict[Role, str] = {
 _LABEL_LEVEL = 6
 _ROLES = {role: re.compile(pattern) for role, pattern in _PATTERNS.items()}
 _LABEL_LINE = re.compile(
-    r"\*\*[^*?]{3,50}\*\*:?|[A-Z][\w :()-]{2,50}:|[*_]{0,2}(?:\w+ )?(?i:verdict|tier \d|suggestions(?=\W{0,2}:))\b.*"
+    r"\*\*[^*?]{3,50}\*\*:?|[A-Z][\w :()-]{2,50}:"
+    r"|[*_]{0,2}(?:\w+ )?(?i:verdict|tier \d|suggestions(?=\W{0,2}:))\b.*"
 )
 
 

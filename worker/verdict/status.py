@@ -154,7 +154,7 @@ def _is_bare_verdict(section: Section, line: str, index: int, *, awaited: bool) 
 
 
 def _own_lines(outline: Outline, section: Section, *, with_code: bool) -> Iterator[tuple[int, str]]:
-    """Quoted text is not the reviewer's word, and nor is code, unless a Verdict section holds nothing else."""
+    """Quotes are not the reviewer's word. Nor is code, unless a Verdict section holds nothing else."""
     with_code = with_code and len(section.blocks) == 1
     kinds = ("paragraph", "table", "code") if with_code else ("paragraph", "table")
     for block in (inner for outer in section.blocks for inner in outer.walk() if inner.kind in kinds):

@@ -101,7 +101,7 @@ def _fit(quoted: Wording, asked: Wording, *, is_question: bool) -> tuple[float, 
     if not added:
         is_excerpt = f" {' '.join(quoted.words)} " in f" {' '.join(asked.words[:_MAX_WORDS])} "
         is_long_excerpt = is_excerpt and len(quoted.words) >= 3
-        return 1, is_long_excerpt or shared >= 4 or (shared >= 2 and (recall >= 0.4 or not is_question))
+        return 1, is_long_excerpt or shared >= 3 or (shared >= 2 and (recall >= 0.4 or not is_question))
     if not dropped:
         return precision, shared >= 2 and precision >= 0.6
     # "Timeout for reads?" and "Timeout for writes?" are as alike as two questions get, and are not the same.
@@ -130,5 +130,7 @@ def _respelt(term: str, known: set[str]) -> str:
 
 @lru_cache(maxsize=4096)
 def _stem(word: str) -> str:
-    stem = re.sub(r"(?<=\w{3})(?:ations?|ions?|ing|ies|ied|ed|es|(?<!s)s|ly|able|e|y)$", "", word[:40])
+    stem = re.sub(
+        r"(?<=\w{3})(?:ations?|ions?|ing|ies|ied|ed|es|(?<!s)s|ly|[ai]ble|[ai]bility|e|y)$", "", word[:40]
+    )
     return re.sub(r"([a-z])\1$", r"\1", stem).replace("iz", "is")
