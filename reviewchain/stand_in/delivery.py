@@ -5,8 +5,9 @@ import json
 import math
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator
 from http import HTTPStatus
+from itertools import islice
 from typing import Any
 
 from tornado.http1connection import HTTP1Connection
@@ -77,27 +78,28 @@ class Delivery:
             return
         await self._write(message.opening())
         deltas = message.deltas(delta_chars)
-        half = math.ceil(len(deltas) / 2)
-        await self._pace(deltas[:half], seconds / 2)
+        count = message.delta_count(delta_chars)
+        half = math.ceil(count / 2)
+        await self._pace(deltas, half, seconds / 2)
         await self._holds.wait(reply.hold)
         if reply.fault:
             await self._break_off(reply)
             return
-        await self._pace(deltas[half:], seconds / 2)
+        await self._pace(deltas, count - half, seconds / 2)
         self._request.output_tokens = message.output_tokens
         self._end(message.closing(), finished=True)
 
-    async def _pace(self, deltas: Sequence[Delta], seconds: float) -> None:
+    async def _pace(self, deltas: Iterator[Delta], count: int, seconds: float) -> None:
         # Slow replies go in fewer, larger writes, so that a thousand of them stay cheap.
         interval = min(max(seconds / 20, 0.02), 0.5)
-        writes = max(1, min(len(deltas), round(seconds / interval)))
+        writes = max(1, min(count, round(seconds / interval)))
         started = time.monotonic()
         for number in range(writes):
             await asyncio.sleep(started + seconds * (number + 1) / writes - time.monotonic())
-            batch = deltas[len(deltas) * number // writes : len(deltas) * (number + 1) // writes]
-            self._characters += sum(delta.characters for delta in batch)
+            batch = list(islice(deltas, count * (number + 1) // writes - count * number // writes))
+            self._characters += sum(characters for _, characters in batch)
             self._request.output_tokens = tokens_in(self._characters)
-            await self._write("".join(delta.events for delta in batch))
+            await self._write("".join(events for events, _ in batch))
 
     async def _break_off(self, reply: Reply) -> None:
         match reply.fault:

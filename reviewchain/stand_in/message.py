@@ -1,9 +1,11 @@
 """One message, as a JSON body or as server-sent events."""
 
 import json
+import math
 import uuid
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from reviewchain.schemas.usage import STAND_IN_MODEL
 from reviewchain.stand_in.reply import Reply
@@ -16,9 +18,8 @@ def event(kind: str, **fields: Any) -> str:
     return f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n"
 
 
-class Delta(NamedTuple):
-    events: str
-    characters: int
+# Server-sent events, and how many of the reply's characters they carry
+Delta = tuple[str, int]
 
 
 @dataclass(frozen=True)
@@ -66,20 +67,22 @@ class Message:
         start: dict[str, Any] = {"content": [], "stop_reason": None, "usage": usage}
         return event("message_start", message=self.whole() | start) + event("ping")
 
-    def deltas(self, size: int) -> list[Delta]:
-        deltas = []
+    def delta_count(self, size: int) -> int:
+        return sum(math.ceil(len(content) / size) + 2 for content in self.blocks.values())
+
+    def deltas(self, size: int) -> Iterator[Delta]:
+        """Made as they are sent, so that an open stream holds only its text."""
         for index, (kind, content) in enumerate(self.blocks.items()):
-            deltas.append(Delta(event("content_block_start", index=index, content_block=_block(kind, "")), 0))
+            yield event("content_block_start", index=index, content_block=_block(kind, "")), 0
             # Encoding a whole event for each delta would be most of the server's work.
             frame = event("content_block_delta", index=index, delta={"type": f"{kind}_delta", kind: None})
             before, after = frame.split("null")
-            pieces = (content[at : at + size] for at in range(0, len(content), size))
-            deltas += [Delta(before + json.dumps(piece) + after, len(piece)) for piece in pieces]
-            if kind == "thinking":
-                signature = {"type": "signature_delta", "signature": _SIGNATURE}
-                deltas.append(Delta(event("content_block_delta", index=index, delta=signature), 0))
-            deltas.append(Delta(event("content_block_stop", index=index), 0))
-        return deltas
+            for at in range(0, len(content), size):
+                piece = content[at : at + size]
+                yield before + json.dumps(piece) + after, len(piece)
+            signature = {"type": "signature_delta", "signature": _SIGNATURE}
+            signed = event("content_block_delta", index=index, delta=signature) if kind == "thinking" else ""
+            yield signed + event("content_block_stop", index=index), 0
 
     def closing(self) -> str:
         stop = {"stop_reason": self.stop_reason, "stop_sequence": None}
