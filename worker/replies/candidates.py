@@ -12,7 +12,7 @@ from reviewchain.worker.replies.omissions import is_placeholder
 from reviewchain.worker.replies.parser import is_encoded, parse_encoded
 from reviewchain.worker.replies.refusals import refusal
 from reviewchain.worker.replies.repairs import Repair
-from reviewchain.worker.replies.scanning import MAX_VALUES, Found
+from reviewchain.worker.replies.scanning import MAX_OBJECTS, Found
 from reviewchain.worker.replies.shapes import keys_of, known_keys
 from reviewchain.worker.replies.spelling import fold
 from reviewchain.worker.replies.syntax import Omission, Repeated, Unreadable, children
@@ -38,7 +38,7 @@ def candidates(values: list[Found], contract: type[BaseModel]) -> list[Candidate
     for found in values:
         for candidate in _unwrap(found, contract, 0):
             result.append(candidate)
-            if len(result) > MAX_VALUES:
+            if len(result) > MAX_OBJECTS:
                 raise refusal("holds too many objects; send exactly one")
     return result
 
@@ -106,15 +106,16 @@ def contradicts(other: Candidate, answer: Any, contract: type[BaseModel], *, com
         return False
     if comes_first and other.found.is_illustration and other.completeness < 0.5:
         return False
-    if keys_of(contract).among(value):
+    if fields := keys_of(contract).among(value):
         fitter = Fitter(known_keys(contract))
         fitted = fitter.fit(value, contract)
-        fields = keys_of(contract).among(value)
         if not fitter.problems and all(fitted[field] == answer.get(field) for field in fields):
             return False
-    elif comes_first or not all(fold(key) in known_keys(contract) for key in value):
+    # Otherwise it may be one row of the answer, quoted again or amended.
+    row = {key: entry for key, entry in value.items() if fold(key) in known_keys(contract)}
+    if not fields and (comes_first or len(row) < min(2, len(value))):
         return False
-    return not any(isinstance(node, dict) and value.items() <= node.items() for node in _walk(answer))
+    return not any(isinstance(node, dict) and row.items() <= node.items() for node in _walk(answer))
 
 
 def _is_blank(node: str | Omission) -> bool:

@@ -131,12 +131,13 @@ class Fitter:
         for field, info in keys_of(model).fields.items():
             if not resembles(key, field) or value == (held := fitted.get(field)):
                 continue
-            is_rival = isinstance(value, str) and same_word(value, choices(info.annotation)) not in (
-                None,
-                held,
-            )
-            is_rival |= isinstance(value, list | bool) and type(value) is type(held)
-            if is_rival or held in (None, "", []):
+            if allowed := choices(info.annotation):
+                belongs = isinstance(value, str) and same_word(value, allowed) not in (None, held)
+            else:
+                belongs = held in (None, "", []) or (
+                    isinstance(value, list | bool) and type(value) is type(held)
+                )
+            if belongs:
                 self._note((*path, key), f"is not a key of the schema; put its content in {field}")
                 return
 

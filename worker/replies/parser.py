@@ -15,20 +15,20 @@ from reviewchain.worker.replies.syntax import (
     COMMENT,
     ELLIPSIS,
     MAX_DEPTH,
+    MAX_ITEMS,
     QUOTES,
     SPACE,
     BareWord,
     Omission,
-    Repeated,
     Unreadable,
     children,
     object_of,
     too_deep,
+    too_many_items,
     unfinished,
 )
 
 _STRICT = json.JSONDecoder(object_pairs_hook=object_of)
-_CONTAINERS = (dict, list, Repeated)
 _SPACE = re.compile(f"{SPACE}*+")
 _COMMENT = re.compile(COMMENT)
 _BARE_KEY = re.compile(BARE_KEY)
@@ -38,7 +38,11 @@ _OMISSION = re.compile(rf"{ELLIPSIS}[^,\]}}\n\"]*+|<[^<>\n]{{1,200}}+>")
 _JSON_CONSTANTS = {"true": True, "false": False, "null": None}
 _CONSTANTS = _JSON_CONSTANTS | {"none": None, "undefined": None}
 _FENCE = re.compile(r"\A```\w*+|```\Z")
-_ENCODED = re.compile(rf"\s*+(?:```\w*+\s*+)?(?:\[\s*+(?:[{QUOTES}{{\[\]]|\Z|[-\d.]++\s*+,)|\{{)")
+# Not "[1] Smith" or "{tbc}", which are text.
+_ENCODED = re.compile(
+    rf"\s*+(?:```\w*+\s*+)?(?:[\[{{]\s*+(?:[{QUOTES}{{\[\]}}]|//|/\*|\Z)"
+    rf"|\[\s*+[-\d.]++\s*+(?:,|\]\s*+\Z)|\[[^\]]*+\Z|\{{\s*+{BARE_KEY}\s*+:)"
+)
 
 
 @dataclass(frozen=True)
@@ -54,9 +58,11 @@ def parse(text: str, start: int, known_keys: Container[str]) -> Parsed:
         value, end = _STRICT.raw_decode(text, start)
     except (ValueError, RecursionError):
         return _LooseParser(text, start, known_keys).parse()
-    level = [value]
-    for _ in range(MAX_DEPTH):
-        level = [child for item in level for child in children(item) if isinstance(child, _CONTAINERS)]
+    level, items = [value], 0
+    for _ in range(MAX_DEPTH + 1):
+        level = [child for item in level for child in children(item)]
+        if (items := items + len(level)) > MAX_ITEMS:
+            raise too_many_items(end)
         if not level:
             return Parsed(value, end, set())
     raise too_deep(end)
@@ -80,6 +86,7 @@ class _LooseParser:
     def __init__(self, text: str, start: int, known_keys: Container[str]) -> None:
         self._text = text
         self._at = start
+        self._items = 0
         self._path: list[str | int] = []
         self._repairs: set[Repair] = set()
         self._strings = StringReader(text, known_keys, self._repairs)
@@ -153,6 +160,9 @@ class _LooseParser:
         return items
 
     def _child(self, step: str | int, place: Place) -> Any:
+        self._items += 1
+        if self._items > MAX_ITEMS:
+            raise too_many_items(self._at)
         self._path.append(step)
         value = self._value(place)
         self._path.pop()

@@ -23,7 +23,7 @@ from reviewchain.worker.replies.syntax import (
 )
 from reviewchain.worker.replies.thinking import CLOSING_TAG, OPENING_TAG, end_of_thinking
 
-MAX_VALUES = 100
+MAX_OBJECTS = 100
 
 # A brace before a key, a comment or dots; at the very end, any brace that may be the start of one
 _OBJECT = (
@@ -100,7 +100,7 @@ class _Scanner:
 
     def _value(self, start: int) -> int:
         self._attempts += 1
-        if self._attempts > MAX_VALUES or self._wasted > 2 * len(self._text):
+        if self._attempts > MAX_OBJECTS or self._wasted > 2 * len(self._text):
             raise refusal("holds too many pieces of JSON; send exactly one object")
         try:
             parsed = parse(self._text, start, self._known_keys)

@@ -34,7 +34,8 @@ class Keys:
 
 @lru_cache(maxsize=256)
 def keys_of(model: type[BaseModel]) -> Keys:
-    fields, names = {}, {}
+    fields: dict[str, FieldInfo] = {}
+    names: dict[str, str] = {}
     for name, field in model.model_fields.items():
         alias = field.validation_alias
         aliases = alias.choices if isinstance(alias, AliasChoices) else [alias]

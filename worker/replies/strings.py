@@ -24,6 +24,8 @@ from reviewchain.worker.replies.syntax import (
     unfinished,
 )
 
+MAX_INNER_QUOTES = 5000
+
 # Opening mark -> the marks that can close it
 _MARKS = {'"': '"', "'": "'", "`": "`"} | dict.fromkeys("“”„", '“”"') | dict.fromkeys("‘’", "‘’'")
 _NEXT_MARK = {opening: re.compile(rf"\\.|[{marks}]", re.DOTALL) for opening, marks in _MARKS.items()}
@@ -31,13 +33,12 @@ _TRIPLE_QUOTED = re.compile(r"""("{3}|'{3})((?:\\.|(?!\1)[^\\])*+)\1""", re.DOTA
 
 _SEPARATOR = re.compile(rf"{GAP}(?P<comma>,?){GAP}")
 _COMMENT = re.compile(COMMENT)
-_KEY = re.compile(rf"(?:{QUOTED_KEY}|(?P<bare>{BARE_KEY})){GAP}:")
+_VALUE = rf"\s*+(?:[{QUOTES}\[{{\d-]|(?i:true|false|null|none|undefined)\b)"
+_KEY = re.compile(rf"(?:{QUOTED_KEY}|(?P<bare>{BARE_KEY})){GAP}:(?P<value>{_VALUE})?")
 _ITEM = re.compile(rf"[{QUOTES}{{\[]|(?:-?\d[\d.]*+|true|false|null|True|False|None){GAP}[,\]]")
-_DOTS = re.compile(rf"{ELLIPSIS}[^\"\n]{{0,80}}?(?:[,\]}}]|\n)")
+_OMISSION = re.compile(rf"(?:{ELLIPSIS}|<[\w ]++>)[^\"\n]{{0,80}}?(?:[,\]}}]|\n)")
 _AFTER_BRACKET = re.compile(rf"{GAP}(?:[,\]}}{{\[]|(?:{QUOTED_KEY}|{BARE_KEY}){GAP}:|{ELLIPSIS}|\Z)")
-_MEMBER = re.compile(
-    rf"[{QUOTES}]([\w -]{{1,60}}+)[{QUOTES}]\s*+:\s*+(?:[{QUOTES}\[{{\d-]|(?i:true|false|null|none)\b)"
-)
+_MEMBER = re.compile(rf"[{QUOTES}]([\w -]{{1,60}}+)[{QUOTES}]\s*+:{_VALUE}")
 _INCHES = re.compile(r"(?<![^\W\dx])[\d½¼¾]++\Z")
 _SENTENCE_GOES_ON = re.compile(r", ?[a-z0-9]")
 _LINE_OF_ITS_OWN = re.compile(r"[,\[{]\s*\n\s*\Z|\n[ \t]+\Z")
@@ -59,6 +60,7 @@ class StringReader:
         self._text = text
         self._known_keys = known_keys
         self._repairs = repairs
+        self._inner_quotes = 0
 
     def read(self, start: int, place: Place | None) -> tuple[str, int]:
         """The string at `start`, and the position after it. With no place, the first mark ends it."""
@@ -81,7 +83,8 @@ class StringReader:
                 return at
             if at + 1 == len(self._text):
                 break
-            if at == last_inner + 1 or self._is_structure(start, at):
+            self._inner_quotes += 1
+            if self._inner_quotes > MAX_INNER_QUOTES or at == last_inner + 1 or self._is_structure(start, at):
                 raise Unreadable(_UNCLEAR, at)
             last_inner = at
             open_quotations += self._nesting_change(start, at, place, open_quotations)
@@ -94,7 +97,7 @@ class StringReader:
         if separator is None or self._comment_may_be_text(at, separator[0]):
             return False
         after = separator.end()
-        if after == len(text) or (separator[0] and look_ahead(_DOTS, text, after)):
+        if after == len(text) or (separator[0] and look_ahead(_OMISSION, text, after)):
             return True
         if text[after] == place.closer:
             return place.is_outermost or bool(look_ahead(_AFTER_BRACKET, text, after + 1))
@@ -105,7 +108,8 @@ class StringReader:
         key = look_ahead(_KEY, text, after)
         if key and key["bare"]:
             is_set_apart = bool(separator["comma"]) or "\n" in separator[0]
-            return is_set_apart and (place.has_bare_keys or fold(key["bare"]) in self._known_keys)
+            is_field = bool(key["value"]) and fold(key["bare"]) in self._known_keys
+            return is_set_apart and (place.has_bare_keys or is_field)
         return bool(key)
 
     def _comment_may_be_text(self, at: int, separator: str) -> bool:
@@ -125,7 +129,7 @@ class StringReader:
         return bool(_LINE_OF_ITS_OWN.search(self._text[max(start, at - 24) : at]))
 
     def _nesting_change(self, start: int, at: int, place: Place, open_quotations: int) -> int:
-        before, mark, after = self._text[at - 1 : at + 2]
+        before, mark, after = self._text[at - 1], self._text[at], self._text[at + 1]
         is_single = mark in "'‘’"
         if is_single and before.isalnum() and after.isalpha():
             return 0

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 MAX_DEPTH = 64
+# Far more than a reply within its token budget can hold
+MAX_ITEMS = 50_000
 # How far to look ahead when deciding what a quote or a brace is. It keeps time linear.
 LOOKAHEAD = 1000
 
@@ -49,6 +51,10 @@ def unfinished(text: str) -> Unreadable:
 
 def too_deep(position: int) -> Unreadable:
     return Unreadable(f"is nested more than {MAX_DEPTH} deep", position)
+
+
+def too_many_items(position: int) -> Unreadable:
+    return Unreadable(f"has more than {MAX_ITEMS:,} values", position)
 
 
 def look_ahead(pattern: re.Pattern[str], text: str, position: int) -> re.Match[str] | None:

@@ -4,17 +4,17 @@ import re
 
 from reviewchain.worker.replies.refusals import refusal
 
-_NAMES = "think|thinking|thought|thoughts|reasoning|reflection|scratchpad"
-# A tag in backticks is being talked about, not used.
-OPENING_TAG = rf"(?<!`)<(?P<opening>(?i:{_NAMES}))(?:\s[^<>]{{0,100}})?>"
-CLOSING_TAG = rf"</(?i:{_NAMES})\s{{0,8}}>(?!`(?!``))"
+_NAMES = r"(?i:(?:\w{1,12}:)?(?:think|thinking|thoughts?|reasoning|reflection|scratchpad|draft))"
+# Kimi writes ◁think▷ and Mistral [THINK]. A tag in backticks is being talked about, not used.
+OPENING_TAG = rf"(?<!`)(?:[<◁]|\[(?=THINK\]))(?P<opening>{_NAMES})(?:\s[^<>]{{0,100}})?[>▷\]]"
+CLOSING_TAG = rf"[<◁\[]/{_NAMES}\s{{0,8}}[>▷\]](?!`(?!``))"
 
 _LEADING_TAG = re.compile(rf"[\s\ufeff]*+{OPENING_TAG}")
 _ANY_TAG = re.compile(rf"{OPENING_TAG}|(?:^{CLOSING_TAG}|{CLOSING_TAG}(?=\r?$))", re.MULTILINE)
 
 
 def end_of_thinking(text: str, opening: re.Match[str]) -> int:
-    closing = re.compile(rf"</{opening['opening'].lower()}\s*+>", re.IGNORECASE).search(text, opening.end())
+    closing = re.compile(rf"[<◁\[]/{opening['opening']}\s*+[>▷\]]", re.IGNORECASE).search(text, opening.end())
     if closing is None:
         raise refusal("a thinking block never closes, so there is no final answer")
     return closing.end()
