@@ -31,11 +31,11 @@ def read_text(path: str | Path, *, limit: int, encoding: str | None = None) -> s
 
     Raises `InputError`: `request_too_large` past the limit, else `unreadable_file`.
     """
-    data = _read_bytes(path, limit)
+    data = read_bytes(path, limit)
     for signature, kind in _SIGNATURES.items():
         if data.startswith(signature):
             raise _refusal(path, f"is {kind}, not text. Save its text as UTF-8 and give that file.")
-    text = _decode(path, data, encoding).lstrip("\ufeff")
+    text = decode(path, data, encoding).lstrip("\ufeff")
     if not text.strip():
         raise _refusal(path, "is empty. Check that it was saved, or that the command before it wrote output.")
     if _looks_binary(text):
@@ -69,7 +69,7 @@ def read_request(path: str | Path) -> ReviewRequest:
         raise InputError(error.code, f"{_name(path)}: {error.message}", error.problems) from None
 
 
-def _read_bytes(path: str | Path, limit: int) -> bytes:
+def read_bytes(path: str | Path, limit: int) -> bytes:
     try:
         if str(path) != "-":
             with Path(path).open("rb") as file:
@@ -89,7 +89,7 @@ def _read_bytes(path: str | Path, limit: int) -> bytes:
     return data
 
 
-def _decode(path: str | Path, data: bytes, asked: str | None) -> str:
+def decode(path: str | Path, data: bytes, asked: str | None = None) -> str:
     marked = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
     encoding = marked or _unmarked_encoding(path, data, asked)
     try:

@@ -2,17 +2,13 @@
 
 import difflib
 import itertools
-import os
 import re
-import shutil
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from reviewchain.files import _decode, _read_bytes
+from reviewchain.cli.writing import create, write_atomically
+from reviewchain.files import decode, read_bytes
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.worker.verdict.merge import MAX_BYTES
 from reviewchain.worker.verdict.outline import BOM
@@ -32,8 +28,8 @@ class DraftFile:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        data = _read_bytes(path, MAX_FILE_BYTES)
-        text = _decode(path, data, None)
+        data = read_bytes(path, MAX_FILE_BYTES)
+        text = decode(path, data)
         if not text.lstrip(BOM).strip():
             raise InputError(ErrorCode.UNREADABLE_FILE, f"{path} is empty. Check that the draft was saved.")
         if "\0" in text or text.startswith("%PDF-"):
@@ -49,12 +45,7 @@ class DraftFile:
         )
 
     def save_as(self, path: Path, merged: str) -> None:
-        with _writing(path):
-            if path.exists() and not path.is_file():
-                # A device or a pipe cannot be replaced.
-                path.write_bytes(merged.encode(self.encoding))
-            else:
-                _replace(path.resolve(), merged.encode(self.encoding))
+        write_atomically(path, merged.encode(self.encoding))
 
     def replace(self, merged: str) -> Path | None:
         """The backup's path; None if there was nothing to change."""
@@ -62,8 +53,7 @@ class DraftFile:
             raise InputError(ErrorCode.UNREADABLE_FILE, f"{self.path} is not a file to replace. Use --out.")
         if merged == self.text:
             return None
-        with _writing(self.path):
-            backup = self._back_up()
+        backup = self._back_up()
         self.save_as(self.path, merged)
         return backup
 
@@ -72,7 +62,7 @@ class DraftFile:
         while True:
             backup = self.path.with_name(f"{self.path.name}.bak{f'.{number}' if number else ''}")
             try:
-                _create(backup, self.text.encode(self.encoding), like=self.path)
+                create(backup, self.text.encode(self.encoding), like=self.path)
             except FileExistsError:
                 number += 1
             else:
@@ -84,33 +74,3 @@ def is_same_file(one: Path, other: Path) -> bool:
         return one.samefile(other)
     except OSError:
         return False
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        message = (
-            f"{path} cannot be written ({error.strerror}). Check its folder, permissions and free space."
-        )
-        raise InputError(ErrorCode.UNREADABLE_FILE, message) from None
-
-
-def _replace(path: Path, data: bytes) -> None:
-    temporary = path.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
-        _create(temporary, data, like=path)
-        temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)
-
-
-def _create(path: Path, data: bytes, *, like: Path) -> None:
-    """A new file with the mode of `like`, if that exists. It never overwrites one."""
-    with path.open("xb") as file:
-        if like.exists():
-            shutil.copymode(like, path)
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())

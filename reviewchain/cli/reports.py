@@ -47,7 +47,8 @@ def render(
     as_json: AsJson = False,
 ) -> None:
     """Render a review.json, such as one that you have corrected."""
-    from reviewchain.cli.review_files import checked_renderer, read_review, rendered_files, write_atomically
+    from reviewchain.cli.review_files import checked_renderer, read_review, rendered_files
+    from reviewchain.cli.writing import write_atomically
     from reviewchain.local.private_stack import private_settings
 
     format = "json" if as_json else format

@@ -1,8 +1,5 @@
 """review.json, and the reports that are rendered from it."""
 
-import os
-import shutil
-from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
@@ -62,25 +59,3 @@ def rendered_files(
         ".md": markdown,
         ".html": renderer.render(result, "html"),
     }
-
-
-def write_atomically(path: Path, text: str) -> None:
-    """A reader, or a crash, finds the old file or the new one, whole."""
-    if path.exists() and not path.is_file():
-        path.write_bytes(text.encode())  # A pipe or a device must not be replaced.
-        return
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
-    try:
-        with draft.open("wb") as file:
-            file.write(text.encode(errors="backslashreplace"))
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
-    finally:
-        if draft.exists():
-            draft.unlink()

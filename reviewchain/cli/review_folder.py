@@ -8,8 +8,9 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from reviewchain.cli.review_files import read_review, write_atomically
+from reviewchain.cli.review_files import read_review
 from reviewchain.cli.state import STATE
+from reviewchain.cli.writing import write_atomically
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.usage import STAND_IN_MODEL
 

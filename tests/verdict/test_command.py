@@ -125,8 +125,8 @@ def test_bad_files_are_named_and_nothing_is_written(folder):
     assert "is empty" in refusal(run(draft="-", stdin=" "))
     assert "is binary" in refusal(run(draft="-", stdin="%PDF-1.7"))
     assert "Use --out" in refusal(run("--in-place", draft="-", stdin="# A"))
-    assert "cannot be written" in refusal(run("--out", "nowhere/out.md"))
-    assert "cannot be written" in refusal(run("--out", "."))
+    assert "nowhere/out.md cannot be used" in refusal(run("--out", "nowhere/out.md"))
+    assert "nowhere/out.md cannot be used" in refusal(run("--out", "."))
     assert (names(folder), Path("draft.md").read_bytes()) == (["draft.md", "verdict.md"], DRAFT)
 
 
