@@ -5,6 +5,7 @@ import json
 import pytest
 
 from reviewchain.schemas.assessment import Assessment
+from reviewchain.schemas.errors import ReplyError
 from reviewchain.worker.replies import read_reply
 from tests.replies.samples import ANALYSIS, CLEAN, EXPECTED, ITEM, ONE_LINE, codes, refused, swap
 
@@ -111,8 +112,16 @@ def test_no_lost_quote_changes_a_value(layout):
         refused(layout[:position] + layout[position + 1 :])
 
 
-def test_a_quote_that_would_split_an_item_is_refused():
-    refused(swap(ITEM, 'Replace the 4", "temporary" kerb.'))
+@pytest.mark.parametrize(
+    "text", ['Replace the 4", "temporary" kerb.', 'Sign the 4" "Route 5"', 'A 4", "b": "£5"']
+)
+@pytest.mark.parametrize("original", [ANALYSIS, ITEM])
+def test_an_inch_mark_does_not_split_a_value(text, original):
+    try:
+        value = read_reply(swap(original, text), Assessment).value
+    except ReplyError:
+        value = None
+    assert value in (None, Assessment.model_validate_json(swap(f'"{original}"', json.dumps(text))))
 
 
 @pytest.mark.parametrize("gap", ["\n", " ", " // first\n"])

@@ -61,6 +61,8 @@ class StringReader:
         self._known_keys = known_keys
         self._repairs = repairs
         self._inner_quotes = 0
+        # Where the last value ended, if its closing quote could also be an inch mark
+        self._doubtful_end: int | None = None
 
     def read(self, start: int, place: Place | None) -> tuple[str, int]:
         """The string at `start`, and the position after it. With no place, the first mark ends it."""
@@ -70,6 +72,8 @@ class StringReader:
         if self._text[start] != '"':
             self._repairs.add(Repair.DIALECT)
         end = self._find_end(start, place)
+        if place:
+            self._doubtful_end = end if self._could_be_inches(end) else None
         return decode(self._text[start + 1 : end], end, self._repairs), end + 1
 
     def _find_end(self, start: int, place: Place | None) -> int:
@@ -110,7 +114,12 @@ class StringReader:
             is_set_apart = bool(separator["comma"]) or "\n" in separator[0]
             is_field = bool(key["value"]) and fold(key["bare"]) in self._known_keys
             return is_set_apart and (place.has_bare_keys or is_field)
+        if key and "\n" not in separator[0] and self._could_be_inches(at):
+            return fold(key[0].partition(":")[0].strip(f"{QUOTES} ")) in self._known_keys
         return bool(key)
+
+    def _could_be_inches(self, at: int) -> bool:
+        return bool(_INCHES.search(self._text, max(0, at - 12), at))
 
     def _comment_may_be_text(self, at: int, separator: str) -> bool:
         """As in `"the "#1" route",` where a comment would swallow the real end of the string."""
@@ -140,11 +149,14 @@ class StringReader:
             return 1
         if open_quotations:
             return -1
-        is_unit = bool(_INCHES.search(self._text, max(start, at - 12), at)) or (is_single and before == "s")
+        is_unit = self._could_be_inches(at) or (is_single and before == "s")
         if after == ",":
             is_text = is_unit and bool(_SENTENCE_GOES_ON.match(self._text, at + 1))
         else:
             is_text = after not in ":\r\n" and (is_unit or (place.closer == "}" and after == " "))
+        # `"a 4", "£5""` may be two values with an unpaired quote in the second, or one value.
+        if self._doubtful_end is not None and "\n" not in self._text[self._doubtful_end : start]:
+            is_text = False
         if not is_text:
             raise Unreadable(_UNCLEAR, at)
         return 0
