@@ -31,6 +31,13 @@ def changed(**fields):
     return json.dumps(json.loads(CLEAN) | fields, indent=2)
 
 
+def cases(groups):
+    """Test parameters from a mapping of an expected outcome to its replies."""
+    return [
+        pytest.param(key, reply, id=f"{key}-{n}") for key in groups for n, reply in enumerate(groups[key])
+    ]
+
+
 def codes(reading):
     return [warning.code.removeprefix("reply_") for warning in reading.warnings]
 

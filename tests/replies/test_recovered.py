@@ -7,7 +7,7 @@ import pytest
 
 from reviewchain.schemas.assessment import Assessment
 from reviewchain.worker.replies import read_reply
-from tests.replies.samples import CLEAN, EXPECTED, ITEM, ONE_LINE, changed, codes, swap
+from tests.replies.samples import CLEAN, EXPECTED, ITEM, ONE_LINE, cases, changed, codes, swap
 
 DATA = json.loads(CLEAN)
 DRAFT = swap('"amber"', '"red"')
@@ -109,14 +109,7 @@ RECOVERED = {
 }
 
 
-@pytest.mark.parametrize(
-    ("code", "reply"),
-    [
-        pytest.param(code, reply, id=f"{code}-{n}")
-        for code in RECOVERED
-        for n, reply in enumerate(RECOVERED[code])
-    ],
-)
+@pytest.mark.parametrize(("code", "reply"), cases(RECOVERED))
 def test_it_reads_as_the_clean_reply_with_one_warning_of_its_kind(code, reply):
     reading = read_reply(reply, Assessment)
     assert reading.value == EXPECTED

@@ -10,7 +10,7 @@ from reviewchain.worker.replies import check_stop_reason, read_reply, without_th
 from reviewchain.worker.replies.reader import MAX_REPLY_LENGTH
 from reviewchain.worker.replies.refusals import MAX_PROBLEM_LENGTH, MAX_PROBLEMS
 from reviewchain.worker.replies.syntax import MAX_ITEMS
-from tests.replies.samples import ANALYSIS, CLEAN, ITEM, ONE_LINE, changed, refused, swap
+from tests.replies.samples import ANALYSIS, CLEAN, ITEM, ONE_LINE, cases, changed, refused, swap
 
 DATA = json.loads(CLEAN)
 DRAFT = swap('"amber"', '"red"')
@@ -174,14 +174,7 @@ REFUSED = {
 }
 
 
-@pytest.mark.parametrize(
-    ("start", "reply"),
-    [
-        pytest.param(start, reply, id=f"{start}-{n}")
-        for start in REFUSED
-        for n, reply in enumerate(REFUSED[start])
-    ],
-)
+@pytest.mark.parametrize(("start", "reply"), cases(REFUSED))
 def test_it_is_refused_with_the_place_and_the_fault(start, reply):
     problems = refused(reply)
     assert any(line.startswith(start) for line in problems), problems

@@ -39,7 +39,7 @@ _ITEM = re.compile(rf"[{QUOTES}{{\[]|(?:-?\d[\d.]*+|true|false|null|True|False|N
 _OMISSION = re.compile(rf"(?:{ELLIPSIS}|<[\w ]++>)[^\"\n]{{0,80}}?(?:[,\]}}]|\n)")
 _AFTER_BRACKET = re.compile(rf"{GAP}(?:[,\]}}{{\[]|(?:{QUOTED_KEY}|{BARE_KEY}){GAP}:|{ELLIPSIS}|\Z)")
 _MEMBER = re.compile(rf"[{QUOTES}]([\w -]{{1,60}}+)[{QUOTES}]\s*+:{_VALUE}")
-_INCHES = re.compile(r"(?<![^\W\dx])[\d½¼¾]++\Z")
+_INCHES = re.compile(r"(?:(?<![^\W\dx])|(?<=\\[nt]))[\d½¼¾]++\Z")
 _SENTENCE_GOES_ON = re.compile(r", ?[a-z0-9]")
 _LINE_OF_ITS_OWN = re.compile(r"[,\[{]\s*\n\s*\Z|\n[ \t]+\Z")
 
