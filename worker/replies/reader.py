@@ -19,7 +19,7 @@ from reviewchain.worker.replies.refusals import (
 )
 from reviewchain.worker.replies.repairs import Repair
 from reviewchain.worker.replies.scanning import Found, scan
-from reviewchain.worker.replies.shapes import keys_of, known_keys
+from reviewchain.worker.replies.shapes import known_keys
 
 MAX_REPLY_LENGTH = 1_000_000
 _MAX_KEYS_NAMED = 5
@@ -116,7 +116,8 @@ def _why_no_answer(values: list[Found], repairs: set[Repair], contract: type[Bas
     if any(is_schema(found.value) for found in values):
         return "is the schema itself; send an object that follows it"
     if values:
-        return f"has no object with the keys {', '.join(keys_of(contract).fields)}"
+        required = [name for name, field in contract.model_fields.items() if field.is_required()]
+        return f"has no object with the keys {', '.join(required or contract.model_fields)}"
     return "has no JSON object" + (" after its thinking" if Repair.THINKING in repairs else "")
 
 
