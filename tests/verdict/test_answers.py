@@ -281,3 +281,26 @@ def test_answers_in_prose_are_reported_while_questions_are_open():
 )
 def test_answers_in_other_places(text):
     assert resolutions(merge_verdict(draft(), text)) == {RETRY: "Yes."}
+
+
+@pytest.mark.parametrize("answer", ["`[]`", "`*`", "`PENDING`. It changes on pick-up."])
+def test_a_value_in_code_is_an_answer(answer):
+    assert resolutions(merge_verdict(draft(), verdict(resolved(CACHE, answer)))) == {CACHE: answer}
+
+
+@pytest.mark.parametrize(
+    "lead",
+    [
+        "Open Question {} Recommendation:",
+        "Suggested resolution for Open Question {}:",
+        "Open Question {} can be resolved as:",
+        "Tier 3: Open Question {} RESOLVED:",
+        "{}. Open Question RESOLVED:",
+        "Section 1 (Open Questions): RESOLVED -",
+    ],
+)
+def test_leads_with_other_words_around_them(lead):
+    answers = ["Redis.", "Three.", "Yes."]
+    entries = [f"{lead.format(number)} {answer}" for number, answer in enumerate(answers, 1)]
+    result = merge_verdict(draft(), json_verdict(*entries))
+    assert (resolutions(result), result.suggestions) == (dict(zip(QUESTIONS, answers, strict=True)), [])

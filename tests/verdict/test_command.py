@@ -126,7 +126,7 @@ def test_bad_files_are_named_and_nothing_is_written(folder):
     assert "is binary" in refusal(run(draft="-", stdin="%PDF-1.7"))
     assert "Use --out" in refusal(run("--in-place", draft="-", stdin="# A"))
     assert "nowhere/out.md cannot be used" in refusal(run("--out", "nowhere/out.md"))
-    assert "nowhere/out.md cannot be used" in refusal(run("--out", "."))
+    assert ". cannot be used: Is a directory" in refusal(run("--out", "."))
     assert (names(folder), Path("draft.md").read_bytes()) == (["draft.md", "verdict.md"], DRAFT)
 
 

@@ -142,3 +142,24 @@ def test_an_entry_that_only_copies_the_question_is_no_answer():
 def test_numbers_and_order(questions, entries, expected):
     result = merge_verdict(draft(questions), json_verdict(*entries))
     assert (resolutions(result), result.suggestions) == (expected, [])
+
+
+@pytest.mark.parametrize(
+    ("question", "quoted", "is_same"),
+    [
+        ("What is the maximum number of requests we allow per key?", "Max number of requests per key?", True),
+        ("Should we create the directory if it does not exist?", "Create the dir if it doesn't exist?", True),
+        ("Should we support C# (later)?", "Support C#?", True),
+        ("Should we support C++ projects?", "Should we support C# projects?", False),
+        ("What is the maximum size of an upload?", "What is the min size of an upload?", False),
+    ],
+)
+def test_short_forms_are_the_same_word_and_signs_are_not(question, quoted, is_same):
+    result = merge_verdict(draft([question, LOGS]), verdict(resolved(quoted)))
+    assert resolutions(result) == ({question: "Yes."} if is_same else {})
+
+
+def test_a_reviewer_may_adopt_the_answer_that_the_draft_proposes():
+    question = "Use SQLite or JSON? → SQLite"
+    result = merge_verdict(draft([question]), verdict(resolved("Use SQLite or JSON?", "SQLite")))
+    assert resolutions(result) == {question: "SQLite"}

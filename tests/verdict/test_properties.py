@@ -38,6 +38,7 @@ passages = st.lists(
 def drafts(draw):
     lines = draw(st.lists(st.sampled_from(DRAFT_LINES) | noise, max_size=20))
     lines[draw(st.integers(0, 3)) : 0] = ["## Open Questions", f"- [ ] {CACHE}"]
+    lines[:0] = draw(st.sampled_from([[], [], [], ["```markdown", "# Title"]]))
     text = "".join(line + draw(st.sampled_from(["\n", "\n", "\r\n", "\r"])) for line in lines)
     return draw(st.sampled_from(["", "\ufeff"])) + text + draw(st.sampled_from(["", "End"]))
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from reviewchain.worker.verdict.markup import close_emphasis, plain, without_box, without_code
+from reviewchain.worker.verdict.markup import close_emphasis, own_words, without_box, without_code
 
 _RESOLVED = (
     r"(?<![\w-])(?<!not )(?<!yet )(?<!be )(?<!partially )(?<!partly )[*_]{0,3}\[?"
@@ -73,7 +73,7 @@ def after_joiner(text: str) -> str:
 
 def usable(text: str, *, declared: bool) -> str:
     """Empty if the text only says that the question is still open. `declared`: it was marked as resolved."""
-    opening = plain(text).lower()
+    opening = own_words(text)
     return "" if _NO_ANSWER.match(opening) or (not declared and _PUT_OFF.match(opening)) else text.strip()
 
 

@@ -12,6 +12,7 @@ from reviewchain.worker.verdict.roles import Role, own_role
 # Markdown reads these lines as more of the paragraph above; their writer meant a new entry.
 _NEW_ANSWER = re.compile(r"\n(?=\[[ xX]\] |~~|• |\d+[.)] |\**(?:O?Q|(?:Open )?Question)[ -]?\d*[:.)* ])")
 _NEW_SUGGESTION = re.compile(r"\n(?=• |\*\*[^*\n]{1,80}(?::\*\*|\*\*:))")
+_FENCED_ANSWERS = re.compile(r"```(?:markdown|md|text)?\n[-*] \[[xX]\] ~~")
 _STATUS_BOX = re.compile(r"^\[[ xX]\] \W{0,3}(?:APPROVED|REVISE|DISCUSS|REJECT|BLOCK).*", re.MULTILINE)
 
 
@@ -29,8 +30,8 @@ def answer_entries(outline: Outline, roles: Mapping[Section, Role | None]) -> It
         groups: list[list[Entry]] = []
         if own_role(section) is None or re.match(r"\W*open question \d", section.heading, re.IGNORECASE):
             groups.append([Entry(re.sub(r"^\d+[.)] ", "", section.heading), is_heading=True)])
-        for block in section.blocks:
-            for entry in _answer_parts(outline, block):
+        for source, block in _unfenced(outline, section):
+            for entry in _answer_parts(source, block):
                 if groups and _continues(groups[-1], entry, block):
                     groups[-1].append(entry)
                 else:
@@ -59,6 +60,18 @@ def suggestion_entries(outline: Outline, roles: Mapping[Section, Role | None]) -
             elif block.kind == "paragraph":
                 groups += [[part] for part in _paragraph_suggestions(text, beside_list=has_list)]
         yield from ("\n\n".join(group) for group in groups)
+
+
+def _unfenced(outline: Outline, section: Section) -> Iterator[tuple[Outline, Block]]:
+    """Its blocks. Answers may come in a fence, ready to paste; after the first answer, a fence is code."""
+    has_begun = False
+    for block in section.blocks:
+        if block.kind == "code" and not has_begun and _FENCED_ANSWERS.match(outline.text_of(block)):
+            inner = Outline(outline.lines[block.start + 1 : block.end - 1])
+            yield from ((inner, each) for each in inner.blocks)
+        else:
+            has_begun = has_begun or block.kind == "item" or has_marker(outline.text_of(block))
+            yield outline, block
 
 
 def _says_resolved(section: Section) -> bool:

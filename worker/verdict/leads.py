@@ -21,13 +21,14 @@ _PART = re.compile(
     r"[ \t*_~,]{0,6}(?:"
     r"(?P<section>\(?(?:section|sec\.|§) ?\d[\d.]{0,8}(?:'s)?\)?"
     r"(?: ?[:—–-](?= ?\W?(?:open|resol|o?q\W?\d)))?)"
-    r"|(?P<question>(?:open[ _-])?questions?(?![a-z])|o?q(?![a-z]))"
+    r"|(?P<question>(?:open[ _-])?questions?(?![a-z])|o?q(?![a-z])|\(open questions?\))"
     r"|(?P<resolved>(?:resolved|resolutions?|resolving|answer(?:s|ed|ing)?|decision|response)\b)"
     r"|(?P<total>(?<=\d )of \d{1,2}\b)"
     r"|(?P<number>[#-]?\d{1,4}(?![\w%]|\.\d)|\((?:#|o?q-?|(?:open )?question )?\d{1,4}\))"
     rf"|(?P<ordinal>(?:{'|'.join(_ORDINALS)})\b)"
     r"|(?P<more>(?:and|&|through|/|–) ?(?=(?:o?q)?\d))"
-    r"|(?P<filler>(?:resolve|regarding|re\b:?|for|to|of|on|in|from|the|is|as|all|lld|draft)\b|[\[\]✅])"
+    r"|(?P<filler>(?:resolve|regarding|re\b:?|for|to|of|on|in|from|the|is|as|all|lld|draft"
+    r"|suggested|proposed|recommended|recommendation|can be(?= resolved(?: as)?:))\b|[\[\]✅])"
     r"|\((?P<topic>(?:[^()\n]|\([^()\n]{0,80}\)){1,400}+)\)"
     r"|[\"“'‘](?P<quoted>[^\n]{3,400}?)[\"”'’](?!\w)"
     r")",
@@ -48,6 +49,8 @@ _NEXT_LEAD = re.compile(
     r"(?:(?<=[.;!)] )|(?<=\n))(?:- )?(?=[*\[]{0,2}(?:open q|resolved|o?q\W?\d|question \d))", re.I
 )
 _ENUMERATOR = re.compile(r"(?:^|(?<=\s))\(?(\d{1,2})[.):] ")
+# An entry's own number or tier, which says nothing of its question
+_TAG = re.compile(r"^(?:\d{1,2}[.)] |\W{0,3}(?:tier ?3|suggestion)[:\])*]{1,4} )", re.IGNORECASE)
 _MAX_PARTS = 14
 
 
@@ -64,10 +67,10 @@ class _Lead:
 
     def take(self, part: re.Match[str]) -> None:
         self.end = part.end()
-        if word := part["question"]:
+        if word := (part["question"] or "").strip("()").lower():
             self.names_question = True
-            self.says_open |= word.lower().startswith("o")
-            self.plural |= word.lower().endswith("s")
+            self.says_open |= word.startswith("o")
+            self.plural |= word.endswith("s")
         elif given := part["number"] or part["ordinal"]:
             self.several |= self.number is not None
             self.number = _ORDINALS.index(given.lower()) + 1 if part["ordinal"] else _digits(given)
@@ -82,7 +85,7 @@ def _digits(text: str) -> int:
 
 def led_answers(entry: str, *, only_declared: bool = False) -> list[Answer]:
     """The answers in an entry; none if it is a suggestion. `only_declared` wants a word such as RESOLVED."""
-    text = without_box(entry)[1]
+    text = _TAG.sub("", without_box(entry)[1])
     lead = _lead(text)
     if lead is None or not (lead.declared or has_marker(text) or not only_declared):
         return _quoted_answer(entry, text)

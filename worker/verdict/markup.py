@@ -5,7 +5,7 @@ import re
 BOX = re.compile(r"\[ ?(?P<tick>[xX✓✔√]?)\ufe0f? ?\](?![(\[])[ \t]*")
 
 _CODE_SPAN = re.compile(r"``[^\n]{1,300}?``|`[^`\n]{1,300}`")
-_EMPHASIS = re.compile(r"[*`\\]|(?<![^\W_])_++|_++(?![^\W_])")
+_UNDERSCORES = re.compile(r"(?<![^\W_])_++|_++(?![^\W_])")
 _NUMBERING = re.compile(
     r"\W*+(?:(?:appendix|annex)(?: [a-z0-9]\b)?\W*+)?"
     r"(?:(?:section )?(?:\d[\d.]*+(?:[a-z]\b)?|[a-z][.)]|[ivx]+\.)\W*+)?"
@@ -25,7 +25,14 @@ _LABEL_LENGTH = 300
 
 def plain(text: str) -> str:
     """The start of a heading or a line, without emphasis, for telling what kind it is."""
-    return " ".join(_EMPHASIS.sub("", text[:_LABEL_LENGTH]).split())
+    # This runs on nearly every line, and str.replace is several times as fast as a pattern.
+    text = _UNDERSCORES.sub("", text[:_LABEL_LENGTH]) if "_" in text else text[:_LABEL_LENGTH]
+    return " ".join(text.replace("*", "").replace("`", "").replace("\\", "").split())
+
+
+def own_words(text: str) -> str:
+    """Plain, in lower case, and with "code" for each code span: `None` is a value, not a remark."""
+    return plain(_CODE_SPAN.sub("code", text[:_LABEL_LENGTH])).lower()
 
 
 def heading_name(heading: str) -> str:
@@ -36,7 +43,7 @@ def heading_name(heading: str) -> str:
 
 def says_none(text: str) -> bool:
     """As in "None — the scope is clear" or "No suggestions."; not "None of the tests cover this"."""
-    return bool(_NOTHING.match(plain(text).lower())) and not text.rstrip("*_~ ").endswith("?")
+    return bool(_NOTHING.match(own_words(text))) and not text.rstrip("*_~ ").endswith("?")
 
 
 def without_code(text: str) -> str:

@@ -136,11 +136,9 @@ class _Matcher:
 
     def _is_not_one_answer(self, answer: Answer, question: Question) -> bool:
         """It only copies the draft's own line, or it goes on to ask and answer another question."""
-        if (
-            Wording.of(f"{answer.question} {answer.text}").words
-            == Wording.of(question.text[:2000]).words
-            != ()
-        ):
+        copied = Wording.of(f"{answer.question} {answer.text}").words
+        # A reviewer who marks it resolved has adopted the answer that the draft proposes.
+        if copied and "resolved" not in answer.source.lower() and copied == self.index.words_of(question):
             return True
         sentences = re.split(r"(?<=[.?!:;])\W*?\s", answer.text[:2000])
         asked = (self.index.fitting(sentence) for sentence in sentences if sentence.endswith("?"))

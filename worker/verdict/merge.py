@@ -9,10 +9,11 @@ from reviewchain.worker.verdict import review_log
 from reviewchain.worker.verdict.edits import DraftEditor, contained_lines
 from reviewchain.worker.verdict.markup import heading_name
 from reviewchain.worker.verdict.matching import Matches, match_answers
-from reviewchain.worker.verdict.outline import Outline, Section, split_lines, unwrapped
+from reviewchain.worker.verdict.outline import Outline, Section, split_lines
 from reviewchain.worker.verdict.placement import SectionFinder
 from reviewchain.worker.verdict.questions import Question, find_questions
 from reviewchain.worker.verdict.reading import Verdict, read_verdict
+from reviewchain.worker.verdict.wrapping import unwrapped
 
 MAX_BYTES = 2 * 1024 * 1024
 _SUGGESTIONS_HEADING = "## Reviewer Suggestions"

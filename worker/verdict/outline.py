@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
@@ -25,7 +24,6 @@ _KINDS = {
     "hr": "rule",
 }
 _ITEM_MARKER = re.compile(r"[ \t]*+(?:[-*+]|\d{1,9}[.)])(?:[ \t]{1,4}|$)")
-_WRAPPER = re.compile(r"(`{3,}|~{3,}) ?(markdown|md|text)?", re.IGNORECASE)
 _RAW_HTML = re.compile(r"<(?:(script|pre|style|textarea)\b|!--|\?|!\[CDATA\[|![a-z])", re.IGNORECASE)
 _RAW_HTML_ENDS = {"<!--": "-->", "<?": "?>", "<![cdata[": "]]>"}
 
@@ -124,22 +122,6 @@ class Outline:
 def split_lines(text: str) -> list[str]:
     lines = LINE_END.split(text.removeprefix(BOM))
     return lines if lines[-1] else lines[:-1]
-
-
-def unwrapped(lines: Sequence[str], begins: tuple[str, ...] = ("# ",)) -> list[str]:
-    """Models often put a whole document in a fence. This blanks it out, and keeps the line numbers."""
-    filled = [number for number, line in enumerate(lines) if line.strip()]
-    for first, second in pairwise(filled[:5]):
-        if wrapper := _WRAPPER.fullmatch(lines[first].rstrip()):
-            if lines[second].startswith(begins) and lines[filled[-1]].rstrip() == wrapper[1]:
-                inside = [*lines[:first], "", *lines[first + 1 : filled[-1]]]
-                has_own_title = any(section.is_title for section in Outline(lines).sections)
-                if not has_own_title and not Outline(inside).closer():
-                    return inside
-            break
-        if lines[first].startswith(("#", "```", "~~~")):
-            break
-    return list(lines)
 
 
 def _outdent(line: str, width: int) -> str:

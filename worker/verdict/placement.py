@@ -10,19 +10,20 @@ from reviewchain.worker.verdict.review_log import in_review_log
 _NUMBER = r"\d{1,3}(?:\.\d{1,3}){0,4}"
 _HEADING_NUMBER = re.compile(rf"\W*(?:section )?({_NUMBER})(?![\w-]|\.\d)", re.IGNORECASE)
 _MENTION = re.compile(
-    rf"(?:\b(?:sub)?sections?|\bsec\.|§§?) ?(?P<number>{_NUMBER})(?!\w|\.\w)"
+    rf"(?:\b(?:sub)?sections?|\bsec\.|\b(?-i:Sec)|§§?) ?(?P<number>{_NUMBER})(?!\w|\.\w)"
     rf"(?P<more>(?: \([^()]{{1,60}}\))?(?:, ?| and | & | or | to |/|-|–| vs\.? ){_NUMBER}(?! ?%))?",
     re.IGNORECASE,
 )
 # "RFC 6749 Section 4" and "Section 3 of the style guide" are about other documents.
 _OTHER_BEFORE = re.compile(
-    r"(?:\b(?:RFC|PEP|ISO|ADR|standard)[ -]?\d+|README|\.md|¤)(?:'s|,)? \(?$", re.IGNORECASE
+    r"(?:\b(?:RFC|PEP|ISO|ADR|standard)[ -]?\d+|README|\.md)(?:'s|,)? \(?$", re.IGNORECASE
 )
 _OTHER_AFTER = re.compile(
     r" (?:of (?!(?:the|this|your) (?:lld|draft|design|doc|document|spec|proposal)\b)"
-    r"|(?:in|to) (?:the )?(?:README|RFC|¤|\S{1,60}\.md))",
+    r"|(?:in|to) (?:the )?(?:README|RFC|\S{1,60}\.md))",
     re.IGNORECASE,
 )
+_DOCUMENT_IN_CODE = re.compile(r"`(?:README|[^`\s]{1,100}\.(?:md|rst|txt))`")
 _MAX_NAME_WORDS = 6
 
 
@@ -39,7 +40,7 @@ class SectionFinder:
 
     def named_by(self, suggestion: str) -> Section | None:
         """None if it names no section, or several, or one that the draft does not have."""
-        text = without_code(suggestion).replace("*", "")
+        text = without_code(_DOCUMENT_IN_CODE.sub("README", suggestion)).replace("*", "")
         numbers = set()
         for mention in _MENTION.finditer(text):
             if mention["more"]:

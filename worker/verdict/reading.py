@@ -14,6 +14,7 @@ from reviewchain.worker.verdict.markup import plain, says_none, without_box
 from reviewchain.worker.verdict.outline import BOM, LINE_END, Outline, split_lines
 from reviewchain.worker.verdict.roles import section_roles, verdict_outline
 from reviewchain.worker.verdict.status import markdown_status, status_word, unreadable
+from reviewchain.worker.verdict.wrapping import APPROVING_HEADER
 
 _STATUS_KEYS = ("verdict", "final_verdict", "decision", "status")
 _ANSWER_KEYS = ("open_questions_resolved", "resolved_questions", "open_questions", "resolutions", "answers")
@@ -21,6 +22,15 @@ _SUGGESTION_KEYS = ("suggestions", "tier3", "tier_3", "tier3_suggestions", "tier
 _TEXT_KEYS = ("suggestion", "content", "text", "description", "message", "issue", "detail", "recommendation")
 _HIGHER_TIER = re.compile(r"\W{0,3}tier ?[12](?:\*\*)? ?[:\])(—–-]", re.IGNORECASE)
 _TELLS_OF_ANSWERS = re.compile(r"\bopen questions?\b|\bo?q\d", re.IGNORECASE)
+_JSON_OPENING = re.compile(r"^ {0,3}\{", re.MULTILINE)
+_JSON_STATUS = re.compile(rf'"(?:{"|".join(_STATUS_KEYS)}|finalVerdict)" ?:', re.IGNORECASE)
+# Around JSON, these show another verdict, more JSON, or a markdown verdict that only quotes some.
+_DOUBT = re.compile(
+    r'approv|reject|revis|block|discuss|fail|denied|declin|example|format|previous|\bnot\b|[{"]|\n[-*] ',
+    re.IGNORECASE,
+)
+# In characters
+_MAX_CHAT = 500
 
 
 @dataclass
@@ -47,12 +57,9 @@ class Verdict:
 def read_verdict(text: str) -> Verdict:
     """Raises InputError (`unreadable_verdict`) if its status cannot be told."""
     text = text.removeprefix(BOM)
-    if text.lstrip().startswith("{"):
-        return _from_json(_json_object(text))
-    outline = verdict_outline(split_lines(text))
-    if embedded := _embedded_json(outline):
-        return _from_json(_json_object(embedded))
-    return _from_markdown(outline)
+    if (embedded := _embedded_json(text)) or text.lstrip().startswith("{"):
+        return _from_json(_json_object(embedded or text))
+    return _from_markdown(verdict_outline(split_lines(text)))
 
 
 def _from_markdown(outline: Outline) -> Verdict:
@@ -95,16 +102,14 @@ def _is_no_suggestion(text: str) -> bool:
     )
 
 
-def _embedded_json(outline: Outline) -> str | None:
-    """JSON in a fence, with at most a few words around it that pass no verdict of their own."""
-    fences = [block for block in outline.blocks if block.kind == "code" and block.text]
-    if len(fences) != 1 or len(outline.blocks) > 3:
+def _embedded_json(text: str) -> str | None:
+    """JSON, fenced or bare, with at most a few words around it that raise no doubt of its verdict."""
+    opening = _JSON_OPENING.search(text, 0, _MAX_CHAT)
+    if not opening or not _JSON_STATUS.search(text):
         return None
-    around = " ".join(outline.text_of(block) for block in outline.blocks if block is not fences[0])
-    if re.search(r"approv|reject|revis|block|discuss|example|format|previous|\bnot\b", around, re.IGNORECASE):
-        return None
-    inside = "\n".join(outline.lines[fences[0].start + 1 : fences[0].end]).strip().rstrip("`~")
-    return inside if inside.startswith("{") else None
+    start, end = opening.end() - 1, text.rfind("}") + 1
+    around = APPROVING_HEADER.sub("", f"{text[:start]} {text[end:]}")
+    return None if end < start or len(around) > _MAX_CHAT or _DOUBT.search(around) else text[start:end]
 
 
 def _json_object(text: str) -> dict[str, Any]:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import Literal
 
 from reviewchain.worker.verdict.markup import heading_name
-from reviewchain.worker.verdict.outline import Outline, Section, unwrapped
+from reviewchain.worker.verdict.outline import Outline, Section
+from reviewchain.worker.verdict.wrapping import unwrapped
 
 # `issues` are Tier 1 and 2. An `aside` judges one topic at most, and `history` tells of earlier rounds.
 Role = Literal["verdict", "answers", "suggestions", "issues", "aside", "history", "summary", "other"]
@@ -29,6 +30,7 @@ _PATTERNS: dict[Role, str] = {
     "aside": r".*\b(?:coverage|pre.?flight|checklist|test plan)\b",
     "summary": r"(?:(?:review|executive|overall) )?(?:summary|rationale|conclusion)$",
 }
+_REVIEW_OF = re.compile(r"(?:\w+ ){0,2}review(?: of | ?[:—–-])")
 _LABEL_LEVEL = 6
 _ROLES = {role: re.compile(pattern) for role, pattern in _PATTERNS.items()}
 _LABEL_LINE = re.compile(
@@ -47,7 +49,9 @@ def verdict_outline(lines: Sequence[str]) -> Outline:
 
 def own_role(section: Section) -> Role | None:
     role = _role_named(section.heading)
-    # A title names the design, which may be about anything.
+    # A title names the design, which may be about anything. It may stand below a pipeline's own header.
+    if section.level == 1 and role != "history" and _REVIEW_OF.match(heading_name(section.heading)):
+        return role if role == "verdict" else None
     if section.is_title and len(heading_name(section.heading).split()) > 4:
         return role if role == "verdict" else None
     return None if section.is_title and role in ("aside", "history", "issues") else role

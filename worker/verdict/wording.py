@@ -20,7 +20,18 @@ _FUNCTION_WORDS = frozenset(
         any e g eg s yes use used using need needs""",
     )
 )
-_NEGATIONS = frozenset(("not", "no", "never", "without", "t"))
+_NEGATIONS = frozenset(("not", "no", "never", "without"))
+_SHORT_FORMS = dict(
+    re.findall(
+        r"(\w+)=(\w+)",
+        """maximum=max minimum=min automatic=auto automatically=auto configuration=config environment=env
+        repository=repo repositories=repo directory=dir directories=dir database=db parameter=param
+        argument=arg variable=var""",
+    )
+)
+# C, C++ and C# are three words.
+_WORD = re.compile(r"[^\W_]++(?:\+\+|#(?!\d))?")
+_CONTRACTED = re.compile(r"n['’]t\b")
 _LABEL = re.compile(r"^\W*+(?:\[[ x]\] )?(?:o?q|(?:open )?question)[ #-]{0,2}\d+\b")
 # These bound the work for one answer, which keeps the whole merge linear.
 _MAX_WORDS = 150
@@ -40,7 +51,7 @@ class Wording:
 
     @classmethod
     def of(cls, text: str) -> "Wording":
-        words = tuple(re.findall(r"[^\W_]+", _LABEL.sub("", text.casefold())))
+        words = tuple(_WORD.findall(_CONTRACTED.sub(" not", _LABEL.sub("", text.casefold()))))
         return cls(words, tuple(_stem(word) for word in words[:_MAX_WORDS] if word not in _FUNCTION_WORDS))
 
 
@@ -54,6 +65,9 @@ class QuestionIndex:
                 self._by_words[wording.words].append(question)
             for term in dict.fromkeys(wording.terms):
                 self._by_term[term].append(question)
+
+    def words_of(self, question: Question) -> tuple[str, ...]:
+        return self._wordings[question].words
 
     def identical(self, text: str) -> list[Question]:
         """The questions in just these words. Those with the same signs too, and open ones, come first."""
@@ -130,6 +144,7 @@ def _respelt(term: str, known: set[str]) -> str:
 
 @lru_cache(maxsize=4096)
 def _stem(word: str) -> str:
+    word = _SHORT_FORMS.get(word) or _SHORT_FORMS.get(word.removesuffix("s"), word)
     stem = re.sub(
         r"(?<=\w{3})(?:ations?|ions?|ing|ies|ied|ed|es|(?<!s)s|ly|[ai]ble|[ai]bility|e|y)$", "", word[:40]
     )
