@@ -93,6 +93,8 @@ class Job(BaseModel):
     mode: str | None = None
     accepted: dict[Step, int] = {}
     attempts: list[Attempt] = []
+    # Ids of the `replay_task` messages already acted on, in case one is delivered again
+    replay_messages: list[str] = []
 
     run: Run = Run()
     # The step that is due or in hand; None when no run is under way

@@ -29,10 +29,10 @@ def submit_task(self: Task, request: object) -> str:
     raise refusal
 
 
-@task("reviewchain.replay_task")
-def replay_task(review_id: str, from_step: str | None = None) -> dict[str, Any]:
+@task("reviewchain.replay_task", bind=True)
+def replay_task(self: Task, review_id: str, from_step: str | None = None) -> dict[str, Any]:
     try:
-        step = waiting_for_redis(lambda: control.replay(review_id, from_step))
+        step = waiting_for_redis(lambda: control.replay(review_id, from_step, message_id=self.request.id))
     except ReviewchainError as error:
         # `celery call` exits 0 whatever happens, so the log is where an operator finds out.
         log.warning("replay_refused", job_id=review_id, code=error.code, error=error.message)

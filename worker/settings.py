@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 from typing import Annotated, Any, Literal
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -29,6 +29,16 @@ def _url_of(*schemes: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _verifying_tls(url: str) -> str:
+    """Left to themselves, Celery's backend refuses a bare `rediss://` and its broker verifies nothing."""
+    parts = urlsplit(url)
+    if parts.scheme != "rediss":
+        return url
+    query = dict(parse_qsl(parts.query))
+    query["ssl_cert_reqs"] = query.get("ssl_cert_reqs", "required").lower().removeprefix("cert_")
+    return parts._replace(query=urlencode(query)).geturl()
+
+
 def _fit_for_a_header(key: SecretStr) -> SecretStr:
     value = key.get_secret_value().strip()
     if not (value.isascii() and value.isprintable()):
@@ -37,7 +47,7 @@ def _fit_for_a_header(key: SecretStr) -> SecretStr:
 
 
 _Lower = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
-RedisUrl = Annotated[str, _url_of("redis", "rediss")]
+RedisUrl = Annotated[str, _url_of("redis", "rediss"), AfterValidator(_verifying_tls)]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 

@@ -1,5 +1,6 @@
 """What a worker checks and loads before it takes a task, so that its children share the memory."""
 
+import os
 from typing import Any
 
 from reviewchain.schemas.errors import ErrorCode, SetupError
@@ -20,6 +21,12 @@ def prepare_worker(settings: Settings, pool: Any) -> None:
         raise SetupError(
             ErrorCode.MISCONFIGURED, "This pool loses tasks. Use --pool prefork or --pool threads."
         )
+    if os.environ.get("CELERY_BROKER_URL", "") not in ("", settings.broker_url or settings.redis_url):
+        message = (
+            "CELERY_BROKER_URL (or --broker) names a broker that clients do not send to. Unset it for this "
+            "worker, or set REVIEWCHAIN_BROKER_URL to the same for workers and clients."
+        )
+        raise SetupError(ErrorCode.MISCONFIGURED, message)
     settings.require_api_key()
     renderer(settings.template_dir, settings.title).check_templates()
 

@@ -84,6 +84,31 @@ def test_a_long_queue_gains_no_messages_and_a_long_call_keeps_its_lease(stack):
     assert stack.log_lines("requeued") == []
 
 
+@pytest.mark.own_stack(concurrency=1)
+def test_under_a_backlog_only_the_lost_message_is_sent_again(stack):
+    first, second = threading.Event(), threading.Event()
+    stack.stand_in.script("structure", Reply(hold=first), job="blocker")
+    stack.stand_in.script("structure", Reply(hold=second), job="overtaker")
+    stack.client.submit(example_request("blocker"))
+    stack.await_request("blocker", "structure")
+    stack.client.submit(example_request("lost"))
+    stack.redis.delete(NEW_QUEUE)
+    let_sweeps_pass(3)
+    ids = [stack.client.submit(example_request(name)) for name in ("overtaker", "a", "b", "c")]
+    let_sweeps_pass(3)
+    # Its first message still stands at the head of the queue, and must not make the others look overtaken.
+    stack.client.cancel("overtaker")
+    stack.client.replay("overtaker")
+
+    first.set()
+    until(lambda: stack.log_lines("requeued"))
+    let_sweeps_pass(3)
+    second.set()
+
+    assert {stack.wait(review_id).mode for review_id in ("lost", *ids)} == {"two_phase"}
+    assert {line["job_id"] for line in stack.log_lines("requeued")} == {"lost"}
+
+
 @pytest.mark.own_stack(retention_days=2 / 86_400)
 def test_everything_of_an_ended_job_expires_together_and_nothing_of_a_running_one(stack):
     stack.stand_in.script("structure", Reply.endless(), job="running")

@@ -13,7 +13,7 @@ from tests.acceptance.stack import PATIENCE, example_request, until
 def create_host_record(stack, review_id, status="processing"):
     record = {
         "review_id": review_id,
-        "application_ref": example_request(review_id)["application"]["reference"],
+        "application_ref": example_request(review_id)["application"]["reference"].lower(),
         "status": status,
         "created_at": "2026-11-30T09:00:00",
         "progress": {"phase": "fetching_metadata"},
@@ -35,7 +35,9 @@ def test_a_record_that_the_host_made_keeps_its_own_fields(stack, review_id):
     stack.review(review_id)
 
     record = stack.stored(f"review:{review_id}")
-    assert all(record[name] == theirs[name] for name in ("created_at", "options", "their_own"))
+    assert all(
+        record[name] == theirs[name] for name in ("application_ref", "created_at", "options", "their_own")
+    )
     assert (record["progress"], record["error"], record["result_key"]) == (
         None,
         None,
@@ -114,6 +116,15 @@ def test_a_refused_submit_task_leaves_a_failed_record_but_never_harms_a_review(
         )
     assert stack.client.status(review_id) == accepted
     assert stack.host_status(review_id) == "completed"
+
+
+def test_a_document_sent_to_the_wrong_task_stays_out_of_the_log(stack, celery_setup):
+    for name in ("submit", "summary_task"):
+        answer = send(celery_setup, name, "Words from the evidence").get(PATIENCE, propagate=False)
+        assert isinstance(answer, Exception)
+
+    celery_setup.worker.assert_log_exists("there is no task 'reviewchain.submit'")
+    assert "from the evidence" not in celery_setup.worker.logs()
 
 
 def test_a_plain_celery_app_can_merge_a_verdict(stack, celery_setup):

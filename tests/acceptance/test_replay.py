@@ -7,7 +7,7 @@ import pytest
 
 from reviewchain import JobError
 from reviewchain.stand_in import Reply
-from tests.acceptance.stack import example_reply, example_request, until
+from tests.acceptance.stack import PATIENCE, example_reply, example_request, until
 
 REJECTED = Reply.http_error(400)
 
@@ -38,6 +38,21 @@ def test_celery_call_replays_a_failed_review(stack, review_id):
         (2, "structure"),
         (2, "report"),
     ]
+
+
+def test_a_replay_task_that_is_delivered_again_pays_nothing_more(stack, celery_setup, review_id):
+    stack.review(review_id)
+    message = {"args": [review_id, "report"], "task_id": f"replay-{review_id}", "queue": "reviewchain"}
+
+    for started_from in ("report", None):
+        assert celery_setup.app.send_task("reviewchain.replay_task", **message).get(PATIENCE) == {
+            "job_id": review_id,
+            "from_step": started_from,
+        }
+        stack.wait(review_id)
+        celery_setup.app.AsyncResult(message["task_id"]).forget()
+
+    assert stack.requests(review_id) == {"structure": 1, "report": 2}
 
 
 def test_a_degraded_review_stays_readable_and_pays_only_for_its_report(stack, review_id):

@@ -63,6 +63,13 @@ def test_a_failed_second_pass_keeps_the_first_and_a_replay_adds_it(stack, review
     assert stack.requests(review_id) == {"summary": 1, "insights": 2}
 
 
+def test_the_hosts_cancellation_of_a_review_does_not_touch_a_summary_with_its_id(stack, review_id):
+    stack.redis.set(f"review_cancel:{review_id}", 1)
+    stack.stand_in.script("summary", Reply(seconds=1.5), job=review_id)
+
+    assert (summarise(stack, review_id).status, stack.requests(review_id)) == ("completed", {"summary": 1})
+
+
 def test_an_id_that_could_not_be_a_key_or_a_header_is_refused(stack):
     with pytest.raises(InputError, match="summary_id"):
         stack.client.submit_summary(article(), summary_id="a b\n")

@@ -4,6 +4,7 @@ import pytest
 
 from reviewchain import SetupError
 from reviewchain.worker.settings import load_settings
+from reviewchain.worker.startup import prepare_worker
 
 
 @pytest.mark.parametrize(
@@ -39,6 +40,20 @@ def test_every_bad_setting_is_named_and_none_is_echoed(monkeypatch):
 
     assert {problem.partition(":")[0] for problem in caught.value.problems} == set(bad)
     assert "hunter2" not in str(caught.value)
+
+
+def test_a_broker_that_clients_do_not_use_is_refused(monkeypatch):
+    monkeypatch.setenv("CELERY_BROKER_URL", "amqp://the-hosts-own")
+
+    with pytest.raises(SetupError, match="REVIEWCHAIN_BROKER_URL"):
+        prepare_worker(load_settings(api_key="dummy"), "prefork")
+
+
+@pytest.mark.parametrize("query", ["", "?ssl_cert_reqs=CERT_REQUIRED"])
+def test_tls_is_verified_in_a_spelling_that_every_library_reads(query):
+    assert (
+        load_settings(redis_url=f"rediss://h:1/0{query}").redis_url == "rediss://h:1/0?ssl_cert_reqs=required"
+    )
 
 
 def test_dot_env_is_read_as_windows_saves_it_and_the_environment_wins(monkeypatch, tmp_path):

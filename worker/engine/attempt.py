@@ -159,8 +159,8 @@ class StepAttempt:
             lifecycle.queue(change, steps_after(job, self.step)[0])
             return
         if verdict.outcome == CANCELLED:
-            # The call was dropped for a cancellation that the host has since withdrawn.
-            lifecycle.queue(change, self.step)
+            # A renewal was refused, yet the job goes on: like a death, this must not repeat for ever.
+            lifecycle.record_death(change, None)
             return
 
         correctable = self.spec.contract is not None

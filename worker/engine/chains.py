@@ -17,6 +17,9 @@ log = structlog.get_logger(__name__)
 # On Redis, 0 is the highest priority.
 PRIORITY: dict[Lane, int] = {"begun": 0, "new": 6}
 
+# On a message in the `new` lane: when it joined. Recovery learns from it how far the queue has been served.
+QUEUED_AT_HEADER = "reviewchain_queued_at"
+
 TASK_NAMES: dict[Step, str] = {
     "structure": "reviewchain.structure_task",
     "report": "reviewchain.report_task",
@@ -46,8 +49,10 @@ def enqueue(app: Celery, job: Job) -> None:
     if job.step == "fallback":
         # As an errback it is given the failed task's id; here there is none.
         first = first.clone(args=(None,))
+    if job.lane == "new":
+        first.set(priority=PRIORITY["new"], headers={QUEUED_AT_HEADER: job.queued_at})
     try:
-        chain(first.set(priority=PRIORITY[job.lane]), *rest, app=app).apply_async()
+        chain(first, *rest, app=app).apply_async()
     except (OperationalError, RedisError) as error:
         log.warning("not_queued", job_id=job.id, error=type(error).__name__)
 

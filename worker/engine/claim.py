@@ -56,7 +56,7 @@ class Claim:
         self.lease = Lease(token=uuid.uuid4().hex, task_id=task_id)
         self.hold = Hold(job_id, self.lease.token)
 
-    def take(self) -> Job:
+    def take(self, queued_at: float | None) -> Job:
         """Raises `NotOurs` or `TooEarly`. A message never takes a lease away; only recovery does."""
 
         def take(change: Transaction) -> Job | Exception:
@@ -67,7 +67,8 @@ class Claim:
                 return NotOurs()
             if job.due_at > change.now + _CLOCK_SLACK_SECONDS:
                 return TooEarly(job.due_at - change.now)
-            job.lease = self.lease
+            job.lease, self.hold.kind = self.lease, job.kind
+            change.served_new_message_of = queued_at
             job.started_at = job.started_at or change.now
             job.run.started_at = job.run.started_at or change.now
             if job.status == "queued":

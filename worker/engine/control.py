@@ -63,7 +63,7 @@ class Control:
             if _id_is_taken(change, job):
                 message = f"The id {job.id!r} belongs to another request. Give this one an id of its own."
                 raise InputError(ErrorCode.ID_CONFLICT, message)
-            change.found = job.model_copy(update={"created_at": change.now}, deep=True)
+            _create(change, job)
             change.request = request_json
             lifecycle.queue(change, job.plan[0], lane="new")
             lifecycle.honour_cancellation(change)
@@ -89,7 +89,7 @@ class Control:
 
         def refuse(change: Transaction) -> None:
             if not _id_is_taken(change, job):
-                change.found = job.model_copy(update={"created_at": change.now}, deep=True)
+                _create(change, job)
                 lifecycle.end_run(change, "failed", Failure(code=error.code, message=str(error)))
 
         self._change(job.id, refuse)
@@ -118,11 +118,20 @@ class Control:
 
         self._change(job_id, cancel)
 
-    def replay(self, job_id: str, from_step: str | None = None, *, dry_run: bool = False) -> Step:
-        """Start a new run, and say at which step."""
+    def replay(
+        self,
+        job_id: str,
+        from_step: str | None = None,
+        *,
+        dry_run: bool = False,
+        message_id: str | None = None,
+    ) -> Step | None:
+        """Start a new run, and say at which step. None if this message has been acted on before."""
 
-        def restart(change: Transaction) -> tuple[Step, Job]:
+        def restart(change: Transaction) -> tuple[Step | None, Job]:
             job = change.job
+            if message_id in job.replay_messages:
+                return None, job
             step, accepted = plan_replay(job, from_step)
             self.store.request(job_id)
             if not job.finalize and job.kind == "review" and change.host_record.get("status") == "cancelled":
@@ -137,12 +146,14 @@ class Control:
             job.run = Run(number=job.run.number + 1, accepted=accepted, failures=failures)
             if job.status != "completed":
                 job.status, job.error, job.ended_at = "queued", None, None
+            job.replay_messages += [message_id] if message_id else []
             change.clear_cancellation = job.kind == "review"
             lifecycle.queue(change, step, lane="new")
             return step, job
 
         step, job = self._change(job_id, restart)
-        enqueue(self.app, job)
+        if step:
+            enqueue(self.app, job)
         return step
 
     def resume(self, job_id: str) -> None:
@@ -160,6 +171,14 @@ class Control:
             return edit(change)
 
         return self.store.change(job_id, with_cancellation)
+
+
+def _create(change: Transaction, job: Job) -> None:
+    change.found = job.model_copy(update={"created_at": change.now}, deep=True)
+    theirs = change.host_record.get("application_ref")
+    # The host has already indexed its record under its own spelling.
+    if job.finalize and change.before is None and theirs and isinstance(theirs, str):
+        change.found.application_ref = theirs
 
 
 def _id_is_taken(change: Transaction, job: Job) -> bool:

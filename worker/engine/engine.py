@@ -34,13 +34,13 @@ class Engine:
                 self._threads = LeaseKeeper(self._store, self._settings.lease_seconds), Caller(self._settings)
             return self._threads
 
-    def run_step(self, job_id: str, step: Step, task_id: str) -> Job:
+    def run_step(self, job_id: str, step: Step, task_id: str, queued_at: float | None = None) -> Job:
         """Returns the job as this left it: its `step` says what is due. Raises `NotOurs` or `TooEarly`."""
         keeper, caller = self.start()
         began = time.monotonic()
         claim = Claim(self._store, job_id, step, task_id)
         with keeper.keeping(claim.hold):
-            job = claim.take()
+            job = claim.take(queued_at)
             try:
                 logic = waiting_for_redis(lambda: self._load(job))
                 if step == "persist":

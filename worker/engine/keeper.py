@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import structlog
 
 from reviewchain.schemas.errors import SetupError
-from reviewchain.schemas.job import Progress
+from reviewchain.schemas.job import Kind, Progress
 from reviewchain.worker.claude.exchange import Exchange
 from reviewchain.worker.store import Store
 
@@ -21,6 +21,7 @@ log = structlog.get_logger(__name__)
 class Hold:
     job_id: str
     token: str
+    kind: Kind | None = None
     exchange: Exchange | None = None
     call: Future[None] | None = None
 
@@ -58,7 +59,9 @@ class LeaseKeeper:
             return
         # Taken first: an answer about a lease that was not yet claimed must not stop a later call.
         calls = [hold.call for hold in holds]
-        held = [(h.job_id, h.token, h.exchange.progress() if h.exchange else Progress()) for h in holds]
+        held = [
+            (h.job_id, h.kind, h.token, h.exchange.progress() if h.exchange else Progress()) for h in holds
+        ]
         for call, go_on in zip(calls, self._store.renew_leases(held), strict=True):
             if call and not go_on:
                 call.cancel()

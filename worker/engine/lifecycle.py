@@ -1,7 +1,7 @@
 """The moves that a job can make. Each is part of a store transaction, and does no I/O."""
 
 from reviewchain.schemas.errors import ErrorCode
-from reviewchain.schemas.job import Attempt, Failure, Lane, Progress, Status, Step
+from reviewchain.schemas.job import CANCELLED, Attempt, Failure, Lane, Progress, Status, Step
 from reviewchain.worker.claude.prices import cost_usd
 from reviewchain.worker.engine.chains import RESCUE
 from reviewchain.worker.engine.limits import MAX_DEATHS
@@ -55,8 +55,9 @@ def revoke_lease(change: Transaction, progress: Progress | None) -> None:
     job = change.job
     job.lease = None
     if attempt := job.open_attempt:
-        attempt.error = "The worker was lost during the call"
-        close_attempt(attempt, ErrorCode.WORKER_LOST, progress or Progress(), estimated=True)
+        attempt.error = "The worker was lost during the call" if job.step else None
+        outcome = ErrorCode.WORKER_LOST if job.step else CANCELLED
+        close_attempt(attempt, outcome, progress or Progress(), estimated=True)
     if job.step:
         queue(change, job.step)
 

@@ -7,7 +7,7 @@ JOBS = "reviewchain:jobs"  # by creation
 DEGRADED = "reviewchain:degraded"  # by creation
 ENDED = "reviewchain:ended"  # by end
 LEASES = "reviewchain:leases"  # by expiry
-# Each lane, scored by when its most recently served message was queued
+# Each lane, scored by the time up to which its messages have been served
 SERVED = "reviewchain:served"
 # Each reason for a pause of all calls, scored by its end
 PAUSE = "reviewchain:pause"

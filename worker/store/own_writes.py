@@ -24,6 +24,9 @@ def own_writes(change: Transaction, result_json: str | None, lease_seconds: floa
         yield ("SET", keys.result(job.id), result_json)
     if change.pause_until is not None:
         yield ("ZADD", keys.PAUSE, "GT", change.pause_until, "provider")
+    if change.served_new_message_of is not None:
+        # A new job is served only when no begun one is waiting.
+        yield ("ZADD", keys.SERVED, "GT", change.served_new_message_of, "new", change.now, "begun")
     if before is not None:
         yield from _lease_writes(before, job, change.now, lease_seconds)
         if before.step and not job.step:
@@ -64,10 +67,6 @@ def _lease_writes(before: Job, job: Job, now: float, lease_seconds: float) -> It
     if job.lease and job.lease != before.lease:
         yield ("HSET", keys.lease(job.id), "token", job.lease.token)
         yield ("ZADD", keys.LEASES, now + lease_seconds, job.id)
-        yield ("ZADD", keys.SERVED, "GT", before.queued_at, before.lane)
-        if before.lane == "new":
-            # A new job is served only when no begun one is waiting.
-            yield ("ZADD", keys.SERVED, "GT", now, "begun")
     elif before.lease and not job.lease:
         yield ("DEL", keys.lease(job.id))
         yield ("ZREM", keys.LEASES, job.id)

@@ -91,13 +91,13 @@ class Store:
             return self.result(job.id, job.kind)
         return change.result
 
-    def renew_leases(self, held: Sequence[tuple[str, str, Progress]]) -> list[bool]:
-        """For each job id, token and progress: whether the holder should go on."""
+    def renew_leases(self, held: Sequence[tuple[str, Kind | None, str, Progress]]) -> list[bool]:
+        """For each job id, kind, token and progress: whether the holder should go on."""
         names = [keys.LEASES]
         words: list[Any] = [self._lease_seconds]
-        for job_id, token, progress in held:
+        for job_id, kind, token, progress in held:
             names += (keys.lease(job_id), keys.host_record(job_id), keys.host_cancel(job_id))
-            words += (job_id, token, progress.model_dump_json())
+            words += (job_id, str(kind), token, progress.model_dump_json())
         with reaching(self.url):
             return [bool(answer) for answer in self._renew_script(names, words)]
 
@@ -144,7 +144,7 @@ class Store:
         return _seconds(self._ask("TIME"))
 
     def last_served(self, lane: Lane) -> float:
-        """When the lane's most recently served message was queued."""
+        """Messages that joined this lane before then have left it."""
         return self._ask("ZSCORE", keys.SERVED, lane) or 0
 
     def leases_expired_by(self, moment: float) -> list[str]:

@@ -35,6 +35,8 @@ class Transaction:
     checked: dict[int, str] = field(default_factory=dict)
     result: Result | None = None
     pause_until: float | None = None
+    # When the message that brought us here was put in the `new` lane
+    served_new_message_of: float | None = None
     clear_cancellation: bool = False
     delete: bool = False
 
