@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 from reviewchain.prompts.review import structure_prompt
 from reviewchain.schemas.evidence import EVIDENCE_TRIMMED
 from reviewchain.schemas.request import parse_request
+from reviewchain.worker.input_tokens import estimate_tokens, shorten
 from reviewchain.worker.review.evidence import DOCUMENTS_UNLISTED, prepare_evidence
-from reviewchain.worker.review.trimming import estimate_tokens, shorten
 from tests.intake.samples import chunk, request_of, sample
 
 

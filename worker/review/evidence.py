@@ -8,8 +8,9 @@ from reviewchain.schemas.evidence import EVIDENCE_TRIMMED, Evidence, Extract
 from reviewchain.schemas.request import Application, ContextBlock, Document, EvidenceChunk, ReviewRequest
 from reviewchain.schemas.request_values import file_name
 from reviewchain.schemas.warning import JobWarning
+from reviewchain.worker.input_tokens import estimate_tokens, shorten
 from reviewchain.worker.review.documents import DocumentsByFile, documents_of, relevance_rank
-from reviewchain.worker.review.trimming import Piece, estimate_tokens, share_evenly, shorten
+from reviewchain.worker.review.trimming import Piece, share_evenly
 
 DOCUMENTS_UNLISTED = "documents_unlisted"
 

@@ -1,34 +1,13 @@
 """Share a token budget evenly among groups of texts."""
 
 import heapq
-import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-# Planning text is dense with numbers and codes, so this is below the usual 4. Counting bytes
-# charges other scripts more, as tokenizers do.
-BYTES_PER_TOKEN = 3.5
+from reviewchain.worker.input_tokens import estimate_tokens, shorten
+
 # Below about a paragraph, fewer whole texts are worth more than many stubs.
 _SHORTEST_CUT = 200
-_LAST_WORD = re.compile(r"\s\S{0,40}\Z")
-
-
-def estimate_tokens(*texts: str | None) -> int:
-    size = sum(len(text if text.isascii() else text.encode()) for text in texts if text)
-    return math.ceil(size / BYTES_PER_TOKEN)
-
-
-def shorten(text: str, tokens: int) -> str:
-    """The start of the text, ending with a whole sentence or word, so that no figure is cut in two."""
-    if estimate_tokens(text) <= tokens:
-        return text
-    start = text.encode()[: max(4, int(tokens * BYTES_PER_TOKEN))].decode(errors="ignore")
-    sentence_end = max(start.rfind(". "), start.rfind(".\n"))
-    if sentence_end > len(start) * 3 // 4:
-        return start[: sentence_end + 1]
-    last_word = _LAST_WORD.search(start, max(1, len(start) - 41))
-    return start[: last_word.start()].rstrip() if last_word else start
 
 
 @dataclass(frozen=True)

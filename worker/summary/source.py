@@ -5,7 +5,7 @@ Every step calls this, so it loads none of the text libraries.
 
 from reviewchain.schemas.summary_request import Source, SummaryRequest
 from reviewchain.schemas.warning import JobWarning
-from reviewchain.worker.review.trimming import shorten
+from reviewchain.worker.input_tokens import shorten
 from reviewchain.worker.summary.prose import count_words, language_of
 
 SOURCE_TRIMMED = "source_trimmed"
