@@ -35,6 +35,8 @@ class Aspect(BaseModel):
     detail: str | None = None
     quotes: list[Quote] = []
     policy_refs: list[str] = []
+    # Those of `policy_refs` whose numbers are in none of the supplied extracts
+    citations_not_found: list[str] = []
 
 
 class Requirement(BaseModel):

@@ -19,14 +19,23 @@ _PLAIN_MARKS = {
     **dict.fromkeys(_DASHES[1:], "-"),
     **dict.fromkeys("\x85\u2028\u2029", "\n"),
     **dict.fromkeys("\xa0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000", " "),
+    # Bullets, with the two that Word's symbol fonts leave in a PDF's text
+    **dict.fromkeys("•◦▪●\uf0a7\uf0b7", " "),
+    "×": "x",
     **dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", ""),
     **{mark: unicodedata.normalize("NFKC", mark) for mark in "ﬀﬁﬂﬃﬄﬅﬆ…"},
 }
-_GAP_CHARACTERS = f" \n\r\t\f\v-{_SOFT_HYPHEN}"
+_ASCII_GAPS = b" \n\r\t\f\v-"
+_GAP_CHARACTERS = _ASCII_GAPS.decode() + _SOFT_HYPHEN
+# How much of the skeleton each ASCII character makes
+_ASCII_LENGTHS = bytes(chr(code) not in _GAP_CHARACTERS for code in range(256))
 _GAP = re.compile(f"[{re.escape(_GAP_CHARACTERS)}]+")
 _LINE_BREAK = r"[ \t]*[\n\r\f]\s*"
 _LETTER = r"(?:[^\W\d_]|[\u0300-\u036f])"
 _HYPHENATION = re.compile(rf"(?<={_LETTER})(?:-{_LINE_BREAK}|{_SOFT_HYPHEN}\s*)(?={_LETTER})")
+# A writer of JSON often swaps double quotation marks for single ones; but 4" is not 4'.
+_ONE_QUOTATION_MARK = bytes.maketrans(b'"', b"'")
+_FEET_OR_INCHES = re.compile(r"""\d\s*(['"])""")
 _SPACE_IN_NUMBER = re.compile(r"(?<=\d)\s+(?=[.,]?\d)|(?<=\d[.,])\s+(?=\d)")
 # Chinese and Japanese do not mark where words end.
 _RUN = r"(?:[^\W_\u3040-\u9fff]|[\u0300-\u036f])+"
@@ -55,7 +64,6 @@ class QuoteFinder:
 
     def __init__(self, source: str) -> None:
         self._source = source
-        self._skeleton = _skeleton(source)
 
     def find(self, quote: str) -> tuple[int, int] | None:
         """Where the quote first stands, as `source[start:end]`; None if it is not there.
@@ -91,6 +99,10 @@ class QuoteFinder:
         return any(word.start() < position < word.end() for word in nearby)
 
     @cached_property
+    def _skeleton(self) -> str:
+        return _skeleton(self._source)
+
+    @cached_property
     def _block_starts(self) -> list[int]:
         """Where each block of the source begins in the skeleton."""
         blocks = (self._source[start : start + _BLOCK] for start in range(0, len(self._source), _BLOCK))
@@ -100,8 +112,9 @@ class QuoteFinder:
         """The place in the source of the character at this index of the skeleton."""
         block = bisect_right(self._block_starts, index) - 1
         start = block * _BLOCK
-        ends = list(accumulate(map(_skeleton_length, self._source[start : start + _BLOCK])))
-        return start + bisect_right(ends, index - self._block_starts[block])
+        text = self._source[start : start + _BLOCK]
+        lengths = text.encode().translate(_ASCII_LENGTHS) if text.isascii() else map(_skeleton_length, text)
+        return start + bisect_right(list(accumulate(lengths)), index - self._block_starts[block])
 
 
 def _plain(text: str) -> str:
@@ -116,8 +129,10 @@ def _plain(text: str) -> str:
 
 
 def _skeleton(text: str) -> str:
+    if text.isascii():
+        return text.encode().translate(_ONE_QUOTATION_MARK, _ASCII_GAPS).decode()
     encoded = _plain(text).replace(_SOFT_HYPHEN, "").encode("utf-8", "surrogatepass")
-    return encoded.translate(None, b" \n\r\t\f\v-").decode("utf-8", "surrogatepass")
+    return encoded.translate(_ONE_QUOTATION_MARK, _ASCII_GAPS).decode("utf-8", "surrogatepass")
 
 
 @lru_cache(maxsize=4096)
@@ -135,6 +150,8 @@ def _reads_the_same(quote: str, passage: str) -> bool:
     if quote == passage:
         return True
     if _skeleton(quote) != _skeleton(passage):
+        return False
+    if _FEET_OR_INCHES.findall(quote) != _FEET_OR_INCHES.findall(passage):
         return False
     ours, theirs = _joints(quote), _joints(passage)
     return all(

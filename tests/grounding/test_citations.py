@@ -17,9 +17,14 @@ POLICY = [
     ),
     chunk("Policy T21 and Policy SLE 4 apply, with ESD15, S/TR1 and Core Policy 35.", source="policy"),
     chunk("Each home has 2 cycle spaces, at 20 mph.", source="policy", section_ref="D1"),
+    chunk("Policy Bicester 12 expects 300 cyclists a day.", source="policy"),
 ]
-APPLICATION = chunk("There are 96 of them, as paragraph 109 and Policy BSC3 ask.")
-CHECKER = CitationChecker(prepare_evidence(parse_request(request_of(APPLICATION, *POLICY)), 150_000))
+APPLICATION = [
+    chunk("There are 96 of them, as paragraph 109 and Policy BSC3 ask."),
+    chunk("4.3.2 Trips are set out in Table 7.1."),
+    chunk("The crossing follows LTN 1/20 Table 10-2."),
+]
+CHECKER = CitationChecker(prepare_evidence(parse_request(request_of(*APPLICATION, *POLICY)), 150_000))
 
 
 @pytest.mark.parametrize(
@@ -53,6 +58,10 @@ CHECKER = CitationChecker(prepare_evidence(parse_request(request_of(APPLICATION,
         "Policy BSC3",
         "LTP4 Core Policy 35",
         "TAN 18, para 115",
+        "NPF4 Policy 35",
+        "Policy Bicester 12",
+        "National Planning Policy Framework 115",
+        "LTN 1/20 Table 10-2",
         "LTN 1/20",
         "Local Transport Note 1/20 (July 2020)",
         "NPPF 2024",
@@ -89,6 +98,10 @@ def test_supported(citation):
         "NPPF para 20",
         "NPPF para 88",
         "NPPF para 96",
+        "NPPF para 300",
+        "Policy Bicester 13",
+        "LTN 1/20 para 4.3.2",
+        "LTN 1/20 Table 7-1",
         "NPPF 112",
         "NPPF (2024) 112",
         "NPPF para 118(a)",

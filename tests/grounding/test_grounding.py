@@ -57,6 +57,12 @@ def test_quotes_get_their_source_or_are_dropped():
     assert [(each.code, "98 cycle" in each.message) for each in warnings] == [("quote_not_found", True)]
 
 
+def test_bold_type_is_not_part_of_a_quote_but_a_single_star_is():
+    evidence = [{"text": "The **primary access** passes a Grade II* listed bridge."}]
+    review, _ = grounded(quotes=["The primary access passes", "a Grade II listed bridge"], evidence=evidence)
+    assert [quote.text for quote in review.aspects[0].quotes] == ["The primary access passes"]
+
+
 def test_a_quote_cannot_join_two_extracts():
     review, _ = grounded(quotes=["each dwelling. Cyclists will share"])
     assert review.aspects[0].quotes == []
@@ -67,6 +73,7 @@ def test_an_unknown_citation_is_marked_and_named_once_and_the_verdict_stands():
     rows = [(row.citation_not_found, row.compliant, row.notes) for row in review.policy_compliance]
     assert rows == [(False, True, None), (True, True, None)]
     assert review.aspects[0].policy_refs == ["Plan T9", "NPPF para 115", "Plan T4"]
+    assert review.aspects[0].citations_not_found == ["Plan T9", "NPPF para 115"]
     assert [each.message.split('"')[1] for each in warnings] == ["Plan T9", "NPPF para 115"]
 
 

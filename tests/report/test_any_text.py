@@ -21,6 +21,7 @@ MARKUP = [
     *["\n\n", "    ", "```", "~~~", "---", "===", "**", "1. ", "2) ", "- ", "> ", "## ", "\n## ", "\n: "],
     *["<b>", "</b>", "<!--", "-->", "<script>", "<img src=x>", "<?", "<br>", "&amp;", "&#60;", "&lt", "<3"],
     *["![", "](", "[a]", "[a]: ", "[a](http://evil.example)", "<http://evil.example>", "www.evil.example"],
+    *["evil.org", ".uk"],
     *["http://evil.example/a_b", "a@evil.example", "{{ 7*7 }}", "{% x %}", "{: onclick=x}", "|---|---|"],
     *[f"[a]({samples.PLAN_URL})", f"]({samples.ASSESSMENT_URL})", f"<{samples.PLAN_URL}>"],
 ]
@@ -89,6 +90,7 @@ def result_of(a, b, c, detail):
     )
     for aspect, text in zip(review.aspects, (a, b, c, a, b), strict=True):
         aspect.key_issue, aspect.analysis = text, detail
+    review.aspects[3].citations_not_found = [f"x{c}", b]
     review.aspects[1].quotes[0].text, review.aspects[1].quotes[0].document = a, b
     review, _ = add_prose(review, {"Cycle Routes": detail, "Policy Compliance": detail}, samples.URLS)
     # As if edited by hand, so never cleaned
@@ -176,7 +178,10 @@ def test_ordinary_sentences_read_the_same_in_raw_markdown(sentence):
     assert ProseCleaner([]).clean(sentence) == sentence
 
 
-@pytest.mark.parametrize("address", ["https://evil.example/a", "www.evil.example", "a@evil.example"])
+@pytest.mark.parametrize(
+    "address",
+    ["https://evil.example/a", "www.evil.example", "a@evil.example", "example.org/a", "example.co.uk"],
+)
 def test_a_bare_address_is_broken_up_so_that_no_host_links_it(address):
     for written in (escape(f"See {address}"), ProseCleaner([]).clean(f"See {address}")):
         assert address not in written

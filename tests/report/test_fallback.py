@@ -41,6 +41,7 @@ def test_a_whole_reply_gives_four_fields_under_our_title_and_notice():
         FALLBACK.replace("## Recommendations\n", "## 7. Recommendations\n\nThe applicant should:\n"),
         FALLBACK.replace("**Overall Rating:** RED", "**Overall Rating: 🔴 Red** (object)"),
         FALLBACK.replace("**Overall Rating:** RED", "### Overall Rating\n\nRED"),
+        FALLBACK.replace(":** RED", ":** RED – we object to the loss of the green corridor"),
         FALLBACK.replace("| Junctions | AMBER", "| **junctions** | **Amber**"),
     ],
 )
@@ -113,6 +114,14 @@ def test_a_reply_with_no_content_is_refused(reply):
         samples.fallback(reply)
 
     assert refusal.value.code == "invalid_reply"
+
+
+def test_an_apology_is_refused_unless_a_report_follows_it():
+    apology = "I'm sorry, but I can't assess the drawings from the evidence supplied."
+
+    with pytest.raises(ReplyError):
+        samples.fallback(apology)
+    assert samples.fallback(f"{apology}\n\n{FALLBACK}").review.overall_rating == "red"
 
 
 def test_a_field_corrected_by_hand_is_announced():

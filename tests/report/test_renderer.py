@@ -47,6 +47,16 @@ def test_each_notice_is_shown_when_it_applies(format):
 
 
 @pytest.mark.parametrize("format", FORMATS)
+def test_a_citation_that_only_an_aspect_makes_is_marked_there(format, tmp_path):
+    result = samples.two_phase()
+    result.review.aspects[2].citations_not_found = ["NPPF para 99", "LTN 1/20 Table 5-2", "Policy T9"]
+
+    for renderer in (RENDERER, renderer_with(tmp_path, LETTER)):
+        [line] = [line for line in renderer.render(result, format).split("\n") if "Cited, but" in line]
+        assert re.search("not found in the supplied extracts:.* NPPF para 99; Policy T9", line)
+
+
+@pytest.mark.parametrize("format", FORMATS)
 def test_prose_that_contradicts_an_edited_rating_is_not_shown(format):
     result = samples.two_phase()
     assert "This aspect is rated red" in RENDERER.render(result, format)

@@ -15,6 +15,7 @@ ROUTES = '<aspect name="Cycle Routes">\nPaint only.\n</aspect>\n'
         "<ASPECT NAME = 'cycle routes' >Paint only.</Aspect >",
         "<aspect name=cycle_routes>Paint only.</aspect>",
         '<aspect rating="red" name=“2. Cycle Routes”>\r\n    Paint only.\r\n</aspect>',
+        '<aspect name="Cycle Routes">\n<![CDATA[\nPaint only.\n]]>\n</aspect>',
         ROUTES * 2,
         f'<think><aspect name="Cycle Routes">Draft.</aspect></think>{ROUTES}',
         f'{ROUTES}<think>\n<aspect name="Junctions">Draft.</aspect></think>',

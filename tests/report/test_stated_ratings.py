@@ -54,6 +54,19 @@ Overall rating: AMBER
 The application is rated green overall.
 Cycle Routes is rated amber.
 Cycle Parking and Cycle Routes are rated red.
+On balance this aspect merits a red assessment.
+For these reasons the aspect receives a red.
+This leaves junctions at red.
+That puts this aspect in the red category.
+The aspect has been downgraded from amber to red.
+The rating would be amber with a crossing, but as submitted it is red.
+The rating is not amber but red.
+Although the TA claims compliance, our assessment is red.
+Because the applicant shows no crossing this aspect is rated red.
+The shortfall against the council's standard justifies a red rating.
+The scheme is rated red for junctions.
+This is rated red by the group.
+Overall the scheme is green.
 Rating:&nbsp;GR&#69;EN"""
 
 RIGHT = """\
@@ -96,6 +109,16 @@ Junctions: green phases are short.
 The sheltered, considered layout is operated by Green Travel Ltd.
 The flow rate on green is low.
 Tighter corners raise the rating from amber to green.
+The scheme is rated amber for junctions.
+The application merits an amber rating on this aspect.
+Segment 3 (Mill Lane) is rated red because of its 40mph limit.
+The route to the station is rated red.
+The applicant ran the Junction Assessment Tool. Three arms were tested. All scored red.
+The right turn merits a red rating under the JAT.
+The highway authority rated the junction red in its LCWIP.
+The Walking, Cycling and Horse-Riding Assessment rates the link green.
+Flood risk is rated green by the Environment Agency.
+Cycle routes (green) and footpaths (red) are marked on the masterplan.
 Rated capacity is reached on Green Lane."""
 
 

@@ -17,14 +17,16 @@ _WEB_URL = re.compile(r"https?://[^\s/]", re.IGNORECASE)
 
 # Brackets as in "[2019] EWHC 12": with nothing after them to make a link or a definition of one.
 PLAIN_BRACKETS = r"\[[^\W_][A-Za-z0-9 ,'-]*+(?:\.\d++)*+\](?=[^(:\[])"
+# The dot by which a renderer knows a domain name: "www.example", "cyclestreets.net"
+_DOMAIN_DOT = re.compile(r"\.(?:(?<=[wW]{3}\.)|(?<=[^\W_]\.)(?=(?:com?|org|net|gov|info|io|eu|uk)\b))")
 # What prose and values alike may not hold. Each branch starts with a literal, which keeps the search fast.
-ACTIVE = r"""
+ACTIVE = rf"""
     \[ | \] | `
   | <(?![ \d=])                      # HTML and autolinks, but not "<2 m"
   | ~(?:(?=~)|(?<=[^\s(]~))          # strikethrough, but not "~50 m"
   | @(?<=\S@)(?=\S)                  # an address that a renderer would link
   | ://[\w.-]*+                      # and a bare URL, likewise
-  | \.(?<=[wW]{3}\.)[\w.-]*+
+  | {_DOMAIN_DOT.pattern}[\w.-]*+
 """
 _MARKUP = re.compile(
     rf"""
@@ -35,6 +37,8 @@ _MARKUP = re.compile(
     )""",
     re.VERBOSE,
 )
+# Most values have nothing to escape, and this finds that out several times faster than `_MARKUP`.
+_SUSPECT = re.compile(r"[][`<~@\\|*_&]")
 _BLOCK_MARK = re.compile(r"[#>+=:!{-]|\d++[.)](?=\s|$)")
 
 
@@ -54,12 +58,19 @@ def one_line(text: str) -> str:
 
 def escape(text: str) -> str:
     """`text` on one line, safe in a sentence, a heading, a list item, a table cell or a link's label."""
-    line = _MARKUP.sub(lambda found: found["plain"] or inert(found[0]), one_line(text))
+    line = one_line(text)
+    if _SUSPECT.search(line) or has_address(line):
+        line = _MARKUP.sub(lambda found: found["plain"] or inert(found[0]), line)
     line = escape_block_mark(line)
     # These would close a heading, or one of Python-Markdown's attribute lists.
     if line.endswith(("#", "}")) and line != "\\#":
         return line[:-1] + inert(line[-1])
     return line
+
+
+def has_address(text: str) -> bool:
+    """Whether a renderer might find a web address in `text`."""
+    return "://" in text or _DOMAIN_DOT.search(text) is not None
 
 
 def escape_block_mark(line: str) -> str:

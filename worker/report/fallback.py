@@ -20,6 +20,12 @@ _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
 _UNDERLINED = re.compile(r"(?:\A|(?<=\n\n))(\w[^\n|*]{0,80})\n(=|-)\2\2++ *$", re.M)
 # The first heading, after at most a line such as "Here is the review:"
 _OPENING = re.compile(r"(?:(?:here|below|sure|certainly)\b[^\n]{0,200}\n\s*+)?#{1,2} ([^\n]*)", re.I)
+# A few lines that decline the task, sent with an ordinary stop reason
+_APOLOGY = re.compile(
+    r"(?:unfortunately,? )?(?:sorry|i apologi[sz]e|i(?:['’]m| am) (?:sorry|afraid|unable|not able)"
+    r"|i (?:cannot|can['’]t|won['’]t))\b[^#]{0,800}",
+    re.I,
+)
 
 
 def read_fallback(
@@ -27,12 +33,13 @@ def read_fallback(
 ) -> tuple[Review, list[JobWarning]]:
     """The review that a fallback reply holds. `urls` are the request's document URLs.
 
-    Raises ReplyError (`invalid_reply`) if the reply has nothing but headings.
+    Raises ReplyError (`invalid_reply`) if the reply has nothing but headings, or an apology.
     """
     written = _without_title(_unwrapped(without_thinking(text)), application.reference)
     cleaner = ProseCleaner(urls, keep_headings=True)
     body = cleaner.clean(written)
-    if not any(re.search(r"[^\W_]", line) for line in body.split("\n") if not line.startswith("#")):
+    has_words = any(re.search(r"[^\W_]", line) for line in body.split("\n") if not line.startswith("#"))
+    if not has_words or (_APOLOGY.fullmatch(body) and "overall rating" not in body.lower()):
         raise ReplyError(
             ErrorCode.INVALID_REPLY, "The fallback reply held no report. Replay the review to try again."
         )

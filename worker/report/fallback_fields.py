@@ -17,7 +17,11 @@ READABLE_FIELDS = ("overall_rating", "aspects", "recommendations", "suggested_co
 _OVERALL_LABEL = re.compile(r"\W*overall rating\s*(?:[:–—-]|$)(.*)", re.I)
 # A colour alone, or with a gloss set apart from it: "RED (object)"
 _RATING = re.compile(r"[^\w\[<{]*(red|amber|green)(?:[^\w?/]*|(?:\.| ?[(–—]| -) ?(\w.*))", re.I)
-_DOUBT = re.compile(r"\b(?:red|amber|green|or|if|provisional\w*|tbc|tbd|draft)\b|\?", re.I)
+_DOUBT = re.compile(
+    r"\b(?:(?:red|amber|green)(?![ -](?:line|belt|corridor|space|lane|infrastructure))"
+    r"|or|if|provisional\w*|tbc|tbd|draft)\b|\?",
+    re.I,
+)
 _GAP = re.compile(
     r"\W*|etc\W*|tb[cd]\W*|[\[<{(].*[\]>})]|.*(?:\.\.\.|…)[ )\]]*",
     re.I,

@@ -17,6 +17,7 @@ from reviewchain.worker.report.escaping import (
     PLAIN_BRACKETS,
     escape,
     escape_block_mark,
+    has_address,
     inert,
     markdown_link,
     showable,
@@ -63,7 +64,7 @@ class ProseCleaner:
         text = showable(text).expandtabs(4)
         if text.lstrip("\n").startswith(" "):
             text = textwrap.dedent(text)
-        lines = "\n".join(map(self._line, text.split("\n")))
+        lines = "\n".join(line and self._line(line) for line in text.split("\n"))
         return re.sub(r"\n\n\n+", "\n\n", lines).strip()
 
     def _line(self, line: str) -> str:
@@ -100,7 +101,7 @@ class ProseCleaner:
         return content if content[0] in "+-" else escape_block_mark(content)
 
     def _inline(self, text: str) -> str:
-        if _SUSPECT.search(text) or "://" in text or "www." in text.lower():
+        if _SUSPECT.search(text) or has_address(text):
             return _MARKUP.sub(self._defuse, text)
         return text
 

@@ -20,6 +20,7 @@ _TAG = re.compile(r"<\s*+(/?)\s*+aspect\b([^<>]{0,200})>", re.IGNORECASE)
 # Between sections: a block at the start of a line, to its end or the reply's
 _LATER_THINKING = re.compile(r"^[ \t]*+<(think|thinking)>.*?(?:</\1>|\Z)", re.I | re.M | re.S)
 _NAME = re.compile(r"""name\s*=\s*\\?["'“”‘’]?([^"'“”‘’=]*)""", re.IGNORECASE)
+_CDATA = re.compile(r"<!\[CDATA\[(.*)\]\]>", re.S)
 _NAMES = {name.lower().replace(" ", ""): name for name in ASPECT_NAMES}
 
 
@@ -37,9 +38,10 @@ def read_sections(text: str, *, cut_off: bool) -> dict[AspectName, str]:
     versions: dict[AspectName, set[str]] = defaultdict(set)
     whole: dict[AspectName, str] = {}
     try:
-        sections = list(_sections(_LATER_THINKING.sub("", without_thinking(text))))
+        text = without_thinking(text)
     except ReplyError:  # The reply ended while the model was still thinking.
         return {}
+    sections = list(_sections(_LATER_THINKING.sub("", text) if "<think" in text.lower() else text))
     if cut_off and sections and not sections[-1][2]:
         sections.pop()
     for name, prose, closed in sections:
@@ -62,6 +64,8 @@ def _sections(text: str) -> Iterator[tuple[AspectName | None, str, bool]]:
         # Text and then a second closing tag: the first one was part of the prose.
         goes_on = closed and len(following) == 2 and following[1][0] and following[0][2].strip()
         name = _NAME.search(attributes)
+        if wrapped := _CDATA.fullmatch(prose.strip()):
+            prose = wrapped[1]
         yield aspect_named(name[1] if name else attributes), prose, closed and not goes_on
 
 

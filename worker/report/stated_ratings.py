@@ -29,7 +29,7 @@ _SELF = "(?:this|the) (?:aspect|section|topic|area)|this|it"
 _SUBJECT = rf"\b(?P<subject>{_ASPECT}|{_WHOLE}|{_SELF})\b"
 _FILLER = (
     r"(?:['’]s|[ ,](?:is|are|was|has|have|been|be|must|should|remains?|stays?|now|also|still|here|thus"
-    r"|therefore|itself|which|aspect|section|provision|given|gets|receives|earns|merits|warrants|an?|the"
+    r"|therefore|itself|which|aspect|section|provision|given|gets|receives|earns?|merits?|warrants?|an?|the"
     r"|as|at|rag|\w+ly)\b|,)*"
 )
 _RATING = r"(?:rating|rag(?: status| score)?)"
@@ -38,9 +38,11 @@ _LINKS = r"[ :=|(\[–—-]*+'?"
 # What comes just before the colour. An unnamed group holds words that may name the subject.
 _PHRASES = re.compile(
     rf"\b(?:{_RATING}(?: (?:for|of|on) ([\w '’]{{1,40}}?)| \(([\w ]{{1,30}})\))??{_FILLER}(?: of)?"
+    rf"|rating is not \w+,? but|rating\b.*\bit (?:is|remains)|our (?:assessment|verdict){_FILLER}"
+    r"|(?:rating (?:is|was|has been) (?:raised|lowered|changed)|(?:up|down)graded)(?: from \w+)? to"
     r"|(?:rated|graded|scored|scores|(?:assessed|judged|classed|classified|marked)(?= as))"
     r"(?: (?:as|an?|overall|\w+ly))*"
-    rf"|(?:rate[sd]?|graded?|assess|rating) ({_ASPECT}|it|them|this|(?:this|the)(?: [\w'’]+){{1,3}}?)"
+    rf"|(?P<verb>rate[sd]?|graded?|assess|rating) ({_ASPECT}|it|them|this|(?:this|the)(?: [\w'’]+){{1,3}}?)"
     r"(?: overall)?(?: as)?(?<! than)(?<! not)(?<! to)"
     rf"|(?P<label>assessment|verdict|status|score|grade|conclusion) ?[:=–—-]){_LINKS}$"
 )
@@ -50,15 +52,19 @@ _ROLL_CALL = re.compile(
     rf"(?:^|(?<=\. )|(?<=\n))((?:{_LISTED}(?:, and |, | and )?){{1,5}}+) (?:is|are) (?:rated )?(\w+)\."
 )
 _NAMED_LABEL = re.compile(
-    rf"\b(?P<subject>{_ASPECT}|overall|this aspect)(?: (?:is|are|remains)(?: therefore)?| ?[:=|(\[–—-])"
-    rf"{_LINKS}$"
+    rf"\b(?P<subject>{_ASPECT}|overall|th(?:is|e) aspect)"
+    r"(?:(?<=overall),? the (?:application|scheme|proposal))?"
+    rf"(?: (?:is|are|remains)(?: therefore)?|(?<=aspect)(?: in)?{_FILLER}| ?[:=|(\[–—-]){_LINKS}$"
 )
-_NOUN_AFTER = re.compile(rf"'?[ -](?:{_RATING}|rated|verdict)\b(?: (?:for|on|of|given to) ([\w ]{{1,40}}))?")
+_PLACED = re.compile(rf"\b(?:leaves|puts|places|keeps) (?P<subject>{_ASPECT}|{_SELF}) (?:at|in the) $")
+_NOUN_AFTER = re.compile(
+    rf"'?[ -](?:{_RATING}|rated|verdict|assessment|grading)\b(?: (?:for|on|of|given to) ([\w ]{{1,40}}))?"
+)
 # A colour that ends its phrase, unlike that of "green space"
 _PHRASE_ENDS = re.compile(
     r" *+(?:$|[^\w\s-]|-(?!\w))| (?:overall|because|as|since|for|due|owing|given|on|in|at|by|with|and|but|or"
     r"|while|whereas|although|though|despite|until|pending|subject|rather|not|so|which|here|only|to|under"
-    r"|against|based|reflect\w*|is|was|the|this|therefore|\w+ly)\b"
+    r"|against|based|category|reflect\w*|is|was|the|this|therefore|\w+ly)\b"
 )
 # After these, a colour is a rating whatever follows.
 _EMPHATIC = re.compile(r"(?:rating ?[:=]|\b(?:is|are|be|been)(?: therefore| \w+ly)? rated) $")
@@ -66,6 +72,7 @@ _SUBJECT_BEFORE = re.compile(rf"{_SUBJECT}{_FILLER}[ :|(–—-]*$")
 _SUBJECT_AFTER = re.compile(r"'? (?:(overall)\b|(?:for|on) ([\w ]{1,40}))")
 _ANY_SUBJECT = re.compile(_SUBJECT)
 _CLAUSE_START = re.compile(r"[,:(–—]|\b(?:and|but|so|hence|therefore|thus|why)\b")
+_ASIDE = re.compile(r" \([^()]*+\)")
 _HEDGE = re.compile(
     r"\b(?:(?<!we )(?<!i )would|could|might|may|if|unless|not|never|cannot|no longer|than|instead of|short of"
     r"|prevents?|precludes?|rules? out|avoids?|to (?:be|achieve|reach|earn|merit|justify|secure|warrant|get)"
@@ -76,8 +83,16 @@ _CONDITION_AFTER = re.compile(r"(?: rating)?,? (?:only )?(?:if|once|when|would|c
 _TOOL = re.compile(r"\b(?:jat|junction assessment|clos|level of service|tool|breeam)\b")
 _NOT_OURS = re.compile(
     r"\b(?:movements?|turns?|arms?|audit|applicant|developer|consultants?|transport (?:assessment|statement)"
-    r"|active travel england)\b"
+    r"|active travel england|ta|das|travel plan|authority|council|national highways|officers?|lcwip|segments?"
+    r"|route assessments?|route to)\b"
 )
+_US = r"\b(?:we|us|our|i|(?:this|the) (?:group|campaign|review))\b"
+_OURS = re.compile(rf"{_US}|\baspect (?:is|has been) $")
+_BY_OTHERS = re.compile(rf" by (?!{_US}|virtue|reason)")
+# Whoever's failing comes before these, the judgement is ours.
+_JUDGED = re.compile(r"\b(?:justif(?:y|ies)|warrants?|merits?|results? in|leads? to|means?) (?:an?|the) $")
+# A document that does the rating: "the study rates the link amber"
+_RATER = re.compile(r"\b(?:assessment|statement|study|report|survey|note|plan|guidance) $")
 _TOPICS = {
     "parking": "Cycle Parking",
     "route": "Cycle Routes",
@@ -143,23 +158,29 @@ def _statements(text: str) -> Iterator[_Statement]:
         before = re.sub(r"(:|rating) *+\n\s*+$", r"\1 ", plain[max(start - _REACH, 0) : start])
         before = re.sub(r"\s\s+|\xa0", " ", _SENTENCE_END.split(before)[-1])
         after = _SENTENCE_END.split(plain[end : end + _REACH], maxsplit=1)[0]
-        if statement := _statement(before, found[0], after):
+        earlier = plain[max(start - 3 * _REACH, 0) : start].rpartition("\n")[2]
+        if statement := _statement(before, found[0], after, earlier):
             yield statement
 
 
-def _statement(before: str, colour: str, after: str) -> _Statement | None:
+def _statement(before: str, colour: str, after: str, earlier: str) -> _Statement | None:
+    """`before` and `after` are the rest of the colour's sentence; `earlier` reaches into its paragraph."""
     phrase = _rating_phrase(before, after)
     if phrase is None:
         return None
     lead, inner = phrase
-    clause = _CLAUSE_START.split(lead)[-1]
+    clause = _CLAUSE_START.split(_ASIDE.sub("", lead))[-1]
     if _HEDGE.search(clause[-45:]) or _CONDITION_AFTER.match(after):
         return None
     subject = _named_subject(lead, inner, after)
-    if lead.strip() and not re.search(r"\b(?:we|our)\b", clause):
+    if lead.strip() and not _OURS.search(clause):
         credit = after if re.match("(?: rating)? (?:by|from|in|under) ", after) else ""
         scope = clause + credit if subject else before + after
-        if _NOT_OURS.search(clause + inner + credit) or _TOOL.search(scope):
+        # A place is scored by a tool, which an earlier sentence may name.
+        if not subject and re.search(r"\bscore[sd] $", before):
+            scope += earlier
+        rater = credit if _JUDGED.search(clause) else clause + inner + credit
+        if _NOT_OURS.search(rater) or _TOOL.search(scope) or _BY_OTHERS.match(after):
             return None
     return _Statement(colour, subject, f"{lead} {inner}")
 
@@ -172,12 +193,18 @@ def _rating_phrase(before: str, after: str) -> tuple[str, str] | None:
         return None
     if phrase := _PHRASES.search(before):
         lead = before[: phrase.start()]
+        if phrase["verb"] and _RATER.search(lead) and not _OURS.search(lead):
+            return None
         if phrase["label"] and lead.endswith(("transport ", "junction ")):
             return None
-        return lead, phrase[1] or phrase[2] or phrase[3] or ""
-    if label := _NAMED_LABEL.search(before):
-        return before[: label.end("subject")], ""
-    stands_alone = not before.strip("# ") and re.match(r" *(?:$|[(–—]|- )", after)
+        return lead, phrase[1] or phrase[2] or phrase[4] or ""
+    if label := _NAMED_LABEL.search(before) or _PLACED.search(before):
+        # "Cycle routes (green) and footpaths (red)" is the key to a drawing.
+        is_a_key = (
+            before.endswith("(") and re.match(r"\),? (?:and|are|is)\b", after) and "aspect" not in before
+        )
+        return None if is_a_key else (before[: label.end("subject")], "")
+    stands_alone = before.strip("#:, ") in ("", "hence", "therefore") and re.match(r" *(?:$|[(–—]|- )", after)
     return (before, "") if stands_alone else None
 
 
@@ -186,9 +213,9 @@ def _named_subject(lead: str, inner: str, after: str) -> str:
         return named["subject"]
     leading = _SUBJECT_BEFORE.search(lead.rstrip())
     # "Overall, ..." and "... is rated green overall" only sum up.
-    if leading and not leading[0].startswith("overall,"):
-        return leading["subject"]
+    first = leading["subject"] if leading and not leading[0].startswith("overall,") else ""
     trailing = _SUBJECT_AFTER.match(after)
-    if trailing and (named := _ANY_SUBJECT.match((trailing[1] or trailing[2]).removeprefix("the "))):
-        return "" if named["subject"] == OVERALL and lead.strip() else named["subject"]
-    return ""
+    named = _ANY_SUBJECT.match((trailing[1] or trailing[2]).removeprefix("the ")) if trailing else None
+    last = "" if not named or (named["subject"] == OVERALL and lead.strip()) else named["subject"]
+    # "The scheme is rated amber for junctions" is about the junctions.
+    return last if last and re.fullmatch(_WHOLE, first) else first or last

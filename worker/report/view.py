@@ -84,7 +84,8 @@ def _structured(result: ReviewResult) -> dict[str, Any]:
     ratings = ratings_of(review)
     urls = [document.url for document in review.key_documents or [] if document.url]
     cleaner = ProseCleaner([*urls, *review.linked_urls])
-    aspects = [_aspect(aspect, cleaner, ratings) for aspect in review.aspects or []]
+    marked = {row.policy_source for row in review.policy_compliance or [] if row.citation_not_found}
+    aspects = [_aspect(aspect, cleaner, ratings, marked) for aspect in review.aspects or []]
     documents = [_document(document) for document in review.key_documents or []]
     groups = {name: [d for d in documents if d["category"] == name] for name in DOCUMENT_CATEGORIES}
     return {
@@ -111,13 +112,19 @@ def _summary(review: Review, ratings: dict[str, str]) -> str:
     return "" if any(contradictions(summary, OVERALL, ratings)) else summary
 
 
-def _aspect(aspect: Aspect, cleaner: ProseCleaner, ratings: dict[str, str]) -> dict[str, Any]:
+def _aspect(
+    aspect: Aspect, cleaner: ProseCleaner, ratings: dict[str, str], marked: set[str]
+) -> dict[str, Any]:
+    """`marked` holds the citations that the matrix shows as not found."""
     prose, notice = escape(aspect.key_issue), notices.KEY_ISSUE_ONLY
     for text, its_notice in ((aspect.detail, ""), (aspect.analysis, notices.NOTES_ONLY)):
         cleaned = cleaner.clean(text or "")
         if cleaned and not any(contradictions(cleaned, aspect.name, ratings)):
             prose, notice = cleaned, its_notice
             break
+    # Part of the prose, so that a user's template shows it without knowing of it.
+    if unmarked := [citation for citation in aspect.citations_not_found if citation not in marked]:
+        prose += f"\n\n**Cited, but {notices.NOT_FOUND}:** {escape('; '.join(unmarked))}"
     return {
         "name": aspect.name,
         "rating": aspect.rating,
@@ -126,6 +133,7 @@ def _aspect(aspect: Aspect, cleaner: ProseCleaner, ratings: dict[str, str]) -> d
         "notice": notice,
         "quotes": [{**dict(quote), "source": _source(quote)} for quote in aspect.quotes],
         "policy_refs": aspect.policy_refs,
+        "citations_not_found": aspect.citations_not_found,
     }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 
 from reviewchain.schemas.evidence import Evidence
-from reviewchain.worker.review.locators import Locator, read_locators
+from reviewchain.worker.review.locators import Locator, names_in, read_locators
 
 _ILLUSTRATIONS = {"table", "figure"}
 _RANGE = re.compile(r"[0-9] ?(?:to|[‐‑–—-]) ?[A-Z]*[0-9]")
@@ -20,25 +20,27 @@ class CitationChecker:
         labels = (label for extract in policy for label in (extract.section, extract.document) if label)
         self._policy_labels = list(dict.fromkeys(labels))
         self._policy_texts = [extract.text for extract in policy]
+        # Each with its document's title
         self._other_texts = [
-            *(text for extract in other for text in (extract.section, extract.text) if text),
-            *(block.text for block in evidence.context),
+            *((text, each.document or "") for each in other for text in (each.section, each.text) if text),
+            *((block.text, block.title or "") for block in evidence.context),
         ]
         self._locators_in = cache(lambda text: list(read_locators(text)))
 
     def is_supported(self, citation: str) -> bool:
         """False if any paragraph, table or policy number in it is in no extract. True if it has none."""
-        return all(map(self._is_supplied, filter(_is_checkable, read_locators(citation))))
+        checkable = filter(_is_checkable, read_locators(citation))
+        return all(self._is_supplied(cited, citation) for cited in checkable)
 
-    def _is_supplied(self, cited: Locator) -> bool:
+    def _is_supplied(self, cited: Locator, citation: str) -> bool:
         return any(
             _is_same(cited, seen, in_policy)
-            for text, in_policy in self._candidates(cited)
+            for text, in_policy in self._candidates(cited, citation)
             for seen in self._locators_in(text)
             if seen.number.startswith(cited.number)
         )
 
-    def _candidates(self, cited: Locator) -> Iterator[tuple[str, bool]]:
+    def _candidates(self, cited: Locator, citation: str) -> Iterator[tuple[str, bool]]:
         """The texts that could hold the number, likeliest first: reading every text is slow."""
         yield from ((label, True) for label in self._policy_labels)
         first, *rest = cited.number.split(".")
@@ -46,7 +48,12 @@ class CitationChecker:
         start = rf"{cited.letters}\W?{first}" if cited.glued else rf"{first}(?<!\d{first})"
         written = re.compile(r"\W".join([start, *rest]) + r"(?!\d)")
         yield from ((text, True) for text in self._policy_texts if written.search(text))
-        yield from ((text, False) for text in self._other_texts if written.search(text))
+        # An application has its own paragraph 4.3.2 and Table 5.2, which are not those of LTN 1/20.
+        may_be_its_own = bool(rest) or cited.kind in (*_ILLUSTRATIONS, "section")
+        names = names_in(citation) if may_be_its_own else []
+        for text, title in self._other_texts:
+            if written.search(text) and (not names or any(name in text or name in title for name in names)):
+                yield text, False
         yield from ((text, True) for text in self._texts_with_ranges)
 
     @cached_property
@@ -78,8 +85,10 @@ def _is_same(cited: Locator, seen: Locator, in_policy: bool) -> bool:
         return in_policy
     if cited.kind and seen.kind:
         return _kinds_agree(cited, seen)
+    if not is_whole or seen.kind:
+        return True
     # A bare whole number is everywhere in an application, and names no table.
-    return not is_whole or bool(seen.kind) or (in_policy and cited.kind not in _ILLUSTRATIONS)
+    return in_policy and cited.kind not in _ILLUSTRATIONS and not seen.precedes_word
 
 
 def _kinds_agree(cited: Locator, seen: Locator) -> bool:

@@ -23,6 +23,8 @@ _POSITIONS: dict[Rating, str] = {
 # Quotation marks and ellipses around a quote say that it is one; they are not part of it.
 _WRAPPING = re.compile(r"""\A["“«'‘]?(?:\.\.\.|…)?|(?:\.\.\.|…)?["”»'’]?\Z""")
 _LINE_END_HYPHEN = re.compile(r"(?<=[^\W\d])-[ \t]*\n\s*")
+# PDF converters write bold type this way. A single star can carry meaning: "Grade II*".
+_BOLD = "**"
 _LONGEST_NAMED_QUOTE = 200
 
 
@@ -34,7 +36,10 @@ def ground(assessment: Assessment, evidence: Evidence) -> tuple[Review, list[Job
     aspects = []
     for aspect in assessment.aspects:
         quotes, dropped = _verified_quotes(aspect, passages)
-        aspects.append(Aspect(**aspect.model_dump(exclude={"quotes"}), quotes=quotes))
+        not_found = [ref for ref in dict.fromkeys(aspect.policy_refs) if not is_supported(ref)]
+        aspects.append(
+            Aspect(**aspect.model_dump(exclude={"quotes"}), quotes=quotes, citations_not_found=not_found)
+        )
         warnings += dropped
 
     matrix = [
@@ -70,9 +75,10 @@ class _Passages:
     def _finders(self) -> list[tuple[Extract, QuoteFinder]]:
         extracts = sorted(self._evidence.extracts, key=lambda extract: extract.is_policy)
         extracts += [Extract(block.text, False, document=block.title) for block in self._evidence.context]
-        return [(extract, QuoteFinder(extract.text)) for extract in extracts]
+        return [(extract, QuoteFinder(extract.text.replace(_BOLD, ""))) for extract in extracts]
 
     def verify(self, quote: str) -> Quote | None:
+        quote = quote.replace(_BOLD, "")
         for wording in dict.fromkeys([quote, _WRAPPING.sub("", quote.strip())]):
             for extract, finder in self._finders:
                 if finder.find(wording):

@@ -25,6 +25,10 @@ _LEAD = re.compile(
     r"(?:(?P<glued>[A-Za-z]{1,6})|(?P<letters>[A-Z]{1,6})(?P<gap>[ \xa0./-])))?\Z"
 )
 _FAMILY = re.compile(r"(?<![A-Za-z])[A-Z]{1,3}/(?=[A-Z]+\Z)")
+# The place or topic in "Policy Bicester 12"
+_TOPIC = re.compile(
+    rf"(?<=Policy )(?!(?i:{_ANY_LABEL})\b|Framework|Guidance|Statement|Note|Part|Wales)[A-Z][a-z]{{3,}} \Z"
+)
 _NUMBER = re.compile(r"[0-9]+(?:(?:[./‐‑–-]|,(?=[0-9]{3}\b))[0-9]+)*")
 _DASH = re.compile("[‐‑–-]")
 _YEAR = re.compile(r"(?:19|20)\d\d(?:[/‐‑–-]\d+)*")
@@ -37,9 +41,11 @@ _UNIT = re.compile(
 )
 _DATE = re.compile(r" (?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]* (?:19|20)\d\d")
 # Series whose number names a document: "LTN 1/20", "LTP4", "MfS2".
-_SERIES = {"LTN", "LTP", "LPP", "MFS", "PPG", "PPS", "TAL", "BS", "CD"}
+_SERIES = {"LTN", "LTP", "LTCP", "LPP", "MFS", "NPF", "PPG", "PPS", "PPW", "TAL", "BS", "CD"}
 # A number between a document's name and a label is part of the name: "TAN 18, para 5".
 _LABEL_NEXT = re.compile(rf"\)?[\s,:]*(?i:{_ANY_LABEL})(?![A-Za-z])")
+_WORD_NEXT = re.compile(r"[ \xa0-][a-z]{2}")
+_NAME = re.compile(rf"\b(?:NPPF|(?!(?i:{_ANY_LABEL})\b)[A-Z][A-Za-z]{{2,}})")
 _LOOK_BACK = 32
 _LONGEST_RANGE = 30
 
@@ -56,6 +62,8 @@ class Locator:
     # Lies inside a range, without being written.
     implied: bool = False
     precedes_label: bool = False
+    # Stands before a word in lower case, as a count does: "300 cyclists".
+    precedes_word: bool = False
 
 
 _BARE = Locator("")
@@ -81,16 +89,29 @@ def read_locators(text: str) -> Iterator[Locator]:
         range_start = previous if link and link.lastgroup == "range" else None
         previous = None
         for number in _split(match[0], lead):
-            previous = replace(lead, number=number, precedes_label=bool(_LABEL_NEXT.match(text, end)))
+            previous = Locator(
+                number,
+                lead.kind,
+                lead.letters,
+                lead.glued,
+                precedes_label=bool(_LABEL_NEXT.match(text, end)),
+                precedes_word=bool(_WORD_NEXT.match(text, end)),
+            )
             if range_start:
                 yield from _between(range_start, previous)
             yield previous
             range_start = previous if _DASH.search(match[0]) else None
 
 
+def names_in(citation: str) -> list[str]:
+    """The words that say which document is cited: "LTN", "Manual", "Streets"."""
+    return _NAME.findall(citation)
+
+
 def _read_lead(before: str) -> tuple[Locator, str]:
     """What the text before a number says of it, and the rest of that text."""
     before = _FAMILY.sub("", before) if "/" in before else before
+    before = _TOPIC.sub("", before) if "Policy " in before else before
     lead = _LEAD.search(before)
     if lead is None or lead[0] in ("", "m"):  # "40 m2" is no policy M2.
         return _BARE, before
