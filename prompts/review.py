@@ -1,7 +1,6 @@
 """The review's three prompts. They differ only in `task`, so the evidence can be cached between calls."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import Any
 
 from reviewchain.prompts.filling import fill
@@ -10,7 +9,6 @@ from reviewchain.schemas.assessment import ASPECT_NAMES
 from reviewchain.schemas.evidence import EVIDENCE_TRIMMED, Evidence, Extract
 from reviewchain.schemas.request import Document
 from reviewchain.schemas.review import Review
-from reviewchain.schemas.warning import JobWarning
 
 # A URL costs as much as a paragraph, and a report names at most eight key documents.
 MAX_FALLBACK_LINKS = 12
@@ -29,13 +27,10 @@ def structure_prompt(evidence: Evidence) -> Prompt:
     return _prompt(evidence, "review/structure.jinja")
 
 
-def report_prompt(evidence: Evidence, review: Review, warnings: Sequence[JobWarning] = ()) -> Prompt:
-    """Asks for each aspect's prose. `review` is grounded, so no dropped quote reaches the model.
-
-    Pass grounding's `warnings` too: only they say which of an aspect's `policy_refs` were not found.
-    """
+def report_prompt(evidence: Evidence, review: Review) -> Prompt:
+    """Asks for each aspect's prose. `review` is grounded, so no dropped quote reaches the model."""
     assessment = review.model_dump(include=_FINDINGS, exclude_none=True)
-    if not_found := _citations_not_found(review, warnings):
+    if not_found := _citations_not_found(review):
         assessment["citations_not_found"] = not_found
     return _prompt(evidence, "review/report.jinja", assessment=assessment)
 
@@ -63,10 +58,9 @@ def _prompt(evidence: Evidence, task_template: str, **values: Any) -> Prompt:
     )
 
 
-def _citations_not_found(review: Review, warnings: Sequence[JobWarning]) -> list[str]:
-    named = "\n".join(warning.message for warning in warnings if warning.code == "citation_not_found")
+def _citations_not_found(review: Review) -> list[str]:
     in_matrix = {row.policy_source for row in review.policy_compliance or [] if row.citation_not_found}
-    in_aspects = {ref for aspect in review.aspects or [] for ref in aspect.policy_refs if f'"{ref}"' in named}
+    in_aspects = {ref for aspect in review.aspects or [] for ref in aspect.citations_not_found}
     return sorted(in_matrix | in_aspects)
 
 

@@ -1,6 +1,8 @@
 """What a worker checks and loads before it takes a task, so that its children share the memory."""
 
+import ctypes
 import os
+import platform
 from typing import Any
 
 from reviewchain.schemas.errors import ErrorCode, SetupError
@@ -13,6 +15,8 @@ from reviewchain.worker.settings import Settings
 from reviewchain.worker.summary.job import SummaryJob
 
 KINDS: dict[Kind, type[JobLogic]] = {"review": ReviewJob, "summary": SummaryJob}
+
+_M_ARENA_MAX = -8
 
 
 def prepare_worker(settings: Settings, pool: Any) -> None:
@@ -30,8 +34,15 @@ def prepare_worker(settings: Settings, pool: Any) -> None:
     settings.require_api_key()
     renderer(settings.template_dir, settings.title).check_templates()
 
+    _share_one_malloc_arena()
     for kind in KINDS.values():
         for call in kind.calls.values():
             if call.contract:
                 wire_schema(call.contract)
     cost_usd(Attempt(step="structure", run=0, outcome=OK, started_at=0, model=settings.model, max_tokens=0))
+
+
+def _share_one_malloc_arena() -> None:
+    """glibc gives threads up to eight arenas a core. Under the interpreter lock they only waste memory."""
+    if platform.libc_ver()[0] == "glibc" and "MALLOC_ARENA_MAX" not in os.environ:
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

@@ -7,7 +7,7 @@ import pytest
 
 from reviewchain import JobError
 from reviewchain.stand_in import Reply
-from tests.acceptance.stack import PATIENCE, example_reply, example_request, until
+from tests.acceptance.stack import PATIENCE, ROOT, example_reply, example_request, until
 
 REJECTED = Reply.http_error(400)
 
@@ -113,16 +113,17 @@ def test_an_equal_run_replaces_the_result_and_has_fresh_budgets(stack, review_id
     assert [r.body["max_tokens"] for r in stack.stand_in.requests(job=review_id)[2:]] == [6000, 12000]
 
 
-def test_a_render_failure_keeps_the_replies(stack, review_id):
-    stack.stand_in.script("report", Reply(hold=(release := threading.Event())), job=review_id)
-    stack.client.submit(example_request(review_id))
-    stack.await_request(review_id, "report")
-    request = stack.redis.getset(f"reviewchain:request:{review_id}", "damaged")
-    release.set()
+def test_a_render_failure_keeps_the_replies(bare_stack, review_id, tmp_path):
+    stack, templates = bare_stack, tmp_path / "templates"
+    templates.mkdir()
+    built_in = (ROOT / "worker" / "report" / "templates" / "page.md.j2").read_text()
+    letterhead = f'{{% if review_id == "{review_id}" %}}{{% include "letterhead.md" %}}{{% endif %}}\n'
+    (templates / "page.md.j2").write_text(letterhead + built_in)
+    stack.start_worker(template_dir=templates)
 
-    assert stack.wait(review_id).error.code == "render_failed"
+    assert stack.review(review_id).error.code == "render_failed"
 
-    stack.redis.set(f"reviewchain:request:{review_id}", request)
+    (templates / "letterhead.md").write_text("Wheels for All\n\n")
     assert replayed(stack, review_id).mode == "two_phase"
     assert stack.requests(review_id) == {"structure": 1, "report": 1}
 

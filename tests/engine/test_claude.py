@@ -37,8 +37,8 @@ def stand_in():
 def call(stand_in):
     caller = Caller(load_settings(api_key="dummy", base_url=stand_in.url))
 
-    def call(max_tokens=6000, **settings):
-        body = request_body(load_settings(**settings), PROMPT, max_tokens=max_tokens, contract=Assessment)
+    def call(**settings):
+        body = request_body(load_settings(**settings), PROMPT, max_tokens=6000, contract=Assessment)
         exchange = Exchange(body, job_id="job", step="structure", timeout=30)
         caller.start(exchange).result()
         return exchange
@@ -67,11 +67,11 @@ def test_every_schema_that_we_send_fits_the_apis_limits(contract):
         ("deepseek-chat", None, None),
     ],
 )
-def test_thinking_is_kept_out_of_the_budget_as_each_model_allows(call, model, thinking, effort):
-    exchange = call(model=model)
+def test_thinking_is_kept_out_of_the_budget_as_each_model_allows(call, stand_in, model, thinking, effort):
+    assert call(model=model).whole
 
-    assert (exchange.body.get("thinking"), exchange.body["output_config"].get("effort")) == (thinking, effort)
-    assert exchange.whole
+    body = stand_in.requests()[-1].body
+    assert (body.get("thinking"), body["output_config"].get("effort")) == (thinking, effort)
 
 
 def test_a_thinking_block_is_not_part_of_the_reply(call, stand_in):
@@ -81,7 +81,7 @@ def test_a_thinking_block_is_not_part_of_the_reply(call, stand_in):
 
 
 def test_an_emoji_split_between_deltas_is_joined_and_a_lone_half_can_be_stored():
-    exchange = Exchange({}, job_id="job", step="report", timeout=1)
+    exchange = Exchange({"max_tokens": 9}, job_id="job", step="report", timeout=1)
     for text in ("\ud83d", "\udeb2", "\ud83d"):
         exchange.take("content_block_delta", json.dumps({"delta": {"type": "text_delta", "text": text}}))
 

@@ -37,7 +37,7 @@ def all_prompts(evidence, assessment):
 
 
 def report_for(evidence, assessment):
-    return report_prompt(evidence, *ground(assessment, evidence))
+    return report_prompt(evidence, ground(assessment, evidence)[0])
 
 
 def findings_in(prompt):

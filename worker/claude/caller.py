@@ -7,6 +7,7 @@ real: the SDK's own timeout is per read, and a stream's pings reset it.
 import asyncio
 import threading
 from concurrent.futures import Future
+from contextlib import aclosing
 
 import anthropic
 import httpx2
@@ -62,13 +63,19 @@ class Caller:
         exchange.fault = None if exchange.whole else fault
 
     async def _stream(self, exchange: Exchange, deadline: asyncio.Timeout) -> None:
-        endless = exchange.body["max_tokens"] * _ENDLESS_CHARACTERS_PER_TOKEN
-        stream = await self._client.messages.create(
-            **exchange.body, stream=True, extra_headers=exchange.headers
+        endless = exchange.max_tokens * _ENDLESS_CHARACTERS_PER_TOKEN
+        exchange.start_clock()
+        response = await self._client.post(
+            "/v1/messages",
+            content=exchange.upload,
+            options={"headers": exchange.headers},
+            stream=True,
+            cast_to=httpx2.Response,
         )
-        async with stream:
-            events = EventReader()
-            async for chunk in stream.response.aiter_bytes():
+        exchange.upload.release()
+        events = EventReader()
+        async with aclosing(response):
+            async for chunk in response.aiter_bytes():
                 stopped_before = exchange.stopped
                 for name, data in events.feed(chunk):
                     exchange.take(name, data)

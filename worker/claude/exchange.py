@@ -3,7 +3,10 @@
 import json
 import math
 import time
+from collections.abc import AsyncIterator
 from typing import Any
+
+from pydantic_core import to_json
 
 from reviewchain.schemas.job import Progress
 from reviewchain.worker.claude.faults import Fault, api_fault
@@ -18,12 +21,31 @@ _USAGE_FIELDS = {
 }
 
 
+class Upload:
+    """A request body that can be let go of: the SDK keeps plain bytes until the whole reply has come."""
+
+    def __init__(self, body: dict[str, Any]) -> None:
+        self._content = to_json(body)
+        self.length = len(self._content)
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        yield self._content
+
+    def release(self) -> None:
+        self._content = b""
+
+
 class Exchange:
     """Filled on the event loop's thread; `progress` may be read from any other."""
 
     def __init__(self, body: dict[str, Any], *, job_id: str, step: str, timeout: float) -> None:
-        self.body = body
-        self.headers = {"x-reviewchain-job": job_id, "x-reviewchain-step": step}
+        self.upload = Upload(body | {"stream": True})
+        self.max_tokens: int = body["max_tokens"]
+        self.headers = {
+            "content-length": str(self.upload.length),
+            "x-reviewchain-job": job_id,
+            "x-reviewchain-step": step,
+        }
         self.timeout = timeout
         self.fault: Fault | None = None
         self.stop_reason: str | None = None
@@ -31,10 +53,14 @@ class Exchange:
         # The API turned the request away with an error status, which costs nothing.
         self.turned_away = False
         self.characters = 0
-        self._parts: list[str] = []
+        # A string for each delta would take four times the memory.
+        self._text = bytearray()
         self._model: str | None = None
         self._tokens: dict[str, int] = {}
         self._output_counted = False
+        self._started = time.monotonic()
+
+    def start_clock(self) -> None:
         self._started = time.monotonic()
 
     @property
@@ -49,13 +75,14 @@ class Exchange:
     @property
     def text(self) -> str:
         # Deltas may split a surrogate pair. This joins pairs, and replaces a lone half: UTF-8 has none.
-        return "".join(self._parts).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        text = self._text.decode(errors="surrogatepass")
+        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
     def progress(self) -> Progress:
         tokens = dict(self._tokens)
         if not self._output_counted:
             sent = math.ceil(self.characters / CHARACTERS_PER_TOKEN)
-            tokens["output_tokens"] = min(sent, self.body["max_tokens"])
+            tokens["output_tokens"] = min(sent, self.max_tokens)
         return Progress(model=self._model, seconds=round(time.monotonic() - self._started, 3), **tokens)
 
     def take(self, event: str, data: str) -> None:
@@ -84,7 +111,7 @@ class Exchange:
     def _add(self, content: dict[str, Any]) -> None:
         if content["type"] in ("text_delta", "text"):
             self.characters += len(content["text"])
-            self._parts.append(content["text"])
+            self._text += content["text"].encode(errors="surrogatepass")
         else:
             self.characters += len(content.get("thinking") or "")
 

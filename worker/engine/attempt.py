@@ -18,8 +18,9 @@ from reviewchain.worker.claude.faults import Fault
 from reviewchain.worker.engine import lifecycle, limits
 from reviewchain.worker.engine.chains import steps_after
 from reviewchain.worker.engine.claim import Claim, waiting_for_redis
-from reviewchain.worker.engine.job_logic import JobLogic, Reply
+from reviewchain.worker.engine.job_logic import CallSpec, JobLogic, Reply, UseLogic
 from reviewchain.worker.engine.journal import log_crash
+from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Transaction
 
 log = structlog.get_logger(__name__)
@@ -38,41 +39,43 @@ class Verdict:
 
 
 class StepAttempt:
-    def __init__(self, claim: Claim, logic: JobLogic, caller: Caller) -> None:
+    def __init__(self, claim: Claim, spec: CallSpec, settings: Settings, use_logic: UseLogic) -> None:
         self.claim = claim
-        self.logic = logic
-        self.caller = caller
         self.step = claim.step
-        self.settings = logic.settings
-        self.spec = logic.calls[claim.step]
+        self.spec = spec
+        self.settings = settings
+        self.use_logic = use_logic
 
-    def make(self) -> Job:
+    def make(self, caller: Caller) -> Job:
         """The job afterwards: moved on, due again or ended. Raises `StepFailed` if no call may start."""
-        grant = limits.grant(self.logic.job, self.step, self.spec.allowance, self.settings)
-        prompt = self._prompt()
-        body = request_body(
-            self.settings,
-            prompt,
-            max_tokens=grant.max_tokens,
-            contract=self.spec.contract,
-            shares_evidence=self.step in self.logic.job.plan and len(self.logic.job.plan) > 1,
-        )
-        job = self.claim.change(lambda change: self._open_or_pause(change, grant))
+        exchange = self.use_logic(self._prepare)
+        job = self.claim.change(lambda change: self._open_or_pause(change, exchange.max_tokens))
         if job.lease is None:
             return job
 
-        exchange = Exchange(body, job_id=job.id, step=self.step, timeout=grant.seconds)
-        self._call(exchange)
+        self._call(caller, exchange)
         progress = exchange.progress()
         reply = Reply(exchange.text, exchange.stop_reason)
-        verdict = self._judge(exchange, reply, prompt)
+        verdict = self._judge(exchange, reply)
         return self.claim.record_then(
             lambda change: self._record(change, reply, progress, exchange.estimated, verdict),
             lambda change: self._decide(change, verdict),
         )
 
-    def _prompt(self) -> Prompt:
-        prompt, job = self.logic.prompt(self.step), self.logic.job
+    def _prepare(self, logic: JobLogic) -> Exchange:
+        job = logic.job
+        grant = limits.grant(job, self.step, self.spec.allowance, self.settings)
+        body = request_body(
+            self.settings,
+            self._prompt(logic),
+            max_tokens=grant.max_tokens,
+            contract=self.spec.contract,
+            shares_evidence=self.step in job.plan and len(job.plan) > 1,
+        )
+        return Exchange(body, job_id=job.id, step=self.step, timeout=grant.seconds)
+
+    def _prompt(self, logic: JobLogic) -> Prompt:
+        prompt, job = logic.prompt(self.step), logic.job
         invalid = (job.run.number, self.step, ErrorCode.INVALID_REPLY)
         refused = [index for index, a in enumerate(job.attempts) if (a.run, a.step, a.outcome) == invalid]
         if not refused:
@@ -82,7 +85,7 @@ class StepAttempt:
         attempt = job.attempts[index]
         return correction(prompt, saved.get(index, ""), attempt.problems or [attempt.error or ""])
 
-    def _open_or_pause(self, change: Transaction, grant: limits.Grant) -> None:
+    def _open_or_pause(self, change: Transaction, max_tokens: int) -> None:
         job = change.job
         if job.open_attempt:
             return  # Ours: Redis went away between this commit and its answer.
@@ -95,7 +98,7 @@ class StepAttempt:
             outcome=OPEN,
             started_at=change.now,
             model=self.settings.model,
-            max_tokens=grant.max_tokens,
+            max_tokens=max_tokens,
         )
         job.attempts.append(attempt)
 
@@ -109,9 +112,9 @@ class StepAttempt:
         run.paused_seconds += delay
         lifecycle.queue(change, self.step, delay=delay)
 
-    def _call(self, exchange: Exchange) -> None:
+    def _call(self, caller: Caller, exchange: Exchange) -> None:
         hold = self.claim.hold
-        hold.exchange, hold.call = exchange, self.caller.start(exchange)
+        hold.exchange, hold.call = exchange, caller.start(exchange)
         try:
             hold.call.result()
         except CancelledError:
@@ -122,14 +125,14 @@ class StepAttempt:
         except Exception as error:
             exchange.fault = Fault(ErrorCode.INTERNAL_ERROR, log_crash(error))
 
-    def _judge(self, exchange: Exchange, reply: Reply, prompt: Prompt) -> Verdict:
-        if not exchange.whole:
+    def _judge(self, exchange: Exchange, reply: Reply) -> Verdict:
+        try:
+            if exchange.whole:
+                return Verdict(OK, checked=self.use_logic(lambda logic: logic.check(self.step, reply)))
             if (fault := exchange.fault) is None:
                 return Verdict(CANCELLED)
-            message = self.settings.redact(fault.describe(prompt.evidence))
-            return Verdict(fault.code, message, retry_after=fault.retry_after)
-        try:
-            return Verdict(OK, checked=self.logic.check(self.step, reply))
+            message = self.use_logic(lambda logic: fault.describe(logic.prompt(self.step).evidence))
+            return Verdict(fault.code, self.settings.redact(message), retry_after=fault.retry_after)
         except ReplyError as error:
             log.warning("reply_refused", code=error.code, error=error.message, problems=error.problems)
             return Verdict(error.code, error.message, error.problems)

@@ -2,7 +2,11 @@
 
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from functools import partial
+from typing import TypeVar
 
 from reviewchain.schemas.errors import ErrorCode, ReviewchainError
 from reviewchain.schemas.job import Failure, Job, Kind, Step
@@ -11,12 +15,17 @@ from reviewchain.worker.engine import lifecycle
 from reviewchain.worker.engine.attempt import StepAttempt
 from reviewchain.worker.engine.chains import steps_after
 from reviewchain.worker.engine.claim import Claim, NotOurs, waiting_for_redis
-from reviewchain.worker.engine.job_logic import JobLogic
+from reviewchain.worker.engine.job_logic import JobLogic, UseLogic
 from reviewchain.worker.engine.journal import log_crash
 from reviewchain.worker.engine.keeper import LeaseKeeper
 from reviewchain.worker.engine.limits import SOFT_LIMIT_MARGIN
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Store, Transaction
+
+T = TypeVar("T")
+
+# The work holds the interpreter lock, so more would be no faster. A long job leaves the others room.
+_THREADS_AT_WORK = 3
 
 
 class Engine:
@@ -25,6 +34,7 @@ class Engine:
         self._store = store
         self._kinds = kinds
         self._starting = threading.Lock()
+        self._workbench = ThreadPoolExecutor(_THREADS_AT_WORK, thread_name_prefix="job-logic")
         self._threads: tuple[LeaseKeeper, Caller] | None = None
 
     def start(self) -> tuple[LeaseKeeper, Caller]:
@@ -41,32 +51,46 @@ class Engine:
         claim = Claim(self._store, job_id, step, task_id)
         with keeper.keeping(claim.hold):
             job = claim.take(queued_at)
+            use_logic = partial(self._use_logic, job)
             try:
-                logic = waiting_for_redis(lambda: self._load(job))
                 if step == "persist":
-                    return _persist(claim, logic)
-                if not logic.needs_call(step):
+                    return _persist(claim, job, use_logic)
+                kind = self._kinds[job.kind]
+                if not kind.needs_call(job, step):
                     return claim.change(lambda change: lifecycle.queue(change, steps_after(job, step)[0]))
                 if time.monotonic() - began > SOFT_LIMIT_MARGIN:
                     # Waiting for Redis has eaten into the time limits; a call now could be killed by them.
                     return claim.change(lambda change: lifecycle.queue(change, step))
-                return StepAttempt(claim, logic, caller).make()
+                return StepAttempt(claim, kind.calls[step], self._settings, use_logic).make(caller)
             except NotOurs:
                 raise
             except Exception as error:
                 cause = _cause(error, step)
             return claim.change(lambda change: lifecycle.give_up(change, step, cause))
 
-    def _load(self, job: Job) -> JobLogic:
-        saved = self._store.checked(job.id, job.run.accepted)
-        return self._kinds[job.kind](job, self._store.request(job.id), saved, self._settings)
+    def _use_logic(self, job: Job, work: Callable[[JobLogic], T]) -> T:
+        """Parsed evidence lives only as long as `work`, and only in a few threads.
+
+        Kept through a call it would be most of a worker's memory, and the allocator keeps a cache of about
+        170 KB for each thread that has ever done such work.
+        """
+
+        def load_and_work() -> T:
+            saved = waiting_for_redis(lambda: self._store.checked(job.id, job.run.accepted))
+            request = waiting_for_redis(lambda: self._store.request(job.id))
+            return work(self._kinds[job.kind](job, request, saved, self._settings))
+
+        # A prefork child runs one task, in the thread where the soft time limit is raised.
+        if threading.current_thread() is threading.main_thread():
+            return load_and_work()
+        return self._workbench.submit(copy_context().run, load_and_work).result()
 
 
-def _persist(claim: Claim, logic: JobLogic) -> Job:
-    job = logic.job
+def _persist(claim: Claim, job: Job, use_logic: UseLogic) -> Job:
     # A replay replaces a result only with one of an equal or better mode.
     wanted = bool(job.run.accepted) and job.quality(job.run.accepted) >= job.quality(job.accepted)
-    outcome = logic.result(max(0, job.queued_at - (job.run.started_at or 0))) if wanted else None
+    seconds = max(0, job.queued_at - (job.run.started_at or 0))
+    outcome = use_logic(lambda logic: logic.result(seconds)) if wanted else None
 
     def store(change: Transaction) -> None:
         if outcome:

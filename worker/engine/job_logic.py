@@ -1,9 +1,9 @@
 """What a kind of job supplies to the engine."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Protocol, TypeVar
 
 from pydantic import BaseModel
 
@@ -14,6 +14,8 @@ from reviewchain.schemas.warning import JobWarning
 from reviewchain.worker.engine.limits import Allowance
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Result
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,7 @@ class CallSpec:
 
 
 class JobLogic(ABC):
-    """Pure functions of a job's request and what its accepted replies gave. Made anew for each task."""
+    """Pure functions of a job's request and what its accepted replies gave."""
 
     calls: ClassVar[Mapping[Step, CallSpec]]
 
@@ -40,8 +42,9 @@ class JobLogic(ABC):
         self.saved = saved
         self.settings = settings
 
-    def needs_call(self, step: Step) -> bool:
-        return step not in self.saved
+    @classmethod
+    def needs_call(cls, job: Job, step: Step) -> bool:
+        return step not in job.run.accepted
 
     @abstractmethod
     def prompt(self, step: Step) -> Prompt: ...
@@ -64,3 +67,9 @@ class JobLogic(ABC):
             JobWarning(code=f"{step}_failed", message=f"The {step} call failed ({why.code}). {why.message}")
             for step, why in self.job.run.failures.items()
         ]
+
+
+class UseLogic(Protocol):
+    """Loads a job's logic for one piece of work."""
+
+    def __call__(self, work: Callable[[JobLogic], T]) -> T: ...

@@ -10,7 +10,7 @@ from reviewchain.schemas.assessment import AspectName, Assessment
 from reviewchain.schemas.draft import Draft
 from reviewchain.schemas.errors import ErrorCode, ReplyError
 from reviewchain.schemas.evidence import Evidence
-from reviewchain.schemas.job import Step
+from reviewchain.schemas.job import Job, Step
 from reviewchain.schemas.request import ReviewRequest
 from reviewchain.schemas.review import Generation, Mode, ResultMetadata, Review, ReviewResult
 from reviewchain.schemas.warning import JobWarning
@@ -38,15 +38,16 @@ class ReviewJob(JobLogic):
         "fallback": CallSpec(Allowance(12_000)),
     }
 
-    def needs_call(self, step: Step) -> bool:
+    @classmethod
+    def needs_call(cls, job: Job, step: Step) -> bool:
         # With a structure, its notes serve as prose. And a fallback could never replace a result with one.
-        if step == "fallback" and ("structure" in self.saved or "structure" in self.job.accepted):
+        if step == "fallback" and ("structure" in job.run.accepted or "structure" in job.accepted):
             return False
-        return super().needs_call(step)
+        return super().needs_call(job, step)
 
     def prompt(self, step: Step) -> Prompt:
         if step == "report":
-            return report_prompt(self._evidence, self._structure.review, self._structure.warnings)
+            return report_prompt(self._evidence, self._structure.review)
         return structure_prompt(self._evidence) if step == "structure" else fallback_prompt(self._evidence)
 
     def check(self, step: Step, reply: Reply) -> str:
