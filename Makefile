@@ -32,8 +32,9 @@ run: $(if $(REQUEST),setup-runtime) ## Review REQUEST=file.json with Claude, int
 up: setup-runtime ## Run Redis, a worker and Flower until Ctrl-C; ARGS=--stand-in needs no key
 	$(BIN)/reviewchain up $(ARGS)
 
+# In the folders' order, which starts the slow tests first.
 test: setup ## Run the tests; needs no key
-	$(BIN)/pytest -n 4 --dist loadfile $(ARGS)
+	$(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 test-browser: setup ## Test Flower in headless Chromium, and renew its picture in the docs
 	@sh scripts/program.sh chromium

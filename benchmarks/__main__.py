@@ -5,7 +5,7 @@ import os
 import platform
 from collections.abc import Callable, Iterator
 
-from benchmarks import flow, growth, resources, text_work, tokens
+from benchmarks import command_line, flow, growth, resources, summary, tokens, verdict
 from benchmarks.figure import HEADER, Figure
 from benchmarks.rig import clear_environment
 
@@ -19,9 +19,9 @@ MEASURES: dict[str, Callable[[], Iterator[Figure]]] = {
     "evidence": growth.evidence,
     "stored": growth.stored_reviews,
     "tokens": tokens.tokens,
-    "summary": text_work.summaries,
-    "verdict": text_work.verdicts,
-    "help": text_work.help_screen,
+    "summary": summary.summaries,
+    "verdict": verdict.verdicts,
+    "help": command_line.help_screen,
 }
 
 

@@ -1,13 +1,12 @@
 """What ten times the evidence and 10,000 stored reviews cost."""
 
-import statistics
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
 from benchmarks.figure import Figure
 from benchmarks.rig import Rig, cpu_seconds, example, running
+from benchmarks.timing import median_milliseconds
 from reviewchain.schemas.job import Job
 from reviewchain.worker.engine.recovery import Recovery
 from reviewchain.worker.store import Result, Transaction
@@ -44,9 +43,7 @@ def stored_reviews() -> Iterator[Figure]:
     with running() as few, running() as many:
         operations = [_fill(few, FEW), _fill(many, MANY)]
         for name in operations[0]:
-            # In turns, so that a busy spell of the machine falls on both.
-            pairs = [[_milliseconds(each[name]) for each in operations] for _ in range(200)]
-            small, large = map(statistics.median, zip(*pairs, strict=True))
+            small, large = median_milliseconds([each[name] for each in operations], rounds=200)
             beside = f"{FEW} stored {small:.2f} ms"
             yield Figure(
                 f"{name}, {MANY:,} stored", f"{large:.2f} ms", beside, "no slower", large <= NOISE * small
@@ -73,9 +70,3 @@ def _fill(rig: Rig, count: int) -> dict[str, Callable[[], object]]:
 def _store_copy(job: Job, result: Result, change: Transaction) -> None:
     change.found = job.model_copy(update={"id": change.job_id, "created_at": change.now})
     change.result = result
-
-
-def _milliseconds(operation: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    operation()
-    return (time.perf_counter() - started) * 1000

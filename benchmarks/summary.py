@@ -1,13 +1,16 @@
 """Time to shape a summary of a long article, and how it grows with the article's length."""
 
 import random
-import statistics
 import time
-from pathlib import Path
+from collections.abc import Iterator
+from functools import partial
 
+from benchmarks.figure import Figure
+from benchmarks.rig import ROOT
+from benchmarks.timing import LINEAR, median_milliseconds
 from reviewchain.worker.summary.shaping import shape_summary
 
-EXAMPLES = Path(__file__).resolve().parent.parent / "examples" / "summaries"
+EXAMPLES = ROOT / "examples" / "summaries"
 WORDS = 10_000
 LONGER = 8
 TARGET_MS = 300
@@ -35,40 +38,16 @@ def article(language: str, words: int) -> str:
     return "\n\n".join(article)
 
 
-def _milliseconds(language: str, words: int, repeats: int) -> float:
-    """The median processor time, which other work on the machine disturbs less than the clock's."""
-    source = article(language, words)
-    reply = (EXAMPLES / "replies" / language / "summary.json").read_text(encoding="utf-8")
-    times = []
-    for _ in range(repeats):
-        started = time.process_time()
-        shape_summary(reply, source)
-        times.append((time.process_time() - started) * 1000)
-    return statistics.median(times)
-
-
-def measure() -> dict[str, dict[str, float]]:
-    """By language. `growth` is the time per word of the longer article over the shorter's: 1 is linear."""
-    results = {}
+def summaries() -> Iterator[Figure]:
     for language in _ALPHABETS:
-        short = _milliseconds(language, WORDS, repeats=7)
-        long = _milliseconds(language, WORDS * LONGER, repeats=3)
-        results[language] = {
-            "ms_10k_words": round(short, 1),
-            "ms_80k_words": round(long, 1),
-            "growth": round(long / short / LONGER, 2),
-        }
-    return results
-
-
-def main() -> None:
-    print(f"Shaping a summary (target: under {TARGET_MS} ms for {WORDS:,} words; a growth of 1 is linear)")
-    for language, result in measure().items():
-        print(
-            f"  {language}: {result['ms_10k_words']:.0f} ms for {WORDS:,} words, "
-            f"{result['ms_80k_words']:.0f} ms for {WORDS * LONGER:,}, growth {result['growth']:.2f}"
+        reply = (EXAMPLES / "replies" / language / "summary.json").read_text(encoding="utf-8")
+        works = [partial(shape_summary, reply, article(language, words)) for words in (WORDS, WORDS * LONGER)]
+        short, long = median_milliseconds(works, rounds=9, clock=time.process_time)
+        growth = long / short / LONGER
+        yield Figure(
+            f"Shaping a {WORDS:,}-word article, `{language}`",
+            f"{short:.0f} ms",
+            f"{growth:.2f} times that per word at {WORDS * LONGER:,}",
+            f"{TARGET_MS} ms; linear",
+            short < TARGET_MS and growth < LINEAR,
         )
-
-
-if __name__ == "__main__":
-    main()

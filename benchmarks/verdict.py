@@ -1,16 +1,16 @@
 """The verdict merge's time and memory, and how its time grows with the input."""
 
-import statistics
 import time
 import tracemalloc
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Iterator
 
+from benchmarks.figure import Figure
+from benchmarks.timing import LINEAR, median_milliseconds
 from reviewchain.worker.verdict import merge_verdict
 from reviewchain.worker.verdict.reading import read_verdict
 
-LIMITS = {"parse_ms": 100, "merge_ms": 50, "peak_mb": 10}
-SIZES_KB = (10, 100, 1000)
+USUAL_BYTES = 10_000
+LARGER = 100
 
 _REASON = "It keeps the worker's memory flat, costs one more read on a cold start, and is easy to undo later."
 
@@ -39,49 +39,20 @@ def pair(verdict_bytes: int) -> tuple[str, str]:
     return "\n\n".join(draft), "\n".join([*verdict, "## Verdict", "[x] **APPROVED**", "[ ] **REVISE**"])
 
 
-def _median_ms(work: Callable[[], object], runs: int) -> float:
-    """CPU time, which other work on the machine disturbs least."""
-    times = []
-    for _ in range(runs):
-        started = time.process_time()
-        work()
-        times.append(time.process_time() - started)
-    return round(1000 * statistics.median(times), 1)
-
-
-def _merge_ms(kilobytes: int) -> float:
-    draft, verdict = pair(1000 * kilobytes)
-    if not merge_verdict(draft, verdict).valid:
+def verdicts() -> Iterator[Figure]:
+    usual, large = pair(USUAL_BYTES), pair(USUAL_BYTES * LARGER)
+    if not (merge_verdict(*usual).valid and merge_verdict(*large).valid):
         raise RuntimeError("The merge left questions open, so its time would mean nothing")
-    return _median_ms(lambda: merge_verdict(draft, verdict), runs=max(3, 200 // kilobytes))
-
-
-def measure() -> dict[str, Any]:
-    """`merge_ms` includes the parse. `growth` is the largest size's time per KB over the smallest's."""
-    times = {kilobytes: _merge_ms(kilobytes) for kilobytes in SIZES_KB}
-    smallest, largest = SIZES_KB[0], SIZES_KB[-1]
-    draft, verdict = pair(1000 * smallest)
+    works = [lambda: read_verdict(usual[1]), lambda: merge_verdict(*usual), lambda: merge_verdict(*large)]
+    read, merge, large_merge = median_milliseconds(works, rounds=9, clock=time.process_time)
+    growth = large_merge / merge / LARGER
     tracemalloc.start()
-    merge_verdict(draft, verdict)
-    peak = tracemalloc.get_traced_memory()[1]
+    merge_verdict(*usual)
+    peak = tracemalloc.get_traced_memory()[1] / 1e6
     tracemalloc.stop()
-    return {
-        "parse_ms": _median_ms(lambda: read_verdict(verdict), runs=20),
-        "merge_ms": times[smallest],
-        "peak_mb": round(peak / 1e6, 2),
-        "merge_ms_by_kb": times,
-        "growth": round(times[largest] / largest / (times[smallest] / smallest), 2),
-    }
 
-
-def main() -> None:
-    figures = measure()
-    for name, limit in LIMITS.items():
-        print(f"10 KB verdict, {name}: {figures[name]} (limit {limit})")
-    for kilobytes, milliseconds in figures["merge_ms_by_kb"].items():
-        print(f"{kilobytes:>5} KB: {milliseconds:>7} ms, {milliseconds / kilobytes:.2f} ms per KB")
-    print(f"Growth in time per KB: {figures['growth']} (1 is linear)")
-
-
-if __name__ == "__main__":
-    main()
+    yield Figure("Reading a 10 KB verdict", f"{read:.0f} ms", "", "100 ms", read < 100)
+    beside = f"{growth:.2f} times that per KB at 1 MB"
+    met = merge < 50 and growth < LINEAR
+    yield Figure("Reading and merging it", f"{merge:.0f} ms", beside, "50 ms; linear", met)
+    yield Figure("Peak memory of that merge", f"{peak:.1f} MB", "", "10 MB", peak < 10)

@@ -14,10 +14,11 @@ import redis
 
 from reviewchain import Client
 from reviewchain.local.redis_server import RedisServer
-from reviewchain.local.worker_process import CELERY, WorkerProcess, child_environment, stand_in_variables
+from reviewchain.local.worker_process import CELERY, child_environment, stand_in_variables
 from reviewchain.schemas.job import STATUSES
 from reviewchain.stand_in import StandIn
 from reviewchain.worker.settings import load_settings
+from tests.acceptance.warm_worker import WarmWorker
 
 ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples" / "reviews"
@@ -68,7 +69,7 @@ class Stack:
     def start_worker(self, pool="threads", concurrency=4, *, wait=True, options=(), **settings):
         log = self.folder / f"worker-{len(self.workers)}.log"
         variables = self.variables(**settings)
-        worker = WorkerProcess(
+        worker = WarmWorker(
             self.server.url, log, variables, pool=pool, concurrency=concurrency, options=options
         )
         self.workers.append(worker)

@@ -7,7 +7,7 @@ import pytest
 
 from reviewchain import JobError
 from reviewchain.stand_in import Reply
-from tests.acceptance.stack import PATIENCE, ROOT, example_reply, example_request, until
+from tests.acceptance.stack import ROOT, example_reply, example_request, until
 
 REJECTED = Reply.http_error(400)
 
@@ -45,12 +45,12 @@ def test_a_replay_task_that_is_delivered_again_pays_nothing_more(stack, celery_s
     message = {"args": [review_id, "report"], "task_id": f"replay-{review_id}", "queue": "reviewchain"}
 
     for started_from in ("report", None):
-        assert celery_setup.app.send_task("reviewchain.replay_task", **message).get(PATIENCE) == {
-            "job_id": review_id,
-            "from_step": started_from,
-        }
+        sent = celery_setup.app.send_task("reviewchain.replay_task", **message)
+        # Polled, since `get` may be handed a buffered copy of the first delivery's result.
+        until(sent.ready)
+        assert sent.result == {"job_id": review_id, "from_step": started_from}
         stack.wait(review_id)
-        celery_setup.app.AsyncResult(message["task_id"]).forget()
+        sent.forget()
 
     assert stack.requests(review_id) == {"structure": 1, "report": 2}
 
