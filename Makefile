@@ -8,7 +8,7 @@ COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-ver
 # Set-up links a Redis here if the machine has none.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: help setup setup-runtime demo run up test test-browser lint chaos bench lock clean
+.PHONY: help setup setup-runtime demo run up test test-browser coverage lint chaos bench lock clean
 .NOTPARALLEL:
 
 help: ## Show this list
@@ -39,6 +39,9 @@ test: setup ## Run the tests; needs no key
 test-browser: setup ## Test Flower in headless Chromium, and renew its picture in the docs
 	@sh scripts/program.sh chromium
 	$(BIN)/pytest -m browser $(ARGS)
+
+coverage: setup ## Check that the verdict merge's tests cover 95% of its branches
+	$(BIN)/pytest tests/verdict --cov=worker/verdict --cov-branch --cov-fail-under=95 $(ARGS)
 
 lint: setup ## Check style, types and the import rules
 	$(BIN)/ruff check .

@@ -65,6 +65,7 @@ services:
     restart: unless-stopped
     environment:
       REDIS_URL: redis://redis:6379/0
+      REVIEWCHAIN_BROKER_URL: ${REVIEWCHAIN_BROKER_URL:-}
       FLOWER_BASIC_AUTH: ${FLOWER_BASIC_AUTH:-}
     # The login is sent in clear, so reach it through a tunnel or a TLS proxy.
     ports: ["127.0.0.1:${FLOWER_PORT:-5555}:5555"]

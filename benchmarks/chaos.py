@@ -4,12 +4,13 @@ The seed fixes the sequence of faults and blows. Which review each one lands on 
 """
 
 import argparse
+import json
 import random
 import time
 from collections import Counter
 from collections.abc import Callable
 
-from benchmarks.chaos_audit import audit
+from benchmarks.chaos_audit import AMBIGUOUS_RATING, audit
 from benchmarks.rig import Rig, clear_environment, running
 from reviewchain.stand_in import Reply
 
@@ -28,7 +29,7 @@ FAULTS = (
     Reply.endless(),
     Reply.cut_off(),
     Reply.refusal(),
-    Reply('{"overall_rating": "amber/red"}'),
+    Reply(json.dumps({"overall_rating": AMBIGUOUS_RATING})),
 )
 # Waits are scaled down, so that the run takes minutes. Counts and token budgets are the defaults.
 SHORT_WAITS = {

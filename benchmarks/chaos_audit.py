@@ -14,6 +14,8 @@ from reviewchain.schemas.job import OK, STATUSES
 from reviewchain.stand_in import Request
 from reviewchain.worker.report import Renderer
 
+AMBIGUOUS_RATING = "amber/red"
+
 
 def audit(rig: Rig, ids: list[str]) -> list[str]:
     broken = [
@@ -75,8 +77,10 @@ def _inconsistencies(store: redis.Redis, status: JobStatus, colour: str) -> Iter
         yield f"is {status.status}, {'with' if stored else 'without'} a result"
     if stored:
         result = ReviewResult.model_validate_json(stored)
-        if result.review.overall_rating != colour:
-            yield f"is rated {result.review.overall_rating}, not {colour}"
+        # When that fault falls on the fallback call, the only right rating is none.
+        expected = None if AMBIGUOUS_RATING in (result.review.fallback_text or "") else colour
+        if result.review.overall_rating != expected:
+            yield f"is rated {result.review.overall_rating}, not {expected}"
         if result.review.full_markdown != Renderer().render(result, "markdown"):
             yield "has a report that its JSON does not render to"
         if result.metadata.generation.calls != status.usage.calls:

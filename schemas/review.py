@@ -1,6 +1,6 @@
 """A review's stored result: `review_result:{id}` in Redis, and `review.json` on disk."""
 
-from typing import Literal, Self, get_args
+from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
@@ -10,7 +10,6 @@ from reviewchain.schemas.usage import Call, Usage
 from reviewchain.schemas.warning import JobWarning
 
 Mode = Literal["two_phase", "structure_only", "fallback_markdown"]
-MODES_BEST_FIRST: tuple[Mode, ...] = get_args(Mode)
 STRUCTURED_FIELDS = (
     "overall_rating",
     "aspects",

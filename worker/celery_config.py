@@ -1,12 +1,11 @@
 """Celery's configuration, for workers and for clients that only publish."""
 
-from typing import Any, get_args
+from typing import Any
 
 from celery import Celery
 from kombu import Connection
 
-from reviewchain.schemas.job import Step
-from reviewchain.worker.engine.limits import HARD_LIMIT_MARGIN
+from reviewchain.worker.engine.limits import longest_task_seconds
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store.connection import SOCKET_OPTIONS
 
@@ -14,7 +13,7 @@ QUEUE = "reviewchain"
 
 
 def celery_config(settings: Settings) -> dict[str, Any]:
-    longest_task = max(map(settings.timeout, get_args(Step))) + HARD_LIMIT_MARGIN
+    longest_task = longest_task_seconds(settings)
     return {
         "broker_url": settings.broker_url or settings.redis_url,
         "broker_connection_max_retries": None,

@@ -12,6 +12,7 @@ from reviewchain.schemas.errors import ErrorCode, SetupError
 from reviewchain.schemas.job import Step
 
 PREFIX = "REVIEWCHAIN_"
+REDIS_FIELDS = ("redis_url", "broker_url", "result_backend")
 
 
 def _url_of(*schemes: str) -> AfterValidator:
@@ -29,7 +30,7 @@ def _url_of(*schemes: str) -> AfterValidator:
     return AfterValidator(check)
 
 
-def _verifying_tls(url: str) -> str:
+def verifying_tls(url: str) -> str:
     """Left to themselves, Celery's backend refuses a bare `rediss://` and its broker verifies nothing."""
     parts = urlsplit(url)
     if parts.scheme != "rediss":
@@ -47,7 +48,7 @@ def _fit_for_a_header(key: SecretStr) -> SecretStr:
 
 
 _Lower = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
-RedisUrl = Annotated[str, _url_of("redis", "rediss"), AfterValidator(_verifying_tls)]
+RedisUrl = Annotated[str, _url_of("redis", "rediss"), AfterValidator(verifying_tls)]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 

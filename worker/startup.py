@@ -6,15 +6,12 @@ import platform
 from typing import Any
 
 from reviewchain.schemas.errors import ErrorCode, SetupError
-from reviewchain.schemas.job import OK, Attempt, Kind
+from reviewchain.schemas.job import OK, Attempt
 from reviewchain.worker.claude.body import wire_schema
 from reviewchain.worker.claude.prices import cost_usd
-from reviewchain.worker.engine.job_logic import JobLogic
-from reviewchain.worker.review.job import ReviewJob, renderer
-from reviewchain.worker.settings import Settings
-from reviewchain.worker.summary.job import SummaryJob
-
-KINDS: dict[Kind, type[JobLogic]] = {"review": ReviewJob, "summary": SummaryJob}
+from reviewchain.worker.kinds import KINDS
+from reviewchain.worker.review.job import renderer
+from reviewchain.worker.settings import Settings, verifying_tls
 
 _M_ARENA_MAX = -8
 
@@ -25,16 +22,25 @@ def prepare_worker(settings: Settings, pool: Any) -> None:
         raise SetupError(
             ErrorCode.MISCONFIGURED, "This pool loses tasks. Use --pool prefork or --pool threads."
         )
-    if os.environ.get("CELERY_BROKER_URL", "") not in ("", settings.broker_url or settings.redis_url):
+    _keep_to_the_clients_broker(settings)
+    settings.require_api_key()
+    renderer(settings.template_dir, settings.title).check_templates()
+    _share_one_malloc_arena()
+    _warm_caches(settings)
+
+
+def _keep_to_the_clients_broker(settings: Settings) -> None:
+    # Celery would prefer the variable, even to our spelling of the same URL, which verifies TLS.
+    named = os.environ.pop("CELERY_BROKER_URL", "")
+    if named and verifying_tls(named) != (settings.broker_url or settings.redis_url):
         message = (
             "CELERY_BROKER_URL (or --broker) names a broker that clients do not send to. Unset it for this "
             "worker, or set REVIEWCHAIN_BROKER_URL to the same for workers and clients."
         )
         raise SetupError(ErrorCode.MISCONFIGURED, message)
-    settings.require_api_key()
-    renderer(settings.template_dir, settings.title).check_templates()
 
-    _share_one_malloc_arena()
+
+def _warm_caches(settings: Settings) -> None:
     for kind in KINDS.values():
         for call in kind.calls.values():
             if call.contract:

@@ -6,11 +6,10 @@ from typing import Annotated, Literal
 
 import typer
 
-from reviewchain.cli.options import AsJson, Pace, RequestFiles, UseStandIn
+from reviewchain.cli.options import PACE, AsJson, Pace, RequestFiles, UseStandIn
 from reviewchain.cli.output import FAILED, emit, emit_json, note
 
 # Slow enough for the progress to be seen
-_PACE = 1.5
 
 
 def run(
@@ -22,7 +21,7 @@ def run(
         bool, typer.Option("--improve", help="Try the missing steps of a degraded review again.")
     ] = False,
     concurrency: Annotated[int, typer.Option(min=1, max=200, metavar="N", help="Calls at once.")] = 4,
-    pace: Pace = _PACE,
+    pace: Pace = PACE,
     as_json: AsJson = False,
 ) -> None:
     """Review applications on this machine, from start to finish.
@@ -55,7 +54,7 @@ def summarize(
         str | None, typer.Option(metavar="NAME", help="Such as cp1251, if it is not UTF-8 or UTF-16.")
     ] = None,
     stand_in: UseStandIn = False,
-    pace: Pace = _PACE,
+    pace: Pace = PACE,
     as_json: AsJson = False,
 ) -> None:
     """Summarise an article in English or Russian.

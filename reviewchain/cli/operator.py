@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from reviewchain.cli.options import AsJson, Pace, State
+from reviewchain.cli.options import PACE, AsJson, Pace, State
 from reviewchain.cli.output import BAD_INPUT, emit, emit_json, note, say
 from reviewchain.schemas.errors import ErrorCode, SetupError
 
@@ -55,7 +55,7 @@ def doctor(
 def stand_in(
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 picks a free one.")] = 8765,
-    pace: Pace = 1.5,
+    pace: Pace = PACE,
 ) -> None:
     """Serve a stand-in for the Messages API, until stopped.
 

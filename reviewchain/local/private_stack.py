@@ -12,12 +12,11 @@ from reviewchain.local.process import Process
 from reviewchain.local.redis_server import RedisServer
 from reviewchain.local.worker_process import WorkerProcess, stand_in_variables
 from reviewchain.schemas.errors import ErrorCode, SetupError
-from reviewchain.worker.settings import Settings, load_settings
+from reviewchain.worker.settings import REDIS_FIELDS, Settings, load_settings
 
 if TYPE_CHECKING:
     from reviewchain.client import Client
 
-_REDIS_FIELDS = ("redis_url", "broker_url", "result_backend")
 # Retention is for a shared Redis; here it would make a finished review be paid for again. An empty
 # variable would not override `.env`.
 _KEEP_EVERYTHING = {"REVIEWCHAIN_RETENTION_DAYS": "36500"}
@@ -90,7 +89,7 @@ class PrivateStack:
             exits.enter_context(_exiting_on_signals())
             exits.enter_context(locked(self.folder))
             server = exits.enter_context(RedisServer(self.folder / "redis", password=secrets.token_hex(24)))
-            settings = self._settings.model_copy(update=dict.fromkeys(_REDIS_FIELDS, server.url))
+            settings = self._settings.model_copy(update=dict.fromkeys(REDIS_FIELDS, server.url))
             self.client = exits.enter_context(Client(settings=settings))
             self._processes = [server]
             self._exits = exits.pop_all()

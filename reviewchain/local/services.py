@@ -6,17 +6,16 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, get_args
+from typing import IO
 
 from reviewchain.local.flower_process import FlowerProcess
 from reviewchain.local.private_stack import locked, private_settings
 from reviewchain.local.redis_server import RedisServer
 from reviewchain.local.worker_process import WorkerProcess, stand_in_variables
 from reviewchain.schemas.errors import ErrorCode, SetupError
-from reviewchain.schemas.job import Step
 from reviewchain.stand_in import StandIn
 from reviewchain.worker.dashboard import flower_variables
-from reviewchain.worker.engine.limits import HARD_LIMIT_MARGIN
+from reviewchain.worker.engine.limits import longest_task_seconds
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ def running_services(
         # `wait_ready` needs the line that a higher level would hide.
         variables["REVIEWCHAIN_LOG_LEVEL"] = "debug" if settings.log_level == "debug" else "info"
         worker = WorkerProcess(redis.url, Path(log.name), variables, concurrency=concurrency)
-        exits.callback(worker.stop, grace=max(map(settings.timeout, get_args(Step))) + HARD_LIMIT_MARGIN)
+        exits.callback(worker.stop, grace=longest_task_seconds(settings))
         worker.start()
         flower_url = flower.wait_ready()
         worker.wait_ready()

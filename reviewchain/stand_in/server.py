@@ -141,15 +141,15 @@ class StandIn:
         with self._lock:
             self._open[task] = request
         task.add_done_callback(self._forget)
+        if not self.keep_bodies:
+            task.add_done_callback(lambda _: request.body.clear())
         self._log.add(request, len(http.body) if self.keep_bodies else 0)
         # The connection holds `http` for as long as the stream is open.
         http.body = b""
 
     def _forget(self, task: asyncio.Task[None]) -> None:
         with self._lock:
-            request = self._open.pop(task)
-        if not self.keep_bodies:
-            request.body = {}
+            del self._open[task]
 
     def _choose_reply(self, request: Request) -> Reply:
         with self._lock:

@@ -7,7 +7,7 @@ import pytest
 from reviewchain.local.worker_process import stand_in_variables
 from reviewchain.stand_in import StandIn
 from reviewchain.testing.stack import Stack
-from reviewchain.worker.settings import variable_name
+from reviewchain.worker.settings import REDIS_FIELDS, variable_name
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def _reviewchain_session(
 @pytest.fixture
 def reviewchain_stack(_reviewchain_session: Stack, monkeypatch: pytest.MonkeyPatch) -> Iterator[Stack]:
     """Redis, a worker and the stand-in, behind REDIS_URL. Started once, and emptied after each test."""
-    for field in ("redis_url", "broker_url", "result_backend"):
+    for field in REDIS_FIELDS:
         monkeypatch.setenv(variable_name(field), _reviewchain_session.redis_url)
     yield _reviewchain_session
     _reviewchain_session.reset()

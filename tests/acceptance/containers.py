@@ -37,7 +37,3 @@ class ProcessContainer(CeleryTestContainer):
             self.process.kill()
         else:
             os.kill(self.process.pid, signals.Signals[signal])
-
-    def restart(self, timeout=10):
-        self.process.stop(timeout)
-        self.process.start()

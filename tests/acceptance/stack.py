@@ -12,7 +12,7 @@ from pathlib import Path
 
 import redis
 
-from reviewchain import Client
+from reviewchain import Client, testing
 from reviewchain.local.redis_server import RedisServer
 from reviewchain.local.worker_process import CELERY, child_environment, stand_in_variables
 from reviewchain.schemas.job import STATUSES
@@ -38,7 +38,7 @@ def new_id():
 
 
 def example_request(review_id, colour="amber", **changes):
-    return json.loads((EXAMPLES / f"{colour}.json").read_text()) | {"review_id": review_id} | changes
+    return testing.example_request(colour, review_id=review_id, **changes)
 
 
 def example_reply(name, colour="amber"):

@@ -6,6 +6,11 @@ import psutil
 import pytest
 
 from reviewchain.stand_in import Reply
+from reviewchain.worker.engine.attempt import StepAttempt
+from reviewchain.worker.engine.claim import Claim
+from reviewchain.worker.engine.limits import SOFT_LIMIT_MARGIN
+from reviewchain.worker.review.job import ReviewJob
+from reviewchain.worker.settings import load_settings
 from tests.acceptance.stack import example_request, until
 
 # How Celery tells a prefork child that its soft limit has passed
@@ -26,6 +31,21 @@ def test_the_soft_limit_is_a_timeout_with_one_retry(stack, review_id):
     status = stack.wait(review_id)
     assert [attempt.outcome for attempt in status.attempts] == ["timeout", "timeout", "ok"]
     assert stack.requests(review_id) == {"structure": 2, "fallback": 1}
+
+
+def test_no_call_starts_once_waiting_has_used_the_limits_margin(bare_stack, review_id):
+    store, settings = bare_stack.client.control.store, load_settings()
+    bare_stack.client.submit(example_request(review_id))
+    claim = Claim(store, review_id, "structure", "task")
+    logic = ReviewJob(claim.take(None), store.request(review_id), {}, settings)
+
+    def after_an_outage(work):
+        claim.began -= SOFT_LIMIT_MARGIN + 1
+        return work(logic)
+
+    job = StepAttempt(claim, logic.calls["structure"], settings, after_an_outage).make(caller=None)
+
+    assert (job.step, job.lease, job.attempts) == ("structure", None, [])
 
 
 @pytest.mark.own_stack(concurrency=1, structure_timeout=3, lease_seconds=600)

@@ -1,6 +1,6 @@
 """A `celery worker` process forked from one that has already loaded the SDK, which takes seconds.
 
-Nothing of ours is preloaded. The tests of the command line, Compose and chaos start workers from cold.
+Nothing of ours is preloaded. The tests of `run`, `summarize`, `up`, Compose and chaos start cold workers.
 """
 
 import multiprocessing

@@ -9,15 +9,13 @@ import subprocess
 import sys
 from contextlib import ExitStack
 from pathlib import Path
-from typing import get_args
 
 import pytest
 import redis
 import yaml
 
 from reviewchain.local.process import Process, free_port
-from reviewchain.schemas.job import Step
-from reviewchain.worker.engine.limits import HARD_LIMIT_MARGIN
+from reviewchain.worker.engine.limits import longest_task_seconds
 from reviewchain.worker.settings import load_settings
 from tests.acceptance.stack import PATIENCE, ROOT
 from tests.deployment.dashboard import await_persisted
@@ -61,7 +59,7 @@ def test_only_flower_is_published_and_only_on_loopback():
 
 
 def test_a_stopping_worker_has_time_to_finish_its_call():
-    longest_task = max(map(load_settings().timeout, get_args(Step))) + HARD_LIMIT_MARGIN
+    longest_task = longest_task_seconds(load_settings())
 
     assert int(SERVICES["worker"]["stop_grace_period"].removesuffix("m")) * 60 > longest_task
 

@@ -29,7 +29,7 @@ def review(request):
 """
 
 TESTS = """
-import json, os, threading, time, urllib.request
+import json, os, time, urllib.request
 from reviewchain.testing import Reply, example_request
 import tasks
 
@@ -37,12 +37,15 @@ def test_the_hosts_code_finds_the_stack(reviewchain_stack):
     result = tasks.review(example_request("amber", review_id="same"))
     assert result.review.overall_rating == "amber"
     assert result.review.full_markdown.startswith("# Wexlow Cycling")
-    assert reviewchain_stack.stand_in.requests()[0].headers.get("x-api-key") != "the-hosts-own-key"
+    headers = str(reviewchain_stack.stand_in.requests()[0].headers)
+    assert "stand-in-dummy-key" in headers and "the-hosts-own-key" not in headers
 
 def test_that_leaves_a_call_open_and_a_script_unused(reviewchain_stack):
     reviewchain_stack.stand_in.script("structure", Reply.stalled(), Reply.refusal())
     reviewchain_stack.client.submit(example_request(review_id="same"))
+    deadline = time.monotonic() + 60
     while not reviewchain_stack.stand_in.open_requests:
+        assert time.monotonic() < deadline
         time.sleep(0.02)
 
 def test_the_next_starts_clean(reviewchain_stack):

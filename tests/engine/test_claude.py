@@ -20,8 +20,8 @@ from reviewchain.worker.claude.events import EventReader
 from reviewchain.worker.claude.exchange import Exchange
 from reviewchain.worker.claude.faults import api_fault
 from reviewchain.worker.claude.prices import cost_usd
+from reviewchain.worker.kinds import KINDS
 from reviewchain.worker.settings import load_settings
-from reviewchain.worker.startup import KINDS
 
 PROMPT = Prompt("system", "evidence", "task")
 CONTRACTS = [call.contract for kind in KINDS.values() for call in kind.calls.values() if call.contract]

@@ -1,8 +1,10 @@
 """A worker that could only fail does not start."""
 
 import pytest
+from celery import Celery
 
 from reviewchain import SetupError
+from reviewchain.worker.celery_config import celery_config
 from reviewchain.worker.settings import load_settings
 from reviewchain.worker.startup import prepare_worker
 
@@ -47,6 +49,16 @@ def test_a_broker_that_clients_do_not_use_is_refused(monkeypatch):
 
     with pytest.raises(SetupError, match="REVIEWCHAIN_BROKER_URL"):
         prepare_worker(load_settings(api_key="dummy"), "prefork")
+
+
+def test_the_same_broker_named_for_celery_too_is_still_verified(monkeypatch):
+    monkeypatch.setenv("CELERY_BROKER_URL", "rediss://h:1/0")
+    settings = load_settings(api_key="dummy", redis_url="rediss://h:1/0")
+
+    prepare_worker(settings, "prefork")
+
+    app = Celery(set_as_current=False, changes=celery_config(settings))
+    assert app.conf.broker_url == "rediss://h:1/0?ssl_cert_reqs=required"
 
 
 @pytest.mark.parametrize("query", ["", "?ssl_cert_reqs=CERT_REQUIRED"])

@@ -1,6 +1,3 @@
-import time
-
-
 def arguments(step="structure", job="rev_1", prompt="Assess this.", **overrides):
     return {
         "model": "claude-sonnet-5-5",
@@ -17,10 +14,3 @@ def ask(client, *args, **overrides):
 
 def text_of(client, *args, **overrides):
     return ask(client, *args, **overrides).content[-1].text
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)

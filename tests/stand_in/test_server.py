@@ -10,7 +10,8 @@ import pytest
 
 from reviewchain.stand_in import Reply, StandIn
 from reviewchain.stand_in import request as request_log
-from tests.stand_in.calls import arguments, ask, eventually, text_of
+from tests.acceptance.stack import until
+from tests.stand_in.calls import arguments, ask, text_of
 
 
 @pytest.mark.parametrize("streamed", [True, False])
@@ -101,14 +102,14 @@ def test_a_client_that_gives_up_is_noticed(stand_in, reply):
     async def give_up():
         async with anthropic.AsyncAnthropic(api_key="dummy", base_url=stand_in.url) as sdk:
             reading = asyncio.create_task(read(sdk))
-            await asyncio.to_thread(eventually, stand_in.requests)
+            await asyncio.to_thread(until, stand_in.requests)
             done, _ = await asyncio.wait([reading], timeout=0.3)
             assert (done, stand_in.open_requests) == (set(), 1)
             reading.cancel()
 
     stand_in.script("structure", reply)
     asyncio.run(give_up())
-    eventually(lambda: stand_in.open_requests == 0)
+    until(lambda: stand_in.open_requests == 0)
     (request,) = stand_in.requests()
     assert (request.finished, request.disconnected) == (False, True)
 
@@ -130,9 +131,7 @@ def test_a_thousand_streams_can_be_held_and_released(stand_in):
 
     async def crowd():
         calls = asyncio.gather(*(call() for _ in range(1000)))
-        await asyncio.to_thread(
-            eventually, lambda: sum(r.output_tokens > 0 for r in stand_in.requests()) == 1000
-        )
+        await asyncio.to_thread(until, lambda: sum(r.output_tokens > 0 for r in stand_in.requests()) == 1000)
         assert stand_in.open_requests == 1000
         hold.set()
         await calls

@@ -1,6 +1,7 @@
 """One attempt of a step: at most one HTTP request, and the decision that follows from it."""
 
 import random
+import time
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, field
 
@@ -30,7 +31,7 @@ _PAUSE_JITTER_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Judgement:
     outcome: str
     error: str | None = None
     problems: list[str] = field(default_factory=list)
@@ -56,10 +57,10 @@ class StepAttempt:
         self._call(caller, exchange)
         progress = exchange.progress()
         reply = Reply(exchange.text, exchange.stop_reason)
-        verdict = self._judge(exchange, reply)
+        judgement = self._judge(exchange, reply)
         return self.claim.record_then(
-            lambda change: self._record(change, reply, progress, exchange.estimated, verdict),
-            lambda change: self._decide(change, verdict),
+            lambda change: self._record(change, reply, progress, exchange.estimated, judgement),
+            lambda change: self._decide(change, judgement),
         )
 
     def _prepare(self, logic: JobLogic) -> Exchange:
@@ -89,6 +90,10 @@ class StepAttempt:
         job = change.job
         if job.open_attempt:
             return  # Ours: Redis went away between this commit and its answer.
+        if limits.under_time_limits() and time.monotonic() - self.claim.began > limits.SOFT_LIMIT_MARGIN:
+            # Waiting for Redis has eaten into the time limits; a call now could be killed by them.
+            lifecycle.queue(change, self.step)
+            return
         if change.paused_until > change.now:
             self._pause(change, change.paused_until - change.now)
             return
@@ -125,57 +130,60 @@ class StepAttempt:
         except Exception as error:
             exchange.fault = Fault(ErrorCode.INTERNAL_ERROR, log_crash(error))
 
-    def _judge(self, exchange: Exchange, reply: Reply) -> Verdict:
+    def _judge(self, exchange: Exchange, reply: Reply) -> Judgement:
         try:
             if exchange.whole:
-                return Verdict(OK, checked=self.use_logic(lambda logic: logic.check(self.step, reply)))
+                return Judgement(OK, checked=self.use_logic(lambda logic: logic.check(self.step, reply)))
             if (fault := exchange.fault) is None:
-                return Verdict(CANCELLED)
-            message = self.use_logic(lambda logic: fault.describe(logic.prompt(self.step).evidence))
-            return Verdict(fault.code, self.settings.redact(message), retry_after=fault.retry_after)
+                return Judgement(CANCELLED)
+            evidence = self.use_logic(lambda logic: logic.prompt(self.step).evidence) if fault.detail else ""
+            message = self.settings.redact(fault.describe(evidence))
+            return Judgement(fault.code, message, retry_after=fault.retry_after)
         except ReplyError as error:
             log.warning("reply_refused", code=error.code, error=error.message, problems=error.problems)
-            return Verdict(error.code, error.message, error.problems)
+            return Judgement(error.code, error.message, error.problems)
         except Exception as error:
-            return Verdict(ErrorCode.INTERNAL_ERROR, log_crash(error))
+            return Judgement(ErrorCode.INTERNAL_ERROR, log_crash(error))
 
     def _record(
-        self, change: Transaction, reply: Reply, progress: Progress, estimated: bool, verdict: Verdict
+        self, change: Transaction, reply: Reply, progress: Progress, estimated: bool, judgement: Judgement
     ) -> None:
         job = change.job
         index, attempt = len(job.attempts) - 1, job.attempts[-1]
         attempt.stop_reason, attempt.error, attempt.problems = (
             reply.stop_reason,
-            verdict.error,
-            verdict.problems,
+            judgement.error,
+            judgement.problems,
         )
-        lifecycle.close_attempt(attempt, verdict.outcome, progress, estimated=estimated)
+        lifecycle.close_attempt(attempt, judgement.outcome, progress, estimated=estimated)
         if reply.stop_reason:
             change.replies[index] = reply.text
-        if verdict.outcome == OK:
+        if judgement.outcome == OK:
             job.run.accepted[self.step] = index
-            change.checked[index] = verdict.checked
+            change.checked[index] = judgement.checked
 
-    def _decide(self, change: Transaction, verdict: Verdict) -> None:
+    def _decide(self, change: Transaction, judgement: Judgement) -> None:
         job = change.job
-        if verdict.outcome == OK:
+        if judgement.outcome == OK:
             lifecycle.queue(change, steps_after(job, self.step)[0])
             return
-        if verdict.outcome == CANCELLED:
+        if judgement.outcome == CANCELLED:
             # A renewal was refused, yet the job goes on: like a death, this must not repeat for ever.
             lifecycle.record_death(change, None)
             return
 
         correctable = self.spec.contract is not None
         delay = limits.retry_delay(
-            job, self.settings, correctable=correctable, retry_after=verdict.retry_after
+            job, self.settings, correctable=correctable, retry_after=judgement.retry_after
         )
-        throttled = verdict.outcome == ErrorCode.RATE_LIMITED
+        throttled = judgement.outcome == ErrorCode.RATE_LIMITED
         if throttled:
-            change.pause_until = change.now + min(delay or verdict.retry_after or 0, limits.MAX_PAUSE_SECONDS)
+            change.pause_until = change.now + min(
+                delay or judgement.retry_after or 0, limits.MAX_PAUSE_SECONDS
+            )
         if delay is None:
-            message = " ".join([verdict.error or "", "; ".join(verdict.problems)]).strip()
-            lifecycle.give_up(change, self.step, Failure(code=verdict.outcome, message=message))
+            message = " ".join([judgement.error or "", "; ".join(judgement.problems)]).strip()
+            lifecycle.give_up(change, self.step, Failure(code=judgement.outcome, message=message))
         elif throttled:
             self._pause(change, delay)
         else:

@@ -53,6 +53,7 @@ class Claim:
     def __init__(self, store: Store, job_id: str, step: Step, task_id: str) -> None:
         self.store = store
         self.step = step
+        self.began = time.monotonic()
         self.lease = Lease(token=uuid.uuid4().hex, task_id=task_id)
         self.hold = Hold(job_id, self.lease.token)
 

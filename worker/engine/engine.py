@@ -1,7 +1,6 @@
 """Runs one step of any kind of job."""
 
 import threading
-import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
@@ -18,7 +17,7 @@ from reviewchain.worker.engine.claim import Claim, NotOurs, waiting_for_redis
 from reviewchain.worker.engine.job_logic import JobLogic, UseLogic
 from reviewchain.worker.engine.journal import log_crash
 from reviewchain.worker.engine.keeper import LeaseKeeper
-from reviewchain.worker.engine.limits import SOFT_LIMIT_MARGIN
+from reviewchain.worker.engine.limits import under_time_limits
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Store, Transaction
 
@@ -47,7 +46,6 @@ class Engine:
     def run_step(self, job_id: str, step: Step, task_id: str, queued_at: float | None = None) -> Job:
         """Returns the job as this left it: its `step` says what is due. Raises `NotOurs` or `TooEarly`."""
         keeper, caller = self.start()
-        began = time.monotonic()
         claim = Claim(self._store, job_id, step, task_id)
         with keeper.keeping(claim.hold):
             job = claim.take(queued_at)
@@ -58,9 +56,6 @@ class Engine:
                 kind = self._kinds[job.kind]
                 if not kind.needs_call(job, step):
                     return claim.change(lambda change: lifecycle.queue(change, steps_after(job, step)[0]))
-                if time.monotonic() - began > SOFT_LIMIT_MARGIN:
-                    # Waiting for Redis has eaten into the time limits; a call now could be killed by them.
-                    return claim.change(lambda change: lifecycle.queue(change, step))
                 return StepAttempt(claim, kind.calls[step], self._settings, use_logic).make(caller)
             except NotOurs:
                 raise
@@ -80,8 +75,8 @@ class Engine:
             request = waiting_for_redis(lambda: self._store.request(job.id))
             return work(self._kinds[job.kind](job, request, saved, self._settings))
 
-        # A prefork child runs one task, in the thread where the soft time limit is raised.
-        if threading.current_thread() is threading.main_thread():
+        # The soft limit must reach `waiting_for_redis`, and there is no other task to make room for.
+        if under_time_limits():
             return load_and_work()
         return self._workbench.submit(copy_context().run, load_and_work).result()
 

@@ -1,7 +1,9 @@
 """The retry table and the budgets of one run. Budgets outrank retries."""
 
 import random
+import threading
 from dataclasses import dataclass
+from typing import get_args
 
 from reviewchain.schemas.errors import ErrorCode, StepFailed
 from reviewchain.schemas.job import Job, Step
@@ -34,6 +36,15 @@ class Allowance:
 class Grant:
     max_tokens: int
     seconds: float
+
+
+def longest_task_seconds(settings: Settings) -> float:
+    return max(map(settings.timeout, get_args(Step))) + HARD_LIMIT_MARGIN
+
+
+def under_time_limits() -> bool:
+    """Only the prefork pool enforces Celery's limits, and it runs each task in a child's main thread."""
+    return threading.current_thread() is threading.main_thread()
 
 
 def grant(job: Job, step: Step, allowance: Allowance, settings: Settings) -> Grant:

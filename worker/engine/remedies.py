@@ -11,7 +11,7 @@ _REMEDIES: dict[str, str] = {
     ErrorCode.AUTHENTICATION_FAILED: "Check ANTHROPIC_API_KEY: `reviewchain doctor --live`.",
     ErrorCode.SPEND_LIMIT: "Raise the account's spend limit, or add credit.",
     ErrorCode.INVALID_REPLY: "If it happens again, try another CLAUDE_MODEL.",
-    ErrorCode.CUT_OFF: "If it happens again, raise REVIEWCHAIN_OUTPUT_BUDGET or send less.",
+    ErrorCode.CUT_OFF: "If it happens again, send less, or try another CLAUDE_MODEL.",
     ErrorCode.REFUSED: "Check what was sent; `reviewchain status` shows the reply.",
     ErrorCode.OVER_BUDGET: "A replay has fresh budgets.",
     ErrorCode.WORKER_LOST: "Look in the workers' logs for a crash or a lack of memory.",
