@@ -12,7 +12,7 @@ from reviewchain.schemas.request import ReviewRequest, parse_request
 from reviewchain.schemas.status import JobStatus
 from reviewchain.schemas.summary_request import parse_summary_request
 from reviewchain.worker.celery_config import Publisher
-from reviewchain.worker.engine.control import Control
+from reviewchain.worker.engine.control import Control, checked_id
 from reviewchain.worker.settings import Settings, load_settings
 from reviewchain.worker.store import Result, Store
 from reviewchain.worker.store.endings import listening, listening_async
@@ -140,7 +140,7 @@ class _Wait:
     _OUTAGE_SECONDS = 60
 
     def __init__(self, job_id: str, timeout: float | None) -> None:
-        self._job_id = job_id
+        self._job_id = checked_id(job_id)
         self._deadline = math.inf if timeout is None else time.monotonic() + timeout
         self._last_reached = -math.inf
         self._listening = False

@@ -97,7 +97,8 @@ def decode(path: str | Path, data: bytes, asked: str | None = None) -> str:
     except LookupError:
         raise _refusal(path, f"cannot be read as {asked!r}, which is no text encoding. Try cp1251.") from None
     except UnicodeError as error:
-        if encoding == "utf-8" and _looks_binary(data[:_SAMPLE].decode("latin-1")):
+        guessed = not (marked or asked)
+        if (guessed or encoding == "utf-8") and _looks_binary(data[:_SAMPLE].decode(encoding, "replace")):
             raise _binary(path) from None
         place = f" at byte {error.start + 1:,}" if isinstance(error, UnicodeDecodeError) else ""
         raise _refusal(

@@ -14,6 +14,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    TypeAdapter,
     ValidationError,
     field_validator,
     model_validator,
@@ -23,7 +24,6 @@ from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.request_limits import MAX_CHUNKS, check_limits, fields_of
 from reviewchain.schemas.request_problems import list_problems
 from reviewchain.schemas.request_values import (
-    REVIEW_ID,
     Label,
     Metadata,
     OptionalDate,
@@ -37,6 +37,7 @@ from reviewchain.schemas.request_values import (
     clean_reference,
     clean_text,
     file_name,
+    is_job_id,
     kind_of,
 )
 
@@ -219,12 +220,20 @@ def usable_identity(data: object) -> tuple[str, str] | None:
     """The id and normalised reference of a request, however bad the rest, if both are usable."""
     fields = fields_of(data) or {}
     review_id = fields.get("review_id")
-    if not isinstance(review_id, str) or not REVIEW_ID.fullmatch(review_id):
+    if not is_job_id(review_id):
         return None
     try:
         return review_id, clean_reference((fields_of(fields.get("application")) or {}).get("reference"))
     except ValueError:
         return None
+
+
+def wants_finalize(data: object) -> bool:
+    """The flag of a request, however bad the rest, read as a valid request's is."""
+    try:
+        return TypeAdapter(bool).validate_python((fields_of(data) or {}).get("finalize"))
+    except ValidationError:
+        return True
 
 
 def _invalid(problems: list[str]) -> InputError:

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Mapping
 from datetime import date
 from pathlib import PurePath
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeGuard
 
 from pydantic import BeforeValidator, PlainValidator, WithJsonSchema
 
@@ -27,6 +27,10 @@ _KINDS: dict[type, str] = {
     dict: "an object",
     type(None): "null",
 }
+
+
+def is_job_id(value: object) -> TypeGuard[str]:
+    return isinstance(value, str) and bool(REVIEW_ID.fullmatch(value))
 
 
 def kind_of(value: object) -> str:
@@ -94,7 +98,7 @@ def clean_reference(value: object) -> str:
 
 
 def _review_id(value: object) -> str | None:
-    if value is None or (isinstance(value, str) and REVIEW_ID.fullmatch(value)):
+    if value is None or is_job_id(value):
         return value
     raise ValueError("is not a usable id; give 1 to 128 ASCII letters, digits, _ or - as text, or omit it")
 

@@ -7,13 +7,13 @@ from celery import Task
 from celery.worker.request import Request
 from structlog.contextvars import bound_contextvars
 
-from reviewchain.schemas.errors import ErrorCode, JobError, ReviewchainError, StepFailed
+from reviewchain.schemas.errors import ReviewchainError, StepFailed
 from reviewchain.schemas.job import Job, Step
-from reviewchain.schemas.request_values import REVIEW_ID
 from reviewchain.schemas.usage import Usage
 from reviewchain.worker.app import app, settings, store
 from reviewchain.worker.engine.chains import PRIORITY, QUEUED_AT_HEADER
 from reviewchain.worker.engine.claim import NotOurs, TooEarly
+from reviewchain.worker.engine.control import checked_id
 from reviewchain.worker.engine.engine import Engine
 from reviewchain.worker.kinds import KINDS
 
@@ -33,9 +33,7 @@ class StepTask(Task):  # type: ignore[misc]
     max_retries = None
 
     def run_step(self, job_id: str, step: Step) -> dict[str, Any]:
-        if not (isinstance(job_id, str) and REVIEW_ID.fullmatch(job_id)):
-            message = f"{self.name} takes the id of a job that the client or submit_task has accepted."
-            raise JobError(ErrorCode.UNKNOWN_JOB, message)
+        checked_id(job_id)
         # A retry keeps the headers, but has changed lanes.
         queued_at = None if self.request.retries else self.request.get(QUEUED_AT_HEADER)
         with bound_contextvars(job_id=job_id, step=step):
@@ -46,7 +44,7 @@ class StepTask(Task):  # type: ignore[misc]
             except NotOurs:
                 # Ends this copy of the chain. `Ignore` would too, but Flower would show it running for ever.
                 self.request.chain = self.request.callbacks = None
-                return {"job_id": job_id, "step": step, "skipped": "done, cancelled or in other hands"}
+                return {"job_id": job_id, "step": step, "skipped": "unknown, done or in other hands"}
 
         if job.step == step:
             raise self._again(job.due_at - job.queued_at)

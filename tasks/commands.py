@@ -7,7 +7,7 @@ import structlog
 from celery import Task
 
 from reviewchain.schemas.errors import InputError, ReviewchainError
-from reviewchain.schemas.request import parse_request
+from reviewchain.schemas.request import parse_request, usable_identity
 from reviewchain.tasks.base import WithheldArguments, task
 from reviewchain.worker.app import control
 from reviewchain.worker.engine.claim import waiting_for_redis
@@ -24,7 +24,10 @@ def submit_task(self: Task, request: object) -> str:
         return waiting_for_redis(lambda: control.submit_review(parse_request(request), default_id))
     except InputError as error:
         refusal = error
-    log.warning("request_refused", code=refusal.code, error=refusal.message, problems=refusal.problems)
+    job_id, _ = usable_identity(request) or (None, None)
+    log.warning(
+        "request_refused", job_id=job_id, code=refusal.code, error=refusal.message, problems=refusal.problems
+    )
     waiting_for_redis(lambda: control.record_refusal(request, refusal))
     raise refusal
 

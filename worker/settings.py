@@ -1,6 +1,7 @@
 """Settings, from the environment or `.env`."""
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
@@ -13,6 +14,7 @@ from reviewchain.schemas.job import Step
 
 PREFIX = "REVIEWCHAIN_"
 REDIS_FIELDS = ("redis_url", "broker_url", "result_backend")
+_TLS_OPTIONS = ("ssl_cert_reqs", "ssl_ca_certs", "ssl_certfile", "ssl_keyfile", "ssl_check_hostname")
 
 
 def _url_of(*schemes: str) -> AfterValidator:
@@ -28,6 +30,17 @@ def _url_of(*schemes: str) -> AfterValidator:
         return url
 
     return AfterValidator(check)
+
+
+def _read_alike_by_every_library(url: str) -> str:
+    """redis-py passes over what Celery's broker stops at, so a job would be stored and never queued."""
+    parts = urlsplit(url)
+    if not re.fullmatch(r"/?[0-9]*", parts.path):
+        raise ValueError("must end in a database's number, such as /0")
+    options = dict(parse_qsl(parts.query))
+    if options and (parts.scheme != "rediss" or not options.keys() <= set(_TLS_OPTIONS)):
+        raise ValueError(f"takes no options after the ?, except with rediss://: {', '.join(_TLS_OPTIONS)}")
+    return url
 
 
 def verifying_tls(url: str) -> str:
@@ -48,7 +61,12 @@ def _fit_for_a_header(key: SecretStr) -> SecretStr:
 
 
 _Lower = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
-RedisUrl = Annotated[str, _url_of("redis", "rediss"), AfterValidator(verifying_tls)]
+RedisUrl = Annotated[
+    str,
+    _url_of("redis", "rediss"),
+    AfterValidator(_read_alike_by_every_library),
+    AfterValidator(verifying_tls),
+]
 Positive = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 
 

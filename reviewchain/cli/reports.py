@@ -47,7 +47,12 @@ def render(
     as_json: AsJson = False,
 ) -> None:
     """Render a review.json, such as one that you have corrected."""
-    from reviewchain.cli.review_files import checked_renderer, read_review, rendered_files
+    from reviewchain.cli.review_files import (
+        checked_renderer,
+        note_contradictions,
+        read_review,
+        rendered_files,
+    )
     from reviewchain.cli.writing import write_atomically
     from reviewchain.local.private_stack import private_settings
 
@@ -59,6 +64,7 @@ def render(
         raise typer.BadParameter(f"--out would replace the review with its {format}. Name another file.")
     renderer = checked_renderer(private_settings(calls_api=False))
     texts = rendered_files(renderer, result, record)
+    note_contradictions(result)
     if write:
         for suffix, text in texts.items():
             path = Path(file) if suffix == ".json" else Path(file).with_suffix(suffix)
@@ -77,12 +83,18 @@ def check(file: ReviewFile, as_json: AsJson = False) -> None:
 
     Compares the report inside FILE, and the .md and .html beside it. Exits 1 if any differs.
     """
-    from reviewchain.cli.review_files import checked_renderer, read_review, rendered_files
+    from reviewchain.cli.review_files import (
+        checked_renderer,
+        note_contradictions,
+        read_review,
+        rendered_files,
+    )
     from reviewchain.files import MAX_REQUEST_FILE_BYTES, read_text
     from reviewchain.local.private_stack import private_settings
 
     result, _ = read_review(file)
     wanted = rendered_files(checked_renderer(private_settings(calls_api=False)), result)
+    note_contradictions(result)
     diffs = {f"{file} (review.full_markdown)": _diff(result.review.full_markdown, wanted[".md"])}
     for suffix in (".md", ".html") if file != "-" else ():
         if (path := Path(file).with_suffix(suffix)).is_file():

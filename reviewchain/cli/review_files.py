@@ -4,11 +4,11 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from reviewchain.cli.output import as_json
+from reviewchain.cli.output import as_json, note
 from reviewchain.files import MAX_REQUEST_FILE_BYTES, read_json
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.review import ReviewResult
-from reviewchain.worker.report import Renderer
+from reviewchain.worker.report import Renderer, contradicting_texts
 from reviewchain.worker.settings import Settings
 
 _PROBLEMS_SHOWN = 10
@@ -46,6 +46,12 @@ def _lower_ratings(review: object) -> None:
 
 def _field(location: tuple[int | str, ...]) -> str:
     return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")
+
+
+def note_contradictions(result: ReviewResult) -> None:
+    """Or a corrected rating would drop the summary from the report without a word."""
+    for warning in contradicting_texts(result.review):
+        note(f"{warning.message} Reword it in the JSON.")
 
 
 def rendered_files(

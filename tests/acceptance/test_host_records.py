@@ -107,7 +107,12 @@ def test_a_refused_submit_task_leaves_a_failed_record_but_never_harms_a_review(
     send(celery_setup, "submit_task", bad).get(PATIENCE, propagate=False)
     assert stack.host_status(review_id) == "failed"
     assert stack.stored(f"review:{review_id}")["error"]["code"] == "no_evidence"
-    celery_setup.worker.assert_log_exists("request_refused")
+    assert stack.log_lines("request_refused", review_id)
+
+    held = bad | {"review_id": f"{review_id}_held", "finalize": "false"}
+    send(celery_setup, "submit_task", held).get(PATIENCE, propagate=False)
+    assert stack.client.status(held["review_id"]).status == "failed"
+    assert stack.stored(f"review:{held['review_id']}") is None
 
     accepted = stack.review(review_id)
     for request in (bad, example_request(review_id, colour="red")):

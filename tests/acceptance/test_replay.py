@@ -144,3 +144,14 @@ def test_what_cannot_be_replayed_says_why(stack, review_id):
     stack.redis.delete(f"reviewchain:request:{review_id}")
     assert refusal("report") == "request_expired"
     assert stack.requests(review_id) == {"structure": 1, "report": 1}
+
+
+@pytest.mark.parametrize("not_an_id", [None, ["rev_1", "rev_2"], 7, "rev \udcff"])
+def test_what_is_no_id_is_refused_and_holds_no_slot(stack, celery_setup, not_an_id):
+    sent = celery_setup.app.send_task("reviewchain.replay_task", [not_an_id], queue="reviewchain")
+
+    until(sent.failed)
+    assert "not the id of a job" in str(sent.result)
+    for ask in (stack.client.status, stack.client.wait, stack.client.cancel):
+        with pytest.raises(JobError, match="not the id of a job"):
+            ask(not_an_id)

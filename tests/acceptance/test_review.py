@@ -164,3 +164,18 @@ def test_begun_reviews_are_finished_before_new_ones_start(bare_stack):
 
     order = [(request.job, request.step) for request in bare_stack.stand_in.requests()]
     assert order == [(review_id, step) for review_id in ids for step in ("structure", "report")]
+
+
+def test_what_the_prose_cites_and_a_key_issue_states_is_checked(stack, review_id):
+    structure = json.loads(example_reply("structure.json"))
+    structure["aspects"][0] |= {"rating": "amber", "key_issue": "Rated green"}
+    stack.stand_in.script("structure", Reply(json.dumps(structure)), job=review_id)
+    prose = '<aspect name="Junctions">LTN 1/20 paragraph 10.5.99 forbids it.</aspect>'
+    stack.stand_in.script("report", Reply(prose), job=review_id)
+
+    result = stack.client.result(stack.review(review_id).id)
+
+    assert "not found in the supplied extracts:** paragraph 10.5.99" in result.review.full_markdown
+    warnings = "\n".join(warning.message for warning in result.metadata.generation.warnings)
+    assert '"paragraph 10.5.99" was not found' in warnings
+    assert "The key issue of Cycle Parking needs correcting" in warnings

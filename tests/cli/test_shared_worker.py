@@ -153,6 +153,17 @@ def test_a_correction_is_found_and_written_through(review):
     assert json.loads(review.read_text())["checked_by"] == "the committee"
 
 
+def test_a_summary_that_a_corrected_rating_pushes_out_is_named(review):
+    record = json.loads(review.read_text())
+    record["review"] |= {"overall_rating": "green", "summary": "The application is rated red overall."}
+    review.write_text(json.dumps(record))
+
+    rendered = invoke("render", review)
+
+    assert "rated red overall" not in rendered.stdout
+    assert "The summary was left out" in rendered.stderr
+
+
 def test_check_notices_an_edited_report_but_not_line_ends(review):
     markdown = invoke("render", review).stdout
     review.with_suffix(".md").write_text(markdown, newline="\r\n")

@@ -44,6 +44,12 @@ def test_every_bad_setting_is_named_and_none_is_echoed(monkeypatch):
     assert "hunter2" not in str(caught.value)
 
 
+@pytest.mark.parametrize("url", ["redis://h/abc", "redis://h/0?socket_timeout=5", "rediss://h/0?db=1"])
+def test_a_redis_url_that_celery_would_stop_at_is_refused(url):
+    with pytest.raises(SetupError, match="REDIS_URL"):
+        load_settings(redis_url=url)
+
+
 def test_a_broker_that_clients_do_not_use_is_refused(monkeypatch):
     monkeypatch.setenv("CELERY_BROKER_URL", "amqp://the-hosts-own")
 

@@ -6,7 +6,7 @@ from reviewchain.schemas.assessment import ASPECT_NAMES, Assessment
 from reviewchain.schemas.request import parse_request
 from reviewchain.schemas.review import Quote
 from reviewchain.worker.review.evidence import prepare_evidence
-from reviewchain.worker.review.grounding import ground
+from reviewchain.worker.review.grounding import ground, ground_prose
 from tests.intake.samples import sample
 
 DOCUMENTS = [
@@ -122,3 +122,32 @@ def test_no_text_changes_a_verdict_or_invents_a_link(text):
     review, _ = grounded(quotes=[text], refs=[text], sources=[text], cited=[{"title": text, "url": text}])
     assert [(row.policy_source, row.compliant) for row in review.policy_compliance] == [(text, True)]
     assert review.key_documents == []
+
+
+@pytest.mark.parametrize(
+    ("prose", "marked"),
+    [
+        ("LTN 1/20 paragraph 10.5.9 says so. Paragraph 10.5.9 is clear.", ["paragraph 10.5.9"]),
+        ("It fails Policies Q7 and Q8, and Table 98-2.", ["Policies Q7 and Q8", "Table 98-2"]),
+        ("A raised table 75 mm high, secured under Section 106, gives 987 homes a crossing.", []),
+        ("Paragraph 999 is marked already.", []),
+    ],
+)
+def test_a_citation_that_only_the_prose_makes_is_marked(prose, marked):
+    review, _ = grounded(refs=["NPPF para 999"])
+    review.aspects[0].detail = prose
+
+    review, warnings = ground_prose(review, prepare_evidence(parse_request(sample()), 150_000))
+
+    assert review.aspects[0].citations_not_found == ["NPPF para 999", *marked]
+    assert [(w.code, w.message.split('"')[1]) for w in warnings] == [
+        ("citation_not_found", c) for c in marked
+    ]
+
+
+def test_a_citation_in_the_summary_is_checked():
+    _, warnings = grounded(summary="It conflicts with Policy Q7.")
+
+    assert [warning.message for warning in warnings] == [
+        '"Policy Q7" was not found in the supplied extracts.'
+    ]

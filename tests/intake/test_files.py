@@ -43,6 +43,7 @@ def test_standard_input(monkeypatch):
         (b"\xef\xbb\xbf \r\n", "is empty"),
         (b"%PDF-1.7\n", "is a PDF"),
         (b"\0" * 64, "is binary"),
+        (b"\x7fELF" + b"\x01\0\0\0" * 100 + b"\0\xd8\0\0", "is binary"),
         (random.Random(1).randbytes(500), "is binary"),
         (RUSSIAN.encode("cp1251"), "Windows-1251"),
         (RUSSIAN.encode("cp1251") + b" ", "Windows-1251"),
@@ -50,7 +51,7 @@ def test_standard_input(monkeypatch):
         (RUSSIAN.encode("utf-16")[:-1], "not valid UTF-16"),
         (b"a" * 1000, "over 999 bytes"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_refusal_names_the_file_and_the_cause(saved, data, cause):
     with pytest.raises(InputError, match=rf"saved\.json .*{cause}"):

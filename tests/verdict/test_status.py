@@ -126,6 +126,11 @@ def test_past_two_megabytes_is_refused(pair):
     assert refused.value.code == "request_too_large"
 
 
+def test_what_is_not_text_is_refused():
+    with pytest.raises(InputError, match="The draft must be text"):
+        merge_verdict(None, "APPROVED")
+
+
 def test_an_approval_with_blocking_issues_is_flagged():
     result = merge_verdict(draft(), json_verdict(blocking_issues=[{"issue": "No tests"}]))
     assert ([warning.code for warning in result.warnings], result.suggestions) == (["blocking_issues"], [])

@@ -9,8 +9,8 @@ from celery import Celery
 
 from reviewchain.schemas.errors import ErrorCode, InputError, JobError, ReviewchainError
 from reviewchain.schemas.job import OK, Failure, Job, Run, Step
-from reviewchain.schemas.request import ReviewRequest, usable_identity
-from reviewchain.schemas.request_values import REVIEW_ID
+from reviewchain.schemas.request import ReviewRequest, usable_identity, wants_finalize
+from reviewchain.schemas.request_values import is_job_id
 from reviewchain.schemas.status import JobStatus
 from reviewchain.schemas.summary_request import SummaryRequest
 from reviewchain.worker.engine import lifecycle
@@ -25,6 +25,14 @@ REVIEW_PLAN: list[Step] = ["structure", "report"]
 
 def content_hash(request: ReviewRequest | SummaryRequest) -> str:
     return hashlib.sha256(request.model_dump_json(exclude={"review_id"}).encode()).hexdigest()
+
+
+def checked_id(job_id: object) -> str:
+    if not is_job_id(job_id):
+        # Not echoed: it may be a document that was sent in an id's place.
+        message = "That is not the id of a job. Give one id, as the client or submit_task returned it."
+        raise JobError(ErrorCode.UNKNOWN_JOB, message)
+    return job_id
 
 
 class Control:
@@ -44,7 +52,7 @@ class Control:
         return self._submit(job, request.model_dump_json())
 
     def submit_summary(self, request: SummaryRequest, summary_id: str | None = None) -> str:
-        if summary_id is not None and not REVIEW_ID.fullmatch(summary_id):
+        if summary_id is not None and not is_job_id(summary_id):
             raise InputError(
                 ErrorCode.INVALID_REQUEST, "summary_id must be 1 to 128 letters, digits, _ or -."
             )
@@ -84,7 +92,7 @@ class Control:
             plan=REVIEW_PLAN,
             content_hash=None,
             application_ref=identity[1],
-            finalize=not (isinstance(request, dict) and request.get("finalize") is False),
+            finalize=wants_finalize(request),
         )
 
         def refuse(change: Transaction) -> None:
@@ -170,7 +178,7 @@ class Control:
             lifecycle.honour_cancellation(change)
             return edit(change)
 
-        return self.store.change(job_id, with_cancellation)
+        return self.store.change(checked_id(job_id), with_cancellation)
 
 
 def _create(change: Transaction, job: Job) -> None:

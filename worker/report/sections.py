@@ -84,7 +84,7 @@ def add_prose(
     def agrees(text: str, about: str, what: str) -> bool:
         for subject, colour in contradictions(text, about, ratings):
             rating = "the overall rating" if subject == OVERALL else f"the rating of {subject}"
-            message = f"{what} left out, for giving {rating} as {colour}: it is {ratings[subject]}."
+            message = f"{what}, for giving {rating} as {colour}: it is {ratings[subject]}."
             warnings.append(JobWarning(code=RATING_CONTRADICTED, message=message))
             return False
         return True
@@ -95,13 +95,20 @@ def add_prose(
         if sections and not prose:
             message = f"The report reply had no whole section for {name}, so its analysis notes are used."
             warnings.append(JobWarning(code=PROSE_MISSING, message=message))
-        usable = bool(prose) and agrees(prose, name, f"The prose for {name} was")
-        agrees(cleaner.clean(aspect.analysis or ""), name, f"The analysis notes for {name} were")
+        usable = bool(prose) and agrees(prose, name, f"The prose for {name} was left out")
+        agrees(cleaner.clean(aspect.analysis or ""), name, f"The analysis notes for {name} were left out")
+        agrees(aspect.key_issue, name, f"The key issue of {name} needs correcting")
         return aspect.model_copy(update={"detail": prose if usable else None})
 
     aspects = None if review.aspects is None else [with_prose(aspect) for aspect in review.aspects]
-    agrees(review.summary or "", OVERALL, "The summary was")
+    agrees(review.summary or "", OVERALL, "The summary was left out")
     return review.model_copy(update={"aspects": aspects, "linked_urls": sorted(cleaner.linked)}), warnings
+
+
+def contradicting_texts(review: Review) -> list[JobWarning]:
+    """The same warnings for a stored review, whose ratings may have been corrected since."""
+    sections = {aspect.name: aspect.detail for aspect in review.aspects or [] if aspect.detail}
+    return [warning for warning in add_prose(review, sections, ())[1] if warning.code == RATING_CONTRADICTED]
 
 
 def _without_own_heading(prose: str, name: AspectName) -> str:

@@ -11,6 +11,7 @@ from reviewchain.schemas.warning import JobWarning
 from reviewchain.worker.quotes import QuoteFinder
 from reviewchain.worker.review.citations import CitationChecker
 from reviewchain.worker.review.documents import resolve_key_documents
+from reviewchain.worker.review.locators import citations_in, read_locators
 
 QUOTE_NOT_FOUND = "quote_not_found"
 CITATION_NOT_FOUND = "citation_not_found"
@@ -47,11 +48,9 @@ def ground(assessment: Assessment, evidence: Evidence) -> tuple[Review, list[Job
         for row in assessment.policy_compliance
     ]
     citations = [row.policy_source for row in matrix] + [ref for each in aspects for ref in each.policy_refs]
-    warnings += [
-        JobWarning(code=CITATION_NOT_FOUND, message=f'"{citation}" was not found in the supplied extracts.')
-        for citation in citations
-        if not is_supported(citation)
-    ]
+    lists = [*assessment.recommendations, *assessment.suggested_conditions]
+    citations += citations_in("\n".join([*lists, assessment.summary or ""]))
+    warnings += [_not_found(citation) for citation in citations if not is_supported(citation)]
     key_documents, unresolved = resolve_key_documents(assessment.key_documents, evidence.documents)
     review = Review(
         overall_rating=assessment.overall_rating,
@@ -63,6 +62,29 @@ def ground(assessment: Assessment, evidence: Evidence) -> tuple[Review, list[Job
         summary=(assessment.summary or "").strip() or _summary(assessment.overall_rating, aspects),
     )
     return review, list(dict.fromkeys(warnings + unresolved))
+
+
+def ground_prose(review: Review, evidence: Evidence) -> tuple[Review, list[JobWarning]]:
+    """`review` with the citations marked that an aspect's prose, or its notes in its place, makes alone."""
+    is_supported = cache(CitationChecker(evidence).is_supported)
+    aspects, warnings = [], []
+    for aspect in review.aspects or []:
+        not_found = list(aspect.citations_not_found)
+        for citation in citations_in(aspect.detail or aspect.analysis or ""):
+            if not is_supported(citation) and not _numbers(citation) <= _numbers("; ".join(not_found)):
+                not_found.append(citation)
+                warnings.append(_not_found(citation))
+        aspects.append(aspect.model_copy(update={"citations_not_found": not_found}))
+    return review.model_copy(update={"aspects": aspects}), list(dict.fromkeys(warnings))
+
+
+def _numbers(citation: str) -> set[str]:
+    return {locator.number for locator in read_locators(citation)}
+
+
+def _not_found(citation: str) -> JobWarning:
+    message = f'"{citation}" was not found in the supplied extracts.'
+    return JobWarning(code=CITATION_NOT_FOUND, message=message)
 
 
 class _Passages:

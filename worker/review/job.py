@@ -19,7 +19,7 @@ from reviewchain.worker.engine.limits import Allowance
 from reviewchain.worker.replies import check_stop_reason, read_reply, without_thinking
 from reviewchain.worker.report import Renderer, add_prose, read_fallback, read_sections
 from reviewchain.worker.review.evidence import prepare_evidence
-from reviewchain.worker.review.grounding import ground
+from reviewchain.worker.review.grounding import ground, ground_prose
 
 _CUT_OFF = ("max_tokens", "model_context_window_exceeded")
 
@@ -113,7 +113,9 @@ class ReviewJob(JobLogic):
     def _with_prose(self, sections: dict[AspectName, str]) -> Draft:
         draft = self._structure
         review, warnings = add_prose(draft.review, sections, self._urls)
-        return draft.model_copy(update={"review": review, "warnings": [*draft.warnings, *warnings]})
+        review, not_found = ground_prose(review, self._evidence)
+        warnings = list(dict.fromkeys([*draft.warnings, *warnings, *not_found]))
+        return draft.model_copy(update={"review": review, "warnings": warnings})
 
     @cached_property
     def _structure(self) -> Draft:

@@ -46,6 +46,12 @@ _SERIES = {"LTN", "LTP", "LTCP", "LPP", "MFS", "NPF", "PPG", "PPS", "PPW", "TAL"
 _LABEL_NEXT = re.compile(rf"\)?[\s,:]*(?i:{_ANY_LABEL})(?![A-Za-z])")
 _WORD_NEXT = re.compile(r"[ \xa0-][a-z]{2}")
 _NAME = re.compile(rf"\b(?:NPPF|(?!(?i:{_ANY_LABEL})\b)[A-Z][A-Za-z]{{2,}})")
+_CITED_NUMBER = r"(?:[A-Z][A-Za-z/]{0,11} ?)?[0-9]+(?:[./‐‑–-][0-9]+)*"
+# Running text is full of other numbers, so only these labels count. "Section 106" is a statute's.
+_CITATION = re.compile(
+    rf"\b(?:(?i:para(?:graph)?s\.?|tables|policies) {_CITED_NUMBER}(?:, {_CITED_NUMBER}(?=,| and ))*"
+    rf"(?:,? (?:and|to) {_CITED_NUMBER})?|(?i:para(?:graph)?\.?|table|policy) {_CITED_NUMBER})"
+)
 _LOOK_BACK = 32
 _LONGEST_RANGE = 30
 
@@ -101,6 +107,11 @@ def read_locators(text: str) -> Iterator[Locator]:
                 yield from _between(range_start, previous)
             yield previous
             range_start = previous if _DASH.search(match[0]) else None
+
+
+def citations_in(text: str) -> list[str]:
+    """The citations in running text, as written: "paragraph 10.5.9", "Policies T2 and T3"."""
+    return [found[0] for found in _CITATION.finditer(text) if not _UNIT.match(text, found.end())]
 
 
 def names_in(citation: str) -> list[str]:

@@ -37,6 +37,8 @@ def reaching(url: str) -> Iterator[None]:
     """Turn Redis being down, loading, full, read-only or closed to us into `redis_unavailable`."""
     try:
         yield
+    except redis.DataError:
+        raise  # A value that cannot be sent: waiting for Redis would never mend it.
     except redis.RedisError as error:
         message = (
             f"Redis at {address(url)} cannot be used: {str(error).rstrip('.')}. "

@@ -25,8 +25,8 @@ def merge_verdict(draft: str, verdict: str) -> MergeResult:
 
     Raises InputError: `unreadable_verdict` if the status cannot be told, `request_too_large` past 2 MB.
     """
-    _check_size("draft", draft)
-    _check_size("verdict", verdict)
+    _check_text("draft", draft)
+    _check_text("verdict", verdict)
     read = read_verdict(verdict)
     outline = _outline(draft)
     questions = find_questions(outline)
@@ -67,7 +67,9 @@ def merge_verdict(draft: str, verdict: str) -> MergeResult:
     )
 
 
-def _check_size(name: str, text: str) -> None:
+def _check_text(name: str, text: object) -> None:
+    if not isinstance(text, str):
+        raise InputError(ErrorCode.INVALID_REQUEST, f"The {name} must be text, not {type(text).__name__}.")
     if len(text) > MAX_BYTES or len(text.encode(errors="replace")) > MAX_BYTES:
         message = f"The {name} is larger than 2 MB. Check that it is the right file, or shorten it."
         raise InputError(ErrorCode.REQUEST_TOO_LARGE, message)
