@@ -1,6 +1,6 @@
 """A `celery worker` process forked from one that has already loaded the SDK, which takes seconds.
 
-Nothing of ours is preloaded. The tests of `run`, `summarize`, `up`, Compose and chaos start cold workers.
+No preloaded module reads a setting. The tests of the docs, `up`, Compose and the wheel start cold workers.
 """
 
 import multiprocessing
@@ -12,7 +12,20 @@ import threading
 from reviewchain.local.worker_process import WorkerProcess
 
 FORK_SERVER = multiprocessing.get_context("forkserver")
-FORK_SERVER.set_forkserver_preload(["anthropic", "celery.bin.celery", "genai_prices.data", "pytest"])
+FORK_SERVER.set_forkserver_preload(
+    [
+        "celery.bin.celery",
+        "celery.apps.worker",
+        "celery.backends.redis",
+        "celery.concurrency.prefork",
+        "celery.worker.consumer",
+        "genai_prices.data",
+        "httpcore2",
+        "pytest",
+        "reviewchain.worker.engine.engine",
+        "reviewchain.worker.startup",
+    ]
+)
 
 
 def run_celery(arguments, environment, log):

@@ -44,6 +44,8 @@ def flower_for(stack, **variables):
 
 def review_twice(stack, url):
     """One review that goes well, and one that falls back."""
+    # Flower serves pages before it listens to events, and would miss the first task's.
+    until(lambda: "flower_worker_online{" in get(f"{url}/metrics"))
     stack.stand_in.script("structure", Reply.cut_off(), job="rev_fell_back")
     assert stack.review("rev_went_well").mode == "two_phase"
     assert stack.review("rev_fell_back").mode == "fallback_markdown"

@@ -14,17 +14,21 @@ from reviewchain.worker.startup import prepare_worker
     [
         ({"ANTHROPIC_API_KEY": ""}, "ANTHROPIC_API_KEY"),
         ({"REVIEWCHAIN_STRUCTURE_TIMEOUT": "soon"}, "REVIEWCHAIN_STRUCTURE_TIMEOUT"),
-        ({"REVIEWCHAIN_TEMPLATE_DIR": "."}, "report.md.j2"),
     ],
 )
-def test_the_worker_stops_with_a_plain_message(bare_stack, tmp_path, variables, named):
-    (tmp_path / "report.md.j2").write_text("# A report with no ratings\n")
-
-    stopped = bare_stack.celery("worker", env=variables, cwd=tmp_path)
+def test_the_worker_stops_with_a_plain_message(bare_stack, variables, named):
+    stopped = bare_stack.celery("worker", env=variables)
 
     assert stopped.returncode == 2
     assert named in stopped.stderr
     assert "Traceback" not in stopped.stderr
+
+
+def test_a_template_that_drops_the_ratings_stops_the_worker(bare_stack, tmp_path):
+    (tmp_path / "report.md.j2").write_text("# A report with no ratings\n")
+
+    with pytest.raises(SetupError, match="it drops the rating of Junctions"):
+        bare_stack.start_worker(template_dir=tmp_path)
 
 
 def test_every_bad_setting_is_named_and_none_is_echoed(monkeypatch):
