@@ -41,6 +41,8 @@ class Process:
     ) -> None:
         self.name = name
         self.command = list(command)
+        # The file to run, if not the command's first word
+        self.executable: str | None = None
         self.log = log
         self.env = env
         self._child: subprocess.Popen[bytes] | None = None
@@ -62,6 +64,7 @@ class Process:
             self._log_start = output.tell() if self.log else 0
             self._child = subprocess.Popen(
                 self.command,
+                executable=self.executable,
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,

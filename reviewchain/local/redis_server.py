@@ -8,6 +8,9 @@ from pathlib import Path
 from reviewchain.local.process import Process, free_port
 from reviewchain.schemas.errors import ErrorCode, SetupError
 
+# The last is the server under another name, and all that Debian's redis-tools has. It acts by `argv[0]`.
+_PROGRAMS = ("redis-server", "valkey-server", "redis-check-rdb")
+
 
 class RedisServer(Process):
     """`start` returns when it accepts connections; after `stop` or `kill` it starts on the same data."""
@@ -15,12 +18,12 @@ class RedisServer(Process):
     def __init__(self, folder: Path, port: int | None = None, password: str | None = None) -> None:
         # `make setup` puts one beside our Python, which is on PATH only in an activated environment.
         path = os.pathsep.join([*os.get_exec_path(), str(Path(sys.executable).parent)])
-        program = shutil.which("redis-server", path=path) or shutil.which("valkey-server", path=path)
+        program = next(filter(None, (shutil.which(name, path=path) for name in _PROGRAMS)), None)
         if program is None:
             raise SetupError(
                 ErrorCode.MISCONFIGURED,
                 "Neither redis-server nor valkey-server is on PATH. Install one: "
-                "`apt-get install redis-server`, `brew install redis`, or `make setup` in a checkout.",
+                "`apt-get install redis-server` or `brew install redis`. In a checkout, `make setup` does it.",
             )
         folder.mkdir(parents=True, exist_ok=True)
         self.port = port or free_port()
@@ -38,7 +41,9 @@ class RedisServer(Process):
             "maxmemory-policy": "noeviction",
         }
         words = [word for name, value in options.items() for word in (f"--{name}", value)]
-        super().__init__("Redis", [program, str(config), *words], folder / "redis.log")
+        name = program.replace("redis-check-rdb", "redis-server")
+        super().__init__("Redis", [name, str(config), *words], folder / "redis.log")
+        self.executable = program
 
     def start(self) -> None:
         super().start()
