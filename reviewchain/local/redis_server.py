@@ -23,7 +23,7 @@ class RedisServer(Process):
             raise SetupError(
                 ErrorCode.MISCONFIGURED,
                 "Neither redis-server nor valkey-server is on PATH. Install one: "
-                "`apt-get install redis-server` or `brew install redis`. In a checkout, `make setup` does it.",
+                "`apt install redis-server` or `brew install redis`. `make setup` does it in a checkout.",
             )
         folder.mkdir(parents=True, exist_ok=True)
         self.port = port or free_port()
