@@ -1,6 +1,5 @@
 """A private Redis, the stand-in and workers, with what the measurements ask of them."""
 
-import json
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -17,6 +16,7 @@ from reviewchain.local.process import Process
 from reviewchain.local.redis_server import RedisServer
 from reviewchain.local.worker_process import WorkerProcess, stand_in_variables
 from reviewchain.stand_in import StandIn
+from reviewchain.testing import example_request
 from reviewchain.worker.settings import load_settings
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -32,10 +32,8 @@ def clear_environment() -> None:
     os.environ["REVIEWCHAIN_ENV_FILE"] = ""
 
 
-@cache
-def _example(colour: str) -> dict[str, Any]:
-    request: dict[str, Any] = json.loads((ROOT / "examples" / "reviews" / f"{colour}.json").read_bytes())
-    return request
+# Reading the file must not count as part of a review's delay.
+_example = cache(example_request)
 
 
 def example(number: int) -> dict[str, Any]:

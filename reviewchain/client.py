@@ -17,6 +17,9 @@ from reviewchain.worker.settings import Settings, load_settings
 from reviewchain.worker.store import Result, Store
 from reviewchain.worker.store.endings import listening, listening_async
 
+# How long whoever waits for a job also waits for Redis to come back
+OUTAGE_SECONDS = 60
+
 
 class Client:
     """Safe to share between threads. Errors are `ReviewchainError`s, each with a stable `code`."""
@@ -137,7 +140,6 @@ class _Wait:
     """A wait's deadline. As a context it rides out a restart of a Redis that it has already reached."""
 
     _LOOK_SECONDS = 2
-    _OUTAGE_SECONDS = 60
 
     def __init__(self, job_id: str, timeout: float | None) -> None:
         self._job_id = checked_id(job_id)
@@ -161,4 +163,4 @@ class _Wait:
     def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
         self._listening = False
         away = isinstance(error, SetupError) and error.code == ErrorCode.REDIS_UNAVAILABLE
-        return away and time.monotonic() - self._last_reached < self._OUTAGE_SECONDS
+        return away and time.monotonic() - self._last_reached < OUTAGE_SECONDS

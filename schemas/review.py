@@ -10,6 +10,7 @@ from reviewchain.schemas.usage import Call, Usage
 from reviewchain.schemas.warning import JobWarning
 
 Mode = Literal["two_phase", "structure_only", "fallback_markdown"]
+DEFAULT_TITLE = "Cycle Advocacy Review"
 STRUCTURED_FIELDS = (
     "overall_rating",
     "aspects",
@@ -34,7 +35,7 @@ class Aspect(BaseModel):
     detail: str | None = None
     quotes: list[Quote] = []
     policy_refs: list[str] = []
-    # Those of `policy_refs` whose numbers are in none of the supplied extracts
+    # Citations, in `policy_refs` or the prose, whose numbers are in none of the supplied extracts
     citations_not_found: list[str] = []
 
 

@@ -11,6 +11,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from reviewchain.schemas.errors import ErrorCode, SetupError
 from reviewchain.schemas.job import Step
+from reviewchain.schemas.review import DEFAULT_TITLE
 
 PREFIX = "REVIEWCHAIN_"
 REDIS_FIELDS = ("redis_url", "broker_url", "result_backend")
@@ -106,7 +107,7 @@ class Settings(BaseSettings):
     retention_days: Positive | None = None
 
     template_dir: Path | None = None
-    title: str = "Cycle Advocacy Review"
+    title: str = DEFAULT_TITLE
     summary_two_pass: bool = Field(False, alias="SUMMARY_TWO_PASS_ENABLED")
     log_level: Annotated[Literal["debug", "info", "warning", "error"], _Lower] = "info"
 

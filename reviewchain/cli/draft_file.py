@@ -67,10 +67,3 @@ class DraftFile:
                 number += 1
             else:
                 return backup
-
-
-def is_same_file(one: Path, other: Path) -> bool:
-    try:
-        return one.samefile(other)
-    except OSError:
-        return False

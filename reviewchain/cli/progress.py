@@ -12,13 +12,12 @@ from rich.text import Text
 
 from reviewchain.cli.output import note
 from reviewchain.cli.tables import table
-from reviewchain.client import Client
+from reviewchain.client import OUTAGE_SECONDS, Client
 from reviewchain.schemas.errors import ErrorCode, SetupError, WaitTimeout
 from reviewchain.schemas.job import OK, OPEN
 from reviewchain.schemas.status import JobStatus
 
 _LOOK_SECONDS = 0.15
-_OUTAGE_SECONDS = 60
 _SIGN_OF_LIFE_SECONDS = 20
 _NO_WORKER_SECONDS = 10
 _LIVE_ROWS = 10
@@ -45,10 +44,10 @@ def follow(
                 reached, away = began, False
             except SetupError as error:
                 # Workers ride out a restart of Redis, so we do too.
-                if error.code != ErrorCode.REDIS_UNAVAILABLE or began - reached > _OUTAGE_SECONDS:
+                if error.code != ErrorCode.REDIS_UNAVAILABLE or began - reached > OUTAGE_SECONDS:
                     raise
                 if not (away or check_processes):
-                    note(f"Redis is away. Waiting up to {_OUTAGE_SECONDS} s for it.")
+                    note(f"Redis is away. Waiting up to {OUTAGE_SECONDS} s for it.")
                 away = True
             display.update()
             for job_id in waiting:

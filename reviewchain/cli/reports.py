@@ -53,14 +53,14 @@ def render(
         read_review,
         rendered_files,
     )
-    from reviewchain.cli.writing import write_atomically
+    from reviewchain.cli.writing import is_same_file, write_atomically
     from reviewchain.local.private_stack import private_settings
 
     format = "json" if as_json else format
     if write and (out or file == "-" or Path(file).suffix in (".md", ".html")):
         raise typer.BadParameter("--write needs a .json file to write beside, and no --out.")
     result, record = read_review(file)
-    if out and format != "json" and out.exists() and Path(file).exists() and out.samefile(file):
+    if out and format != "json" and is_same_file(out, Path(file)):
         raise typer.BadParameter(f"--out would replace the review with its {format}. Name another file.")
     renderer = checked_renderer(private_settings(calls_api=False))
     texts = rendered_files(renderer, result, record)

@@ -33,3 +33,10 @@ def create(path: Path, data: bytes, *, like: Path) -> None:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except OSError:
+        return False

@@ -37,7 +37,7 @@ class Process:
     """
 
     def __init__(
-        self, name: str, command: Sequence[str], log: Path | None, env: Mapping[str, str] | None = None
+        self, name: str, command: Sequence[str], log: Path, env: Mapping[str, str] | None = None
     ) -> None:
         self.name = name
         self.command = list(command)
@@ -59,9 +59,8 @@ class Process:
         return self._child is not None and self._child.poll() is None
 
     def start(self) -> None:
-        """With no log file, its output goes to our stderr."""
-        with self.log.open("ab") if self.log else os.fdopen(os.dup(2), "wb") as output:
-            self._log_start = output.tell() if self.log else 0
+        with self.log.open("ab") as output:
+            self._log_start = output.tell()
             self._child = subprocess.Popen(
                 self.command,
                 executable=self.executable,
@@ -75,13 +74,13 @@ class Process:
 
     def output(self) -> str:
         """What it has written to its log since it last started."""
-        return self.log.read_bytes()[self._log_start :].decode(errors="replace") if self.log else ""
+        return self.log.read_bytes()[self._log_start :].decode(errors="replace")
 
     def check_running(self) -> None:
         if not self.running:
             last_words = self.output().strip().splitlines()[-8:]
-            where = f" Its log is {self.log}, and ends:" if self.log else ""
-            raise SetupError(ErrorCode.MISCONFIGURED, f"{self.name} has stopped.{where}", last_words)
+            message = f"{self.name} has stopped. Its log is {self.log}, and ends:"
+            raise SetupError(ErrorCode.MISCONFIGURED, message, last_words)
 
     def wait_until(self, ready: Callable[[], bool], seconds: float = 90) -> None:
         deadline = time.monotonic() + seconds

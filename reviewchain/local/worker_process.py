@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from reviewchain.local.process import Process
+from reviewchain.worker.settings import REDIS_FIELDS, variable_name
 
 # -P keeps the current folder, which may hold a `celery.py` or a `reviewchain/`, off the import path.
 CELERY = [sys.executable, "-P", "-m", "celery", "--quiet", "-A", "reviewchain.worker.app"]
@@ -15,7 +16,7 @@ CELERY = [sys.executable, "-P", "-m", "celery", "--quiet", "-A", "reviewchain.wo
 def child_environment(redis_url: str, variables: Mapping[str, str]) -> dict[str, str]:
     """Our own environment, with everything that names a Redis pointed at this one."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("CELERY_")}
-    urls = dict.fromkeys(("REDIS_URL", "REVIEWCHAIN_BROKER_URL", "REVIEWCHAIN_RESULT_BACKEND"), redis_url)
+    urls = dict.fromkeys(map(variable_name, REDIS_FIELDS), redis_url)
     return inherited | urls | dict(variables)
 
 
@@ -28,7 +29,7 @@ class WorkerProcess(Process):
     def __init__(
         self,
         redis_url: str,
-        log: Path | None,
+        log: Path,
         variables: Mapping[str, str],
         *,
         pool: str = "threads",
@@ -46,5 +47,5 @@ class WorkerProcess(Process):
         super().__init__("The worker", command, log, child_environment(redis_url, variables))
 
     def wait_ready(self) -> None:
-        """Needs a log file, and a log level of `info` or lower."""
+        """Needs a log level of `info` or lower."""
         self.wait_until(lambda: '"worker_ready"' in self.output())

@@ -13,17 +13,19 @@ MAX_EXCERPT_LENGTH = 30
 # Keys and list indexes, from the reply's root
 Path = tuple[str | int, ...]
 
-_CUT_OFF = {
+# The stop reasons of a reply that ran out of room
+OUT_OF_ROOM = {
     "max_tokens": "The reply was cut off at its token limit (max_tokens).",
     "model_context_window_exceeded": "The reply was cut off: the model's context window is full.",
-    None: "The reply was cut off: it ended with no stop reason.",
 }
 
 
 def check_stop_reason(stop_reason: str | None) -> None:
     """Raises ReplyError unless the model ended its turn: no other text can be trusted to be whole."""
-    if stop_reason in _CUT_OFF:
-        raise ReplyError(ErrorCode.CUT_OFF, _CUT_OFF[stop_reason])
+    if stop_reason is None:
+        raise ReplyError(ErrorCode.CUT_OFF, "The reply was cut off: it ended with no stop reason.")
+    if stop_reason in OUT_OF_ROOM:
+        raise ReplyError(ErrorCode.CUT_OFF, OUT_OF_ROOM[stop_reason])
     if stop_reason == "refusal":
         raise ReplyError(ErrorCode.REFUSED, "The model refused to answer.")
     if stop_reason != "end_turn":

@@ -3,12 +3,11 @@ but the reading of templates."""
 
 from reviewchain.worker.report.fallback import read_fallback
 from reviewchain.worker.report.formats import Format
-from reviewchain.worker.report.renderer import BUILT_IN_TEMPLATES, DEFAULT_TITLE, Renderer
+from reviewchain.worker.report.renderer import BUILT_IN_TEMPLATES, Renderer
 from reviewchain.worker.report.sections import add_prose, contradicting_texts, read_sections
 
 __all__ = [
     "BUILT_IN_TEMPLATES",
-    "DEFAULT_TITLE",
     "Format",
     "Renderer",
     "add_prose",

@@ -6,12 +6,11 @@ from pathlib import Path
 from jinja2 import FileSystemLoader, Template, TemplateNotFound, TemplateSyntaxError
 
 from reviewchain.schemas.errors import ErrorCode, InputError, SetupError
-from reviewchain.schemas.review import ReviewResult
+from reviewchain.schemas.review import DEFAULT_TITLE, ReviewResult
 from reviewchain.worker.report import trial
 from reviewchain.worker.report.formats import SUFFIXES, Format, environment_for
 from reviewchain.worker.report.view import view_of
 
-DEFAULT_TITLE = "Cycle Advocacy Review"
 BUILT_IN_TEMPLATES = Path(__file__).parent / "templates"
 
 

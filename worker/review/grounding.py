@@ -75,7 +75,7 @@ def ground_prose(review: Review, evidence: Evidence) -> tuple[Review, list[JobWa
                 not_found.append(citation)
                 warnings.append(_not_found(citation))
         aspects.append(aspect.model_copy(update={"citations_not_found": not_found}))
-    return review.model_copy(update={"aspects": aspects}), list(dict.fromkeys(warnings))
+    return review.model_copy(update={"aspects": aspects}), warnings
 
 
 def _numbers(citation: str) -> set[str]:

@@ -16,12 +16,10 @@ from reviewchain.schemas.review import Generation, Mode, ResultMetadata, Review,
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.worker.engine.job_logic import CallSpec, JobLogic, Reply
 from reviewchain.worker.engine.limits import Allowance
-from reviewchain.worker.replies import check_stop_reason, read_reply, without_thinking
+from reviewchain.worker.replies import OUT_OF_ROOM, check_stop_reason, read_reply, without_thinking
 from reviewchain.worker.report import Renderer, add_prose, read_fallback, read_sections
 from reviewchain.worker.review.evidence import prepare_evidence
 from reviewchain.worker.review.grounding import ground, ground_prose
-
-_CUT_OFF = ("max_tokens", "model_context_window_exceeded")
 
 
 @cache
@@ -88,7 +86,7 @@ class ReviewJob(JobLogic):
         return self._first_draft(review, [*reading.warnings, *warnings])
 
     def _read_report(self, reply: Reply) -> Draft:
-        cut_off = reply.stop_reason in _CUT_OFF
+        cut_off = reply.stop_reason in OUT_OF_ROOM
         if not cut_off:
             check_stop_reason(reply.stop_reason)
         draft = self._with_prose(read_sections(reply.text, cut_off=cut_off))
