@@ -41,7 +41,7 @@ test-browser: setup ## Test Flower in headless Chromium, and renew its picture i
 	$(BIN)/pytest -m browser $(ARGS)
 
 coverage: setup ## Check that the verdict merge's tests cover 95% of its branches
-	$(BIN)/pytest tests/verdict --cov=worker/verdict --cov-branch --cov-fail-under=95 $(ARGS)
+	$(BIN)/pytest tests/jobs/verdict --cov=worker/jobs/verdict --cov-branch --cov-fail-under=95 $(ARGS)
 
 lint: setup ## Check style, types and the import rules
 	$(BIN)/ruff check .
@@ -58,7 +58,7 @@ bench: setup ## Run the benchmarks
 lock: ## Pin the dependencies of pyproject.toml; ARGS=--upgrade moves them all forward
 	@test -x $(BIN)/uv || sh scripts/python-env.sh requirements-dev.lock
 	$(COMPILE) --extra dev --output-file requirements-dev.lock $(ARGS)
-	$(COMPILE) --constraint requirements-dev.lock --no-annotate --output-file requirements.lock
+	$(COMPILE) --extra documents --constraint requirements-dev.lock --no-annotate --output-file requirements.lock
 
 clean: ## Remove .venv, caches and the demo's output; keeps your reviews and the data of `up`
 	rm -rf .venv .tools build dist *.egg-info "$(OUT)/demo" .coverage .hypothesis .*_cache

@@ -12,7 +12,7 @@ from benchmarks.rig import COLOURS, Rig
 from reviewchain import JobError, JobStatus, ReviewResult
 from reviewchain.schemas.job import OK, STATUSES
 from reviewchain.stand_in import Request
-from reviewchain.worker.report import Renderer
+from reviewchain.worker.jobs.review.report import Renderer
 
 AMBIGUOUS_RATING = "amber/red"
 

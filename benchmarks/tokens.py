@@ -14,7 +14,7 @@ from reviewchain.schemas.job import OK, Attempt
 from reviewchain.schemas.request import parse_request
 from reviewchain.stand_in.tokens import tokens_in
 from reviewchain.worker.claude.prices import cost_usd
-from reviewchain.worker.review.evidence import prepare_evidence
+from reviewchain.worker.jobs.review.evidence import prepare_evidence
 
 
 def tokens() -> Iterator[Figure]:

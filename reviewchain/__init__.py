@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from reviewchain.schemas.status import JobStatus as JobStatus
     from reviewchain.schemas.summary import Summary as Summary
     from reviewchain.schemas.verdict import MergeResult as MergeResult
-    from reviewchain.worker.summary.shaping import shape_summary as shape_summary
-    from reviewchain.worker.verdict import merge_verdict as merge_verdict
+    from reviewchain.worker.jobs.summary.shaping import shape_summary as shape_summary
+    from reviewchain.worker.jobs.verdict import merge_verdict as merge_verdict
 
 # Loaded on first use, so that `reviewchain --help` does not wait for Celery or Pydantic.
 _EXPORTS = {
@@ -36,8 +36,8 @@ _EXPORTS = {
     "schemas.status": ("JobStatus",),
     "schemas.summary": ("Summary",),
     "schemas.verdict": ("MergeResult",),
-    "worker.summary.shaping": ("shape_summary",),
-    "worker.verdict": ("merge_verdict",),
+    "worker.jobs.summary.shaping": ("shape_summary",),
+    "worker.jobs.verdict": ("merge_verdict",),
 }
 __all__ = [name for names in _EXPORTS.values() for name in names]
 

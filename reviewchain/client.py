@@ -11,8 +11,8 @@ from reviewchain.schemas.job import Status
 from reviewchain.schemas.request import ReviewRequest, parse_request
 from reviewchain.schemas.status import JobStatus
 from reviewchain.schemas.summary_request import parse_summary_request
-from reviewchain.worker.celery_config import Publisher
 from reviewchain.worker.engine.control import Control, checked_id
+from reviewchain.worker.runtime.celery_config import Publisher
 from reviewchain.worker.settings import Settings, load_settings
 from reviewchain.worker.store import Result, Store
 from reviewchain.worker.store.endings import listening, listening_async

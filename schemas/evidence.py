@@ -31,3 +31,4 @@ class Evidence:
     context: list[ContextBlock] = field(default_factory=list)
     focus_areas: list[str] = field(default_factory=list)
     warnings: list[JobWarning] = field(default_factory=list)
+    positions: str | None = None

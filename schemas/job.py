@@ -39,6 +39,11 @@ class Attempt(Call):
     stop_reason: str | None = None
     error: str | None = None
     problems: list[str] = Field(default_factory=list)
+    request_id: str | None = None
+    # A refusal's `category` and `explanation`
+    stop_details: dict[str, str | None] | None = None
+    # The server counted far fewer input tokens than were sent.
+    prompt_cut: bool = False
 
     def as_call(self) -> Call:
         return Call(**{name: getattr(self, name) for name in Call.model_fields})

@@ -4,6 +4,7 @@ The models bring every accepted form to one, so equivalent requests have the sam
 `parse_request` adds the limits, and errors that people can act on.
 """
 
+import operator
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any
 from urllib.parse import unquote
@@ -123,6 +124,8 @@ class ContextBlock(_Part):
 
     title: OptionalText = None
     text: Text
+    # Left out when unset, like any key added to a released request, so that the request's hash stays.
+    show: bool = Field(default=False, exclude_if=operator.not_, description="True: print it in the report.")
 
 
 def _items(value: object) -> Sequence[object]:
@@ -187,6 +190,9 @@ class ReviewRequest(_Part):
         ),
         AfterValidator(lambda areas: list(dict.fromkeys(filter(None, areas)))),
     ] = Field(default=[], description="Aspects to treat in most depth.")
+    positions: OptionalText = Field(
+        default=None, exclude_if=operator.not_, description="The group's standing positions: its own view."
+    )
     metadata: Metadata = Field(default={}, description="Passed through to the result's `metadata`.")
     finalize: Annotated[
         bool, BeforeValidator(lambda flag: True if flag is None else flag, json_schema_input_type=bool | None)

@@ -1,10 +1,12 @@
 """A review's stored result: `review_result:{id}` in Redis, and `review.json` on disk."""
 
+from datetime import datetime
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
 from reviewchain.schemas.assessment import AspectName, DocumentCategory, Rating
+from reviewchain.schemas.finding import Finding
 from reviewchain.schemas.request import Application
 from reviewchain.schemas.usage import Call, Usage
 from reviewchain.schemas.warning import JobWarning
@@ -55,6 +57,13 @@ class KeyDocument(BaseModel):
     document_id: str | None = None
 
 
+class ShownBlock(BaseModel):
+    """A `context` block with `show`: the sender's own text, printed and not checked."""
+
+    title: str | None = None
+    text: str
+
+
 class Review(BaseModel):
     """The six structured fields are null only in `fallback_markdown` mode."""
 
@@ -69,6 +78,8 @@ class Review(BaseModel):
     fallback_text: str | None = None
     # The request's document URLs that prose links to. Rendering allows these and the key documents' alone.
     linked_urls: list[str] = []
+    shown_context: list[ShownBlock] = []
+    findings: list[Finding] = []
     full_markdown: str = ""
     model: str = ""
     input_tokens: int = 0
@@ -78,6 +89,7 @@ class Review(BaseModel):
 class Generation(BaseModel):
     mode: Mode
     warnings: list[JobWarning] = []
+    completed_at: datetime | None = None
     cost_usd: float | None = None
     calls: list[Call] = []
 

@@ -15,7 +15,7 @@ from reviewchain.worker.engine.chains import PRIORITY, QUEUED_AT_HEADER
 from reviewchain.worker.engine.claim import NotOurs, TooEarly
 from reviewchain.worker.engine.control import checked_id
 from reviewchain.worker.engine.engine import Engine
-from reviewchain.worker.kinds import KINDS
+from reviewchain.worker.jobs.kinds import KINDS
 
 engine = Engine(settings, store, KINDS)
 

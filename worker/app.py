@@ -7,14 +7,14 @@ from typing import Any, NoReturn
 from celery import Celery, signals
 
 from reviewchain.schemas.errors import SetupError
-from reviewchain.worker.celery_config import celery_config
-from reviewchain.worker.consumer import HeldMessageLimit, Sweeper
-from reviewchain.worker.dashboard import prepare_flower
 from reviewchain.worker.engine.control import Control
 from reviewchain.worker.engine.journal import log_change
 from reviewchain.worker.engine.recovery import Recovery
-from reviewchain.worker.kombu_workaround import survive_late_acks
-from reviewchain.worker.logs import configure_logging
+from reviewchain.worker.runtime.celery_config import celery_config
+from reviewchain.worker.runtime.consumer import HeldMessageLimit, Sweeper
+from reviewchain.worker.runtime.dashboard import prepare_flower
+from reviewchain.worker.runtime.kombu_workaround import survive_late_acks
+from reviewchain.worker.runtime.logs import configure_logging
 from reviewchain.worker.settings import load_settings
 from reviewchain.worker.store import Store
 
@@ -46,7 +46,7 @@ def _set_up_logging(loglevel: int | str, logfile: str | None, **_: Any) -> None:
 
 def _prepare_worker(sender: Any, **_: Any) -> None:
     # Flower and `celery call` load this module too, and need none of this.
-    from reviewchain.worker.startup import prepare_worker
+    from reviewchain.worker.runtime.startup import prepare_worker
 
     try:
         prepare_worker(settings, sender.pool_cls)

@@ -92,6 +92,11 @@ class Settings(BaseSettings):
         "https://api.anthropic.com", alias="ANTHROPIC_BASE_URL", repr=False
     )
     model: str = Field("claude-sonnet-5-5", alias="CLAUDE_MODEL")
+    report_model: str | None = None
+    fallback_model: str | None = None
+    thinking: Annotated[Literal["off", "adaptive"], _Lower] = "off"
+    effort: Annotated[Literal["low", "medium", "high", "xhigh", "max"], _Lower] | None = None
+    thinking_tokens: int = Field(16_000, ge=0)
     structure_mode: Annotated[Literal["native", "prompt"], _Lower] = "native"
 
     structure_timeout: Positive = 120
@@ -102,12 +107,17 @@ class Settings(BaseSettings):
     input_budget: int = Field(150_000, ge=1_000)
     max_corrections: int = Field(1, ge=0)
     backoff_seconds: Positive = 2
+    hold_minutes: float = Field(60, ge=0, allow_inf_nan=False)
+    daily_spend_usd: Positive | None = None
 
     lease_seconds: Positive = Field(20, ge=1)
     retention_days: Positive | None = None
 
     template_dir: Path | None = None
     title: str = DEFAULT_TITLE
+    group: str | None = None
+    prose_words: int = Field(200, ge=40, le=600)
+    policy_dir: Path | None = None
     summary_two_pass: bool = Field(False, alias="SUMMARY_TWO_PASS_ENABLED")
     log_level: Annotated[Literal["debug", "info", "warning", "error"], _Lower] = "info"
 

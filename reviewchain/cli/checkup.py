@@ -13,7 +13,7 @@ from reviewchain.client import Client
 from reviewchain.prompts.prompt import Prompt
 from reviewchain.schemas.assessment import Assessment
 from reviewchain.schemas.errors import ErrorCode, ReviewchainError, SetupError
-from reviewchain.worker.celery_config import QUEUE
+from reviewchain.worker.runtime.celery_config import QUEUE
 from reviewchain.worker.settings import Settings, load_settings, variable_name
 from reviewchain.worker.store.connection import address
 

@@ -10,8 +10,8 @@ from typing import Self
 from reviewchain.cli.writing import create, write_atomically
 from reviewchain.files import decode, read_bytes
 from reviewchain.schemas.errors import ErrorCode, InputError
-from reviewchain.worker.verdict.merge import MAX_BYTES
-from reviewchain.worker.verdict.outline import BOM
+from reviewchain.worker.jobs.verdict.merge import MAX_BYTES
+from reviewchain.worker.jobs.verdict.outline import BOM
 
 # The merge's limit counts UTF-8, and UTF-32 is up to four times as large.
 MAX_FILE_BYTES = 4 * (MAX_BYTES + 1)

@@ -105,7 +105,7 @@ def show(
     from reviewchain.cli.state import connected
     from reviewchain.local.private_stack import private_settings
     from reviewchain.schemas.review import ReviewResult
-    from reviewchain.worker.summary.card import summary_card
+    from reviewchain.worker.jobs.summary.card import summary_card
 
     with connected(state) as client:
         result = client.result(job_id)

@@ -68,7 +68,7 @@ def summarize(
     from reviewchain.schemas.summary import Summary
     from reviewchain.schemas.summary_request import MAX_SOURCE_BYTES, parse_summary_request
     from reviewchain.worker.engine.control import content_hash
-    from reviewchain.worker.summary.card import summary_card
+    from reviewchain.worker.jobs.summary.card import summary_card
 
     text = read_text(file, limit=MAX_SOURCE_BYTES, encoding=encoding)
     request = parse_summary_request(text=text, url=url, title=title, language=language)

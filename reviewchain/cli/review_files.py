@@ -8,7 +8,7 @@ from reviewchain.cli.output import as_json, note
 from reviewchain.files import MAX_REQUEST_FILE_BYTES, read_json
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.review import ReviewResult
-from reviewchain.worker.report import Renderer, contradicting_texts
+from reviewchain.worker.jobs.review.report import Renderer, contradicting_texts
 from reviewchain.worker.settings import Settings
 
 _PROBLEMS_SHOWN = 10

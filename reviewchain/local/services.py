@@ -14,8 +14,8 @@ from reviewchain.local.redis_server import RedisServer
 from reviewchain.local.worker_process import WorkerProcess, stand_in_variables
 from reviewchain.schemas.errors import ErrorCode, SetupError
 from reviewchain.stand_in import StandIn
-from reviewchain.worker.dashboard import flower_variables
 from reviewchain.worker.engine.limits import longest_task_seconds
+from reviewchain.worker.runtime.dashboard import flower_variables
 
 
 @dataclass(frozen=True)

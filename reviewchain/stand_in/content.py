@@ -10,7 +10,9 @@ from pathlib import Path
 from reviewchain.stand_in import placeholder
 from reviewchain.stand_in.fallback import fallback_report
 
-EXAMPLES = Path(__file__).parent / "examples"
+# A wheel carries the examples beside this file; a checkout has them at its top.
+_PACKAGED = Path(__file__).parent / "examples"
+EXAMPLES = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2] / "examples"
 
 _REPLY_FILES = {
     "structure": "structure.json",

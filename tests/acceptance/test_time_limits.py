@@ -9,7 +9,7 @@ from reviewchain.stand_in import Reply
 from reviewchain.worker.engine.attempt import StepAttempt
 from reviewchain.worker.engine.claim import Claim
 from reviewchain.worker.engine.limits import SOFT_LIMIT_MARGIN
-from reviewchain.worker.review.job import ReviewJob
+from reviewchain.worker.jobs.review.job import ReviewJob
 from reviewchain.worker.settings import load_settings
 from tests.acceptance.stack import example_request, until
 

@@ -23,7 +23,7 @@ FORK_SERVER.set_forkserver_preload(
         "httpcore2",
         "pytest",
         "reviewchain.worker.engine.engine",
-        "reviewchain.worker.startup",
+        "reviewchain.worker.runtime.startup",
     ]
 )
 

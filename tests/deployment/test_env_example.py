@@ -1,6 +1,6 @@
 import re
 
-from reviewchain.worker.dashboard import flower_variables
+from reviewchain.worker.runtime.dashboard import flower_variables
 from reviewchain.worker.settings import Settings, load_settings, variable_name
 from tests.acceptance.stack import ROOT
 

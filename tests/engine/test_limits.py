@@ -3,7 +3,7 @@ import pytest
 from reviewchain.schemas.errors import StepFailed
 from reviewchain.schemas.job import Attempt, Job, Run
 from reviewchain.worker.engine.limits import grant, retry_delay
-from reviewchain.worker.review.job import ReviewJob
+from reviewchain.worker.jobs.review.job import ReviewJob
 from reviewchain.worker.settings import load_settings
 
 SETTINGS = load_settings()

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from reviewchain.schemas.assessment import Assessment
 from reviewchain.schemas.request import parse_request
+from reviewchain.worker.jobs.review.evidence import prepare_evidence
 from reviewchain.worker.replies import read_reply
-from reviewchain.worker.review.evidence import prepare_evidence
 
 FOLDER = Path(__file__).parents[2] / "examples" / "reviews"
 COLOURS = ("red", "amber", "green")

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from reviewchain.schemas.assessment import ASPECT_NAMES
-from reviewchain.worker.report import add_prose, read_sections
-from reviewchain.worker.review.grounding import ground
+from reviewchain.worker.jobs.review.grounding import ground
+from reviewchain.worker.jobs.review.report import add_prose, read_sections
 from tests.prompts.examples import COLOURS, evidence_of, reading_of, reply_of, request_of
 
 pytestmark = pytest.mark.parametrize("colour", COLOURS)

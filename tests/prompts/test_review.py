@@ -16,10 +16,10 @@ from reviewchain.schemas.assessment import (
 from reviewchain.schemas.evidence import EVIDENCE_TRIMMED, Evidence, Extract
 from reviewchain.schemas.request import Application, ContextBlock, Document
 from reviewchain.schemas.warning import JobWarning
-from reviewchain.worker.report import read_sections
-from reviewchain.worker.review.grounding import ground
+from reviewchain.worker.jobs.review.grounding import ground
+from reviewchain.worker.jobs.review.report import read_sections
+from tests.jobs.review.report.parsing import SECTIONS
 from tests.prompts.examples import evidence_of, reading_of
-from tests.report.parsing import SECTIONS
 
 
 @pytest.fixture

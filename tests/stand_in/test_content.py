@@ -10,8 +10,8 @@ from reviewchain.schemas.assessment import ASPECT_NAMES, Assessment
 from reviewchain.schemas.summary_reply import InsightsReply, SummaryReply
 from reviewchain.schemas.summary_request import Source
 from reviewchain.stand_in.content import EXAMPLES
+from reviewchain.worker.jobs.review.evidence import prepare_evidence
 from reviewchain.worker.replies.reader import read_reply
-from reviewchain.worker.review.evidence import prepare_evidence
 from tests.stand_in.calls import text_of
 
 

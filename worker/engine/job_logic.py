@@ -62,7 +62,7 @@ class JobLogic(ABC):
         models = [self.job.attempts[index].model for index in self.job.run.accepted.values()]
         return STAND_IN_MODEL if STAND_IN_MODEL in models else models[-1]
 
-    def failure_warnings(self) -> list[JobWarning]:
+    def run_warnings(self) -> list[JobWarning]:
         return [
             JobWarning(code=f"{step}_failed", message=f"The {step} call failed ({why.code}). {why.message}")
             for step, why in self.job.run.failures.items()

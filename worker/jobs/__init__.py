@@ -1,0 +1,1 @@
+"""One room for each job. No job imports another."""

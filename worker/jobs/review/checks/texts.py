@@ -1,0 +1,29 @@
+"""Every text of a review that a reader sees, with its dotted path."""
+
+from collections.abc import Iterator
+
+from reviewchain.schemas.review import Review
+
+
+def texts_of(review: Review) -> dict[str, str]:
+    """By path, such as `aspects.2.detail`, in the report's order."""
+    return {where: text for where, text in _texts(review) if text}
+
+
+def _texts(review: Review) -> Iterator[tuple[str, str | None]]:
+    if review.fallback_text:
+        # The other fields of such a review were read out of this text.
+        yield "fallback_text", review.fallback_text
+        return
+    yield "summary", review.summary
+    for index, document in enumerate(review.key_documents or []):
+        yield f"key_documents.{index}.summary", document.summary
+    for index, aspect in enumerate(review.aspects or []):
+        for name in ("key_issue", "analysis", "detail"):
+            yield f"aspects.{index}.{name}", getattr(aspect, name)
+    for index, row in enumerate(review.policy_compliance or []):
+        for name in ("requirement", "policy_source", "notes"):
+            yield f"policy_compliance.{index}.{name}", getattr(row, name)
+    for name in ("recommendations", "suggested_conditions"):
+        for index, text in enumerate(getattr(review, name) or []):
+            yield f"{name}.{index}", text

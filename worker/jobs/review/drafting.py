@@ -1,0 +1,122 @@
+"""From a request and its replies to a review: each step's prompt, the reading of its reply, the result."""
+
+from datetime import UTC, datetime
+from functools import cache, cached_property
+from pathlib import Path
+
+from reviewchain.prompts.prompt import Prompt
+from reviewchain.prompts.review import fallback_prompt, report_prompt, structure_prompt
+from reviewchain.schemas.assessment import AspectName, Assessment
+from reviewchain.schemas.draft import Draft
+from reviewchain.schemas.errors import ErrorCode, ReplyError
+from reviewchain.schemas.evidence import Evidence
+from reviewchain.schemas.request import ReviewRequest
+from reviewchain.schemas.review import Generation, Mode, ResultMetadata, Review, ReviewResult, ShownBlock
+from reviewchain.schemas.warning import JobWarning
+from reviewchain.worker.engine.job_logic import JobLogic, Reply
+from reviewchain.worker.jobs.review.evidence import prepare_evidence
+from reviewchain.worker.jobs.review.grounding import ground, ground_prose
+from reviewchain.worker.jobs.review.report import Renderer, add_prose, read_fallback, read_sections
+from reviewchain.worker.replies import OUT_OF_ROOM, check_stop_reason, read_reply, without_thinking
+
+
+@cache
+def renderer(template_dir: Path | None, title: str) -> Renderer:
+    return Renderer(template_dir, title)
+
+
+class Drafting(JobLogic):
+    def structure_prompt(self) -> Prompt:
+        return structure_prompt(self._evidence)
+
+    def report_prompt(self) -> Prompt:
+        return report_prompt(self._evidence, self._structure.review)
+
+    def fallback_prompt(self) -> Prompt:
+        return fallback_prompt(self._evidence)
+
+    def result(self, seconds: float) -> tuple[ReviewResult, Mode]:
+        mode, draft = self._best_draft()
+        draft.review.model = self.model()
+        draft.review.shown_context = [
+            ShownBlock(title=block.title, text=block.text) for block in self._request.context if block.show
+        ]
+        ours = ResultMetadata(
+            model=draft.review.model,
+            processing_time_seconds=round(seconds),
+            documents_analysed=draft.documents_analysed,
+            evidence_chunks_used=draft.evidence_chunks_used,
+            generation=Generation(
+                mode=mode,
+                warnings=[*self.run_warnings(), *draft.warnings],
+                completed_at=datetime.fromtimestamp(self.job.queued_at, UTC),
+            ),
+        )
+        result = ReviewResult(
+            review_id=self.job.id,
+            application_ref=self._request.application.reference,
+            application=self._request.application,
+            review=draft.review,
+            metadata=ResultMetadata.model_validate(self._request.metadata | dict(ours)),
+        )
+        templates = renderer(self.settings.template_dir, self.settings.title)
+        result.review.full_markdown = templates.render(result, "markdown")
+        return result, mode
+
+    def _best_draft(self) -> tuple[Mode, Draft]:
+        if "report" in self.saved:
+            return "two_phase", Draft.model_validate_json(self.saved["report"])
+        if "structure" in self.saved:
+            return "structure_only", self._with_prose({})
+        return "fallback_markdown", Draft.model_validate_json(self.saved["fallback"])
+
+    def read_structure(self, reply: Reply) -> Draft:
+        reading = read_reply(reply.text, Assessment, reply.stop_reason)
+        review, warnings = ground(reading.value, self._evidence)
+        return self._first_draft(review, [*reading.warnings, *warnings])
+
+    def read_report(self, reply: Reply) -> Draft:
+        cut_off = reply.stop_reason in OUT_OF_ROOM
+        if not cut_off:
+            check_stop_reason(reply.stop_reason)
+        draft = self._with_prose(read_sections(reply.text, cut_off=cut_off))
+        if not any(aspect.detail for aspect in draft.review.aspects or []):
+            code = ErrorCode.CUT_OFF if cut_off else ErrorCode.INVALID_REPLY
+            raise ReplyError(code, "The reply has no whole section of prose that agrees with the ratings")
+        return draft
+
+    def read_fallback(self, reply: Reply) -> Draft:
+        check_stop_reason(reply.stop_reason)
+        text = without_thinking(reply.text)
+        return self._first_draft(*read_fallback(text, self._request.application, self._urls))
+
+    def _first_draft(self, review: Review, warnings: list[JobWarning]) -> Draft:
+        return Draft(
+            review=review,
+            warnings=[*self._evidence.warnings, *warnings],
+            documents_analysed=len(self._evidence.documents),
+            evidence_chunks_used=len(self._evidence.extracts),
+        )
+
+    def _with_prose(self, sections: dict[AspectName, str]) -> Draft:
+        draft = self._structure
+        review, warnings = add_prose(draft.review, sections, self._urls)
+        review, not_found = ground_prose(review, self._evidence)
+        warnings = list(dict.fromkeys([*draft.warnings, *warnings, *not_found]))
+        return draft.model_copy(update={"review": review, "warnings": warnings})
+
+    @cached_property
+    def _structure(self) -> Draft:
+        return Draft.model_validate_json(self.saved["structure"])
+
+    @cached_property
+    def _request(self) -> ReviewRequest:
+        return ReviewRequest.model_validate_json(self.request_json)
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        return prepare_evidence(self._request, self.settings.input_budget)
+
+    @property
+    def _urls(self) -> list[str]:
+        return [document.url for document in self._evidence.documents if document.url]

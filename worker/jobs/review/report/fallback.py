@@ -1,0 +1,73 @@
+"""The fallback call's reply: a whole report in markdown, with no JSON behind it."""
+
+import re
+import textwrap
+from collections.abc import Collection
+
+from reviewchain.schemas.errors import ErrorCode, ReplyError
+from reviewchain.schemas.request import Application
+from reviewchain.schemas.review import Review
+from reviewchain.schemas.warning import JobWarning
+from reviewchain.worker.jobs.review.report.escaping import showable
+from reviewchain.worker.jobs.review.report.fallback_fields import READABLE_FIELDS, read_fields
+from reviewchain.worker.jobs.review.report.prose import ProseCleaner
+from reviewchain.worker.replies import without_thinking
+
+FIELDS_NOT_READ = "fields_not_read"
+
+_WRAPPER = re.compile(r"\A[^#`]{0,300}^(`{3,}+) ?(?:markdown|md)? *\n(?=\s*+#)(.*)\n\1 *$", re.S | re.M)
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
+_UNDERLINED = re.compile(r"(?:\A|(?<=\n\n))(\w[^\n|*]{0,80})\n(=|-)\2\2++ *$", re.M)
+# The first heading, after at most a line such as "Here is the review:"
+_OPENING = re.compile(r"(?:(?:here|below|sure|certainly)\b[^\n]{0,200}\n\s*+)?#{1,2} ([^\n]*)", re.I)
+# A few lines that decline the task, sent with an ordinary stop reason
+_APOLOGY = re.compile(
+    r"(?:unfortunately,? )?(?:sorry|i apologi[sz]e|i(?:['’]m| am) (?:sorry|afraid|unable|not able)"
+    r"|i (?:cannot|can['’]t|won['’]t))\b[^#]{0,800}",
+    re.I,
+)
+
+
+def read_fallback(
+    text: str, application: Application, urls: Collection[str]
+) -> tuple[Review, list[JobWarning]]:
+    """The review that a fallback reply holds. `urls` are the request's document URLs.
+
+    Raises ReplyError (`invalid_reply`) if the reply has nothing but headings, or an apology.
+    """
+    written = _without_title(_unwrapped(without_thinking(text)), application.reference)
+    cleaner = ProseCleaner(urls, keep_headings=True)
+    body = cleaner.clean(written)
+    has_words = any(re.search(r"[^\W_]", line) for line in body.split("\n") if not line.startswith("#"))
+    if not has_words or (_APOLOGY.fullmatch(body) and "overall rating" not in body.lower()):
+        raise ReplyError(
+            ErrorCode.INVALID_REPLY, "The fallback reply held no report. Replay the review to try again."
+        )
+    # A value counts only if the model meant it (not, say, in a code block) and the report shows it.
+    meant, shown = read_fields(_COMMENT.sub("", written)), read_fields(body)
+    unread = [
+        name
+        for name in READABLE_FIELDS
+        if getattr(shown, name) is None or getattr(shown, name) != getattr(meant, name)
+    ]
+    stored = {"fallback_text": body, "linked_urls": sorted(cleaner.linked), **dict.fromkeys(unread)}
+    message = f"The fallback report does not give these whole and without doubt: {', '.join(unread)}."
+    warnings = [JobWarning(code=FIELDS_NOT_READ, message=message)] if unread else []
+    return shown.model_copy(update=stored), warnings
+
+
+def _unwrapped(text: str) -> str:
+    """Without a fence around the whole report, and with one style of heading."""
+    text = textwrap.dedent(showable(text).removeprefix("\ufeff")).strip()
+    if wrapper := _WRAPPER.match(text):
+        text = wrapper[2].strip()
+    return _UNDERLINED.sub(r"## \1", text)
+
+
+def _without_title(text: str, reference: str) -> str:
+    """Our own title takes the place of the model's, unless that says something more."""
+    opening = _OPENING.match(text)
+    if opening is None or re.search(r"\b(?:red|amber|green|summary)\b", opening[0], re.I):
+        return text
+    is_title = reference in opening[1] or re.search(r"\breview\b", opening[1], re.I)
+    return text[opening.end() :].strip() if is_title else text

@@ -1,0 +1,63 @@
+"""What the report must say about itself, because the host's API drops the metadata that says it too."""
+
+from collections.abc import Sequence
+
+from reviewchain.schemas.evidence import EVIDENCE_TRIMMED
+from reviewchain.schemas.review import Review, ReviewResult
+from reviewchain.schemas.usage import STAND_IN_MODEL
+from reviewchain.worker.jobs.review.report.fallback_fields import READABLE_FIELDS, read_fields
+
+NOT_FOUND = "not found in the supplied extracts"
+NOTES_ONLY = "The analysis notes are shown here instead of full prose."
+KEY_ISSUE_ONLY = "Only the key issue is shown here: no prose or analysis notes agree with the ratings."
+
+_STAND_IN = (
+    "This review was written by the stand-in, not by Claude. It is a demonstration: "
+    "do not rely on it or send it to a council."
+)
+_DEGRADED = {
+    "structure_only": (
+        "This review is degraded: its full prose could not be written, so each aspect shows its analysis "
+        "notes instead. The ratings, verdicts and lists are complete."
+    ),
+    "fallback_markdown": (
+        "This review is degraded: the structured assessment failed, so this is a fallback report written in "
+        "one pass. Its ratings, quotes and citations have not been checked. Check them before you use it."
+    ),
+}
+_TRIMMED = (
+    "The evidence was trimmed to fit the input budget, so something described as not shown may be in a "
+    "passage that was left out."
+)
+
+
+def of_review(result: ReviewResult, without_prose: Sequence[str] = ()) -> list[str]:
+    """The notices that go under the title. `without_prose` names the aspects that show less than prose."""
+    generation = result.metadata.generation
+    notices = [_STAND_IN] if result.review.model == STAND_IN_MODEL else []
+    if generation.mode in _DEGRADED:
+        notices.append(_DEGRADED[generation.mode])
+    elif without_prose:
+        notices.append(f"Notes are shown instead of full prose for: {', '.join(without_prose)}.")
+    if any(warning.code == EVIDENCE_TRIMMED for warning in generation.warnings):
+        notices.append(_TRIMMED)
+    return notices
+
+
+def of_corrections(review: Review, body: str) -> list[str]:
+    """A fallback report's text is not made from its fields, so it cannot follow a correction to one."""
+    written = read_fields(body)
+    return [
+        f"Corrected since the text below was written, which it overrides. {_as_corrected(review, name)}"
+        for name in READABLE_FIELDS
+        if getattr(review, name) not in (None, getattr(written, name))
+    ]
+
+
+def _as_corrected(review: Review, name: str) -> str:
+    if name == "overall_rating":
+        return f"Overall rating: {str(review.overall_rating).upper()}."
+    if name == "aspects":
+        return " ".join(f"{a.name}: {a.rating.upper()} ({a.key_issue})." for a in review.aspects or [])
+    items = " ".join(f"({number}) {item}" for number, item in enumerate(getattr(review, name), 1))
+    return f"{name.replace('_', ' ').capitalize()}: {items or 'none.'}"

@@ -1,0 +1,101 @@
+"""Renders a stored review with our templates, or with a user's."""
+
+import traceback
+from pathlib import Path
+
+from jinja2 import FileSystemLoader, Template, TemplateNotFound, TemplateSyntaxError
+
+from reviewchain.schemas.errors import ErrorCode, InputError, SetupError
+from reviewchain.schemas.review import DEFAULT_TITLE, ReviewResult
+from reviewchain.worker.jobs.review.report import trial
+from reviewchain.worker.jobs.review.report.formats import SUFFIXES, Format, environment_for
+from reviewchain.worker.jobs.review.report.view import view_of
+
+BUILT_IN_TEMPLATES = Path(__file__).parent / "templates"
+
+
+class Renderer:
+    """Compiles the templates once, and may be shared between threads.
+
+    `template_dir` overrides the templates that it holds. One that does not compile raises SetupError.
+    """
+
+    def __init__(self, template_dir: Path | None = None, title: str = DEFAULT_TITLE) -> None:
+        self._title = title
+        self._folders = [BUILT_IN_TEMPLATES]
+        if template_dir is not None:
+            self._folders.insert(0, _checked_folder(Path(template_dir)))
+        self._environments = {
+            name: environment_for(name, FileSystemLoader(self._folders)) for name in SUFFIXES
+        }
+        self._templates = {
+            (kind, format): self._compile(kind, format) for kind in trial.CHECKS for format in SUFFIXES
+        }
+
+    def render(self, result: ReviewResult, format: Format) -> str:
+        """The report, from the record's data alone: its `full_markdown`, usage and times play no part.
+
+        Raises InputError for an unknown format, or a record that lacks a field which its mode needs.
+        """
+        if format not in SUFFIXES:
+            raise InputError(
+                ErrorCode.UNKNOWN_FORMAT, f"There is no format {format!r}. Use {', '.join(SUFFIXES)}."
+            )
+        kind = "fallback" if result.metadata.generation.mode == "fallback_markdown" else "report"
+        template = self._templates[kind, format]
+        view = view_of(result, self._title)
+        try:
+            return template.render(view).strip() + "\n"
+        except Exception as error:  # A user's template can raise anything.
+            raise self._refusal(kind, format, [_describe(error)]) from error
+
+    def check_templates(self) -> None:
+        """Try each template with marker values; raise SetupError for the first that drops or breaks any."""
+        for kind, format in self._templates:
+            if problems := trial.problems(kind, format, self.render):
+                raise self._refusal(kind, format, problems)
+
+    def _compile(self, kind: str, format: Format) -> Template:
+        name = f"{kind}.{SUFFIXES[format]}.j2"
+        try:
+            return self._environments[format].get_template(name)
+        except (TemplateSyntaxError, UnicodeDecodeError, OSError) as error:
+            raise self._refusal(kind, format, [_describe(error)]) from error
+
+    def _refusal(self, kind: str, format: Format, problems: list[str]) -> SetupError:
+        """Names the user's files that this report is made from: the fault may be in any of them."""
+        names = [f"{part}.{SUFFIXES[format]}.j2" for part in (kind, "page")]
+        paths = [self._folders[0] / name for name in names + (["style.css"] if format == "html" else [])]
+        suspects = " with ".join(str(path) for path in paths if path.exists()) or names[0]
+        return SetupError(
+            ErrorCode.INVALID_TEMPLATE,
+            f"The template {suspects} cannot be used. Mend it, or remove it to use the built-in one:",
+            problems,
+        )
+
+
+def _checked_folder(folder: Path) -> Path:
+    """A mistyped folder or file name would otherwise give the built-in report without a word."""
+    known = sorted(path.name for path in BUILT_IN_TEMPLATES.iterdir())
+    try:
+        held = [path.name for path in folder.iterdir() if not path.name.startswith(".")]
+    except OSError as error:
+        problem = f"cannot be read ({error.strerror})"
+    else:
+        if not held or set(held) & set(known):
+            return folder
+        problem = f"holds none of {', '.join(known)}"
+    raise SetupError(
+        ErrorCode.INVALID_TEMPLATE,
+        f"The template folder {folder} {problem}. Correct it, or unset REVIEWCHAIN_TEMPLATE_DIR.",
+    )
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, UnicodeDecodeError):
+        return "it is not UTF-8 text"
+    what = f"there is no template {error.name}" if isinstance(error, TemplateNotFound) else str(error)
+    if isinstance(error, TemplateSyntaxError):
+        return f"{error.name}, line {error.lineno}: {error.message}"
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith(".j2")]
+    return f"{Path(frames[-1].filename).name}, line {frames[-1].lineno}: {what}" if frames else what

@@ -1,0 +1,101 @@
+"""Keeps only the quotes and figures that the article holds."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from reviewchain.schemas.summary import ExtractiveQuote, Grounding, KeyStat
+from reviewchain.schemas.summary_reply import ClaimedStat, SummaryReply
+from reviewchain.schemas.summary_request import Language, Source
+from reviewchain.schemas.warning import JobWarning
+from reviewchain.worker.text.figures import Figure, FigureFinder, read_one_figure, with_unit
+from reviewchain.worker.text.prose import without_inline_marks
+from reviewchain.worker.text.quotes import QuoteFinder
+
+_NEGATIVE = re.compile(r"[-−–][$£€]?\d")
+_CURRENCY = re.compile("[$£€₽]")
+_QUOTATION_MARKS = ' "“”„«»'
+_LARGEST_FIGURE = 1e30
+
+
+@dataclass(frozen=True)
+class Grounded:
+    quotes: list[ExtractiveQuote]
+    stats: list[KeyStat]
+    counts: Grounding
+    warnings: list[JobWarning]
+
+
+def ground(reply: SummaryReply, source: Source) -> Grounded:
+    quotes = _find_quotes([quote.text for quote in reply.extractive_quotes if quote.text], source.text)
+    stats = _find_stats([stat for stat in reply.key_stats if stat.value != "" or stat.label], source)
+    counts = Grounding(
+        quotes_checked=len(quotes),
+        quotes_dropped=quotes.count(None),
+        figures_checked=len(stats),
+        figures_dropped=stats.count(None),
+    )
+    warnings = [
+        JobWarning(
+            code=f"{kind}_not_found",
+            message=f"{field}: dropped {found.count(None)} of {len(found)}, not found in the article.",
+        )
+        for kind, field, found in (("quote", "extractive_quotes", quotes), ("figure", "key_stats", stats))
+        if None in found
+    ]
+    return Grounded(
+        quotes=list({(quote.start, quote.end): quote for quote in quotes if quote}.values()),
+        stats=list({(stat.label, stat.value, stat.unit): stat for stat in stats if stat}.values()),
+        counts=counts,
+        warnings=warnings,
+    )
+
+
+def _find_quotes(claims: Sequence[str], text: str) -> list[ExtractiveQuote | None]:
+    if not claims:
+        return []
+    exact, unmarked = QuoteFinder(text), QuoteFinder(_unmarked(text))
+    spans = [exact.find(claim) or _find_tidied(claim, unmarked) for claim in claims]
+    # The article's own wording is kept, not the model's copy of it.
+    return [
+        ExtractiveQuote(text=text[span[0] : span[1]], start=span[0], end=span[1]) if span else None
+        for span in spans
+    ]
+
+
+def _find_tidied(claim: str, finder: QuoteFinder) -> tuple[int, int] | None:
+    """Models tidy a quote into a sentence: no markdown, a capital first, a full stop last."""
+    words = _unmarked(claim).lstrip(_QUOTATION_MARKS).rstrip(f"{_QUOTATION_MARKS}.,…")
+    return finder.find(words) or finder.find(words[:1].swapcase() + words[1:])
+
+
+def _unmarked(text: str) -> str:
+    return without_inline_marks(text).replace("ё", "е")
+
+
+def _find_stats(claims: Sequence[ClaimedStat], source: Source) -> list[KeyStat | None]:
+    if not claims:
+        return []
+    finder = FigureFinder(source.text, source.written_in)
+    return [_find_stat(claim, finder, source.written_in) for claim in claims]
+
+
+def _find_stat(claim: ClaimedStat, finder: FigureFinder, language: Language) -> KeyStat | None:
+    for figure in _claimed_figures(claim.value, language):
+        if not finder.states(with_unit(figure, claim.unit or "")):
+            continue
+        value = -figure.value if _NEGATIVE.match(str(claim.value)) else figure.value
+        currency = _CURRENCY.search(str(claim.value))
+        return KeyStat(
+            label=claim.label,
+            value=int(value) if value == value.to_integral_value() else float(value),
+            unit=claim.unit or ("%" if figure.is_percentage else currency[0] if currency else None),
+        )
+    return None
+
+
+def _claimed_figures(value: float | str, language: Language) -> list[Figure]:
+    if not isinstance(value, str):
+        return [Figure(Decimal(str(abs(value))))] if abs(value) < _LARGEST_FIGURE else []
+    return read_one_figure(value, language)

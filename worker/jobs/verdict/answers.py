@@ -1,0 +1,128 @@
+"""One answer, read from the ways in which reviewers write them."""
+
+import re
+from dataclasses import dataclass
+
+from reviewchain.worker.jobs.verdict.markup import close_emphasis, own_words, without_box, without_code
+
+_RESOLVED = (
+    r"(?<![\w-])(?<!not )(?<!yet )(?<!be )(?<!partially )(?<!partly )[*_]{0,3}\[?"
+    r"(?:resolved|(?:proposed |recommended |final )?(?:resolution|answer|decision)|answered|decided"
+    r"|recommendation|response|(?-i:A\d{0,3}))"
+    r"(?: ?\([^()\n]{1,60}\)| (?:in|by|per|as) [\w .#]{1,30}?)?\]?[*_]{0,3}"
+)
+_MARKER = re.compile(
+    rf"{_RESOLVED}(?:[ \t]?:|[ \t][—–-]|[—–]|(?<=[*\]])(?=\s)|(?<=(?-i:RESOLVED))\.)(?:[*_]{{1,3}}(?=\s|$))?",
+    re.IGNORECASE,
+)
+_LABEL = re.compile(
+    r"[*_]{0,2}(?:o?q|(?:open )?question)[ #-]{0,2}(?P<number>\d{1,4})?\b[*_]{0,2}"
+    r"(?:[ ]?[:.)—–-]|(?(number)|(?!)))(?:[*_]{2}(?=\s|$))?\s*+",
+    re.IGNORECASE,
+)
+_BOLD_TOPIC = re.compile(r"\*\*([^*\n]{1,200}?)(?::\*\*|\*\*:|\*\* [—–-]|\*\*\n)")
+# The end of a question, or a remark on it, left outside the strike
+_UNSTRUCK_END = re.compile(r"(?:[^?.*\n]{0,200}\?)?(?: ?\([^()\n]{1,200}\))?")
+_JOINER = re.compile(r"(?:[\s:]|[—–→⇒✅>]|[-=]>|- )*+")
+_NO_ANSWER = re.compile(
+    r"\W*+(?:(?:unresolved|unanswered|undecided|pending|unknown|still open)(?: ?[:.—–]| -|$)|tb[dc]\b|$"
+    r"|not (?:yet )?(?:resolved|answered|decided)|to be (?:decided|determined)|your (?:concrete )?answer"
+    r"|(?:needs?|requires|awaiting) (?:an? |the )?(?:orchestrator|further|more) (?:decision|discussion))"
+)
+# With no word such as RESOLVED before them, these put the question off.
+_PUT_OFF = re.compile(
+    r"\W*+(?:deferred|escalated?|see|needs?|awaiting|blocked|please|unresolved|unanswered|undecided|unclear"
+    r"|open(?=\W*$|[:.])|partially|not (?:addressed|sure)"
+    r"|(?:cannot|can't|unable to) (?:resolve|answer|decide)"
+    r"|(?:this |it )?(?:is |still |remains? |left |stays? ){1,2}(?:open|unresolved|unanswered|undecided)"
+    r"|(?:this |it )?(?:should|must|needs to) be (?:resolved|answered|clarified|decided|reworded|removed))\b"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    """`text` is empty where the entry gives no usable answer; such an entry is only reported."""
+
+    source: str
+    text: str = ""
+    # The question or its topic, in the verdict's words
+    question: str = ""
+    number: int | None = None
+    # Its place in a numbered list, which may or may not be its question's number
+    place: int | None = None
+    # Whether it may be matched by its position among other such answers
+    in_order: bool = False
+    # Whether it may hold the answers to several questions
+    may_be_packed: bool = False
+    # Whether it may be about something other than a question
+    may_be_unrelated: bool = False
+
+
+def begins_with_marker(text: str) -> bool:
+    return bool(_MARKER.match(after_joiner(text)))
+
+
+def has_marker(text: str) -> bool:
+    return bool(_MARKER.search(without_code(text)))
+
+
+def after_joiner(text: str) -> str:
+    """Without the arrow, dash or bullet that leads from a question to its answer."""
+    return _JOINER.sub("", re.sub(r"^\s*+\* ", "", text, count=1), count=1)
+
+
+def usable(text: str, *, declared: bool) -> str:
+    """Empty if the text only says that the question is still open. `declared`: it was marked as resolved."""
+    opening = own_words(text)
+    return "" if _NO_ANSWER.match(opening) or (not declared and _PUT_OFF.match(opening)) else text.strip()
+
+
+def without_marker(text: str) -> str:
+    text = after_joiner(text)
+    marker = _MARKER.match(text)
+    if not marker:
+        return text
+    answer = close_emphasis(marker[0], text[marker.end() :])
+    return answer.lstrip(" :—–").removeprefix("- ")
+
+
+def read_answer(entry: str, place: int | None = None) -> Answer:
+    """From one entry of an "Open Questions Resolved" section."""
+    ticked, text = without_box(entry)
+    number = None
+    if label := _LABEL.match(text):
+        number = int(label["number"]) if label["number"] else None
+        text = close_emphasis(label[0], text[label.end() :])
+    question, rest = _split(text)
+    if inner := _LABEL.match(question):
+        number = int(inner["number"]) if inner["number"] else number
+        question = question[inner.end() :]
+    declared = begins_with_marker(rest)
+    answer = usable(without_marker(rest), declared=declared)
+    if not declared and (ticked is False or not (question or number)):
+        answer = ""
+    return Answer(entry, answer, question.strip(' \n*_"“”'), number, place, in_order=not question)
+
+
+def _split(text: str) -> tuple[str, str]:
+    """The question, and the rest from any marker on."""
+    masked = without_code(text)
+    if struck := re.match(r"[*_\"“]{0,3}~~", masked):
+        ends = [found.end() for found in re.finditer(r"~~", masked)][1:]
+        ends = [end for end in ends if begins_with_marker(masked[end : end + 200])] or ends
+        if ends:
+            rest = text[ends[0] :].removeprefix(struck[0][:-2])
+            aside = _UNSTRUCK_END.match(rest)
+            if aside and begins_with_marker(rest[aside.end() :]):
+                rest = rest[aside.end() :]
+            return text[struck.end() : ends[0] - 2], rest
+    for marker in _MARKER.finditer(masked):
+        before = masked[max(0, marker.start() - 8) : marker.start()].rstrip(" \t")
+        # In "What screen resolution: 4K or 8K?" the word is the question's own.
+        if not before[-1:].isalnum() or marker[0].startswith("*") or "RESOLVED" in marker[0]:
+            return text[: marker.start()].rstrip(" \n-*>—–→:✅"), text[marker.start() :]
+    if asked := re.search(r"\?[*_\"”']{0,3}(?: \([^()\n]{1,200}\))?(?=\s|:|$)", masked):
+        return text[: asked.end()], text[asked.end() :]
+    if topic := _BOLD_TOPIC.match(text):
+        return topic[1], text[topic.end() :]
+    return "", text

@@ -1,0 +1,191 @@
+"""Answers that sit among suggestions, known by a lead such as "Open Question 2 (topic) RESOLVED:"."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from reviewchain.worker.jobs.verdict.answers import (
+    Answer,
+    after_joiner,
+    begins_with_marker,
+    has_marker,
+    read_answer,
+    usable,
+    without_marker,
+)
+from reviewchain.worker.jobs.verdict.markup import close_emphasis, without_box, without_code
+
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+# A lead is any run of these parts, in any order.
+_PART = re.compile(
+    r"[ \t*_~,]{0,6}(?:"
+    r"(?P<section>\(?(?:section|sec\.|§) ?\d[\d.]{0,8}(?:'s)?\)?"
+    r"(?: ?[:—–-](?= ?\W?(?:open|resol|o?q\W?\d)))?)"
+    r"|(?P<question>(?:open[ _-])?questions?(?![a-z])|o?q(?![a-z])|\(open questions?\))"
+    r"|(?P<resolved>(?:resolved|resolutions?|resolving|answer(?:s|ed|ing)?|decision|response)\b)"
+    r"|(?P<total>(?<=\d )of \d{1,2}\b)"
+    r"|(?P<number>[#-]?\d{1,4}(?![\w%]|\.\d)|\((?:#|o?q-?|(?:open )?question )?\d{1,4}\))"
+    rf"|(?P<ordinal>(?:{'|'.join(_ORDINALS)})\b)"
+    r"|(?P<more>(?:and|&|through|/|–) ?(?=(?:o?q)?\d))"
+    r"|(?P<filler>(?:resolve|regarding|re\b:?|for|to|of|on|in|from|the|is|as|all|lld|draft"
+    r"|suggested|proposed|recommended|recommendation|can be(?= resolved(?: as)?:))\b|[\[\]✅])"
+    r"|\((?P<topic>(?:[^()\n]|\([^()\n]{0,80}\)){1,400}+)\)"
+    r"|[\"“'‘](?P<quoted>[^\n]{3,400}?)[\"”'’](?!\w)"
+    r")",
+    re.IGNORECASE,
+)
+_END = re.compile(r"[ \t*_\]]{0,4}(?::|[—–→]|-+>|=>| ?-(?= )|\.(?= ))(?:[*_]{1,3}(?=\s|$))?")
+_LOOSE_TOPIC = re.compile(
+    r"([^:\n.]{1,150}?)(?: (?:is )?(resolved|resolution))?[*_]{0,2}:(?=[\s*])", re.IGNORECASE
+)
+_ASKED = re.compile(
+    r"[\"“'‘*~]{0,3}((?:should|shall|is|are|do|does|can|could|will|would|must|what|which|how|when|where|who|why)\b"
+    r"(?:[^?.\n]|\.(?! [A-Z])){3,400}+\?)[\"”'’*~]{0,3}",
+    re.IGNORECASE,
+)
+_POINTS_ON = re.compile(r"([^?.\n]{3,400}+\?)[\"”']?(?= (?:->|→|—|\W{0,2}(?:RESOLVED|Answer:)))")
+_TOPIC_FIRST = re.compile(r"([^:.~\n]{2,150}?)(?:: | [—–-] )(?=\*{0,2}RESOLVED\b)")
+_NEXT_LEAD = re.compile(
+    r"(?:(?<=[.;!)] )|(?<=\n))(?:- )?(?=[*\[]{0,2}(?:open q|resolved|o?q\W?\d|question \d))", re.I
+)
+_ENUMERATOR = re.compile(r"(?:^|(?<=\s))\(?(\d{1,2})[.):] ")
+# An entry's own number or tier, which says nothing of its question
+_TAG = re.compile(r"^(?:\d{1,2}[.)] |\W{0,3}(?:tier ?3|suggestion)[:\])*]{1,4} )", re.IGNORECASE)
+_MAX_PARTS = 14
+
+
+@dataclass
+class _Lead:
+    end: int = 0
+    names_question: bool = False
+    says_open: bool = False
+    declared: bool = False
+    plural: bool = False
+    number: int | None = None
+    several: bool = False
+    topic: str = ""
+
+    def take(self, part: re.Match[str]) -> None:
+        self.end = part.end()
+        if word := (part["question"] or "").strip("()").lower():
+            self.names_question = True
+            self.says_open |= word.startswith("o")
+            self.plural |= word.endswith("s")
+        elif given := part["number"] or part["ordinal"]:
+            self.several |= self.number is not None
+            self.number = _ORDINALS.index(given.lower()) + 1 if part["ordinal"] else _digits(given)
+            self.names_question |= "q" in given.lower()
+        self.declared |= bool(part["resolved"])
+        self.topic = part["topic"] or part["quoted"] or self.topic
+
+
+def _digits(text: str) -> int:
+    return int(re.sub(r"\D", "", text))
+
+
+def led_answers(entry: str, *, only_declared: bool = False) -> list[Answer]:
+    """The answers in an entry; none if it is a suggestion. `only_declared` wants a word such as RESOLVED."""
+    text = _TAG.sub("", without_box(entry)[1])
+    lead = _lead(text)
+    if lead is None or not (lead.declared or has_marker(text) or not only_declared):
+        return _quoted_answer(entry, text)
+    starts = [0]
+    for found in _NEXT_LEAD.finditer(without_code(text), lead.end + 2):
+        inner = _lead(text[found.end() : found.end() + 1000])
+        if inner and inner.names_question:
+            starts.append(found.end())
+    pieces = [
+        text[start:end].removesuffix("- ").strip()
+        for start, end in zip(starts, [*starts[1:], None], strict=True)
+    ]
+    return [answer for piece in pieces for answer in _answers(piece)]
+
+
+def _quoted_answer(entry: str, text: str) -> list[Answer]:
+    """As in `~~question~~ **RESOLVED:** answer`."""
+    if not re.search(r"(?:~~|\?)\W{0,8}(?:RESOLVED|Resolved:|Resolution:)", without_code(text)):
+        return []
+    return [read_answer(entry)]
+
+
+def _lead(text: str) -> _Lead | None:
+    lead = _Lead()
+    for _ in range(_MAX_PARTS):
+        if not (part := _PART.match(text, lead.end)):
+            break
+        lead.take(part)
+    parts = text[: lead.end]
+    if not (lead.names_question or re.match(r"\W*(?:(?i:resolved)|RESOLUTION)\b", parts)):
+        return None
+    if ending := _END.match(text, lead.end):
+        lead.end = ending.end()
+    elif (lead.says_open or lead.number) and (loose := _loose_topic(text, lead)):
+        lead.topic, lead.end = lead.topic or loose[1].strip(), loose.end()
+        lead.declared |= bool(loose[2])
+    elif not _ends_unmarked(parts, text[lead.end : lead.end + 4], lead):
+        return None
+    lead.declared |= begins_with_marker(text[lead.end : lead.end + 200])
+    # "Question: why not…" asks, and "Open Questions: remove this section" suggests.
+    unnumbered_hint = lead.number is None and (lead.plural or not lead.says_open)
+    return None if unnumbered_hint and not lead.declared else lead
+
+
+def _ends_unmarked(parts: str, after: str, lead: _Lead) -> bool:
+    """As in "[Q2] …", "Regarding Q2, …" and "Q2 is resolved by …"."""
+    if parts.rstrip("* ").endswith(("]", "RESOLVED")):
+        return True
+    return bool(lead.number) and (after.startswith(",") or (parts.endswith("resolved") and after == " by "))
+
+
+def _loose_topic(text: str, lead: _Lead) -> re.Match[str] | None:
+    """As in "Open Question 2 on cache size RESOLVED:"; not in "Open Question 2 should be reworded:"."""
+    loose = _LOOSE_TOPIC.match(text, lead.end)
+    if not loose or re.search(r"\b(?:not|unresolved|remains?|still|be|partially|partly)\b", loose[0], re.I):
+        return None
+    introduced = re.search(r"\b(?:on|regarding|about|concerning|re) ", text[: lead.end + 12], re.IGNORECASE)
+    return loose if loose[2] or lead.declared or introduced else None
+
+
+def _answers(piece: str) -> Iterator[Answer]:
+    lead = _lead(piece)
+    if lead is None or lead.several:
+        yield Answer(piece)
+        return
+    body = after_joiner(close_emphasis(piece[: lead.end], piece[lead.end :]).removeprefix(","))
+    body = without_box(body)[1]
+    if lead.number is None and (inner := _lead(body[:1000])) and inner.number and not inner.several:
+        # As in "RESOLVED: Open Question 1 - …"
+        lead = replace(inner, declared=lead.declared or inner.declared)
+        body = after_joiner(body[lead.end :])
+    marks = list(_ENUMERATOR.finditer(without_code(body))) if lead.plural and lead.number is None else []
+    if (
+        len(marks) > 1
+        and marks[0].start() == 0
+        and [int(m[1]) for m in marks] == list(range(1, len(marks) + 1))
+    ):
+        for mark, end in zip(marks, [*(m.start() for m in marks[1:]), None], strict=True):
+            part = body[mark.end() : end].rstrip("; \n")
+            yield _answer(f"{mark[0]}{part}", part, replace(lead, number=int(mark[1]), plural=False))
+    else:
+        yield _answer(piece, body, lead)
+
+
+def _answer(source: str, body: str, lead: _Lead) -> Answer:
+    question = lead.topic
+    if asked := _ASKED.match(body) or _POINTS_ON.match(body) or _TOPIC_FIRST.match(body):
+        question, body = asked[1], body[asked.end() :]
+    elif body.startswith("~~") or (not lead.declared and has_marker(body[:300].partition(". ")[0])):
+        quoted = read_answer(body)
+        question, body = quoted.question or question, quoted.text
+    declared = lead.declared or begins_with_marker(body)
+    text = usable(without_marker(body), declared=declared)
+    unnumbered = lead.number is None
+    return Answer(
+        source,
+        text,
+        question,
+        lead.number,
+        in_order=unnumbered,
+        may_be_packed=lead.plural and unnumbered,
+        may_be_unrelated=not (lead.names_question and declared),
+    )

@@ -1,0 +1,54 @@
+"""What a worker checks and loads before it takes a task, so that its children share the memory."""
+
+import ctypes
+import os
+import platform
+from typing import Any
+
+from reviewchain.schemas.errors import ErrorCode, SetupError
+from reviewchain.schemas.job import OK, Attempt
+from reviewchain.worker.claude.body import wire_schema
+from reviewchain.worker.claude.prices import cost_usd
+from reviewchain.worker.jobs.kinds import KINDS
+from reviewchain.worker.jobs.review.drafting import renderer
+from reviewchain.worker.settings import Settings, verifying_tls
+
+_M_ARENA_MAX = -8
+
+
+def prepare_worker(settings: Settings, pool: Any) -> None:
+    """Raises `SetupError` for what would otherwise fail every job, some only after paying for it."""
+    if any(name in str(pool) for name in ("gevent", "eventlet")):
+        raise SetupError(
+            ErrorCode.MISCONFIGURED, "This pool loses tasks. Use --pool prefork or --pool threads."
+        )
+    _keep_to_the_clients_broker(settings)
+    settings.require_api_key()
+    renderer(settings.template_dir, settings.title).check_templates()
+    _share_one_malloc_arena()
+    _warm_caches(settings)
+
+
+def _keep_to_the_clients_broker(settings: Settings) -> None:
+    # Celery would prefer the variable, even to our spelling of the same URL, which verifies TLS.
+    named = os.environ.pop("CELERY_BROKER_URL", "")
+    if named and verifying_tls(named) != (settings.broker_url or settings.redis_url):
+        message = (
+            "CELERY_BROKER_URL (or --broker) names a broker that clients do not send to. Unset it for this "
+            "worker, or set REVIEWCHAIN_BROKER_URL to the same for workers and clients."
+        )
+        raise SetupError(ErrorCode.MISCONFIGURED, message)
+
+
+def _warm_caches(settings: Settings) -> None:
+    for kind in KINDS.values():
+        for call in kind.calls.values():
+            if call.contract:
+                wire_schema(call.contract)
+    cost_usd(Attempt(step="structure", run=0, outcome=OK, started_at=0, model=settings.model, max_tokens=0))
+
+
+def _share_one_malloc_arena() -> None:
+    """glibc gives threads up to eight arenas a core. Under the interpreter lock they only waste memory."""
+    if platform.libc_ver()[0] == "glibc" and "MALLOC_ARENA_MAX" not in os.environ:
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

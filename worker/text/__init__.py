@@ -1,0 +1,1 @@
+"""Quotes, figures, sentences and tokens: pure functions that several jobs use."""
