@@ -14,6 +14,7 @@ from reviewchain.schemas.request import ReviewRequest
 from reviewchain.schemas.review import Generation, Mode, ResultMetadata, Review, ReviewResult, ShownBlock
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.worker.engine.job_logic import JobLogic, Reply
+from reviewchain.worker.jobs.review.checks import findings_of
 from reviewchain.worker.jobs.review.evidence import prepare_evidence
 from reviewchain.worker.jobs.review.grounding import ground, ground_prose
 from reviewchain.worker.jobs.review.report import Renderer, add_prose, read_fallback, read_sections
@@ -41,6 +42,7 @@ class Drafting(JobLogic):
         draft.review.shown_context = [
             ShownBlock(title=block.title, text=block.text) for block in self._request.context if block.show
         ]
+        draft.review.findings = findings_of(draft.review, self._evidence)
         ours = ResultMetadata(
             model=draft.review.model,
             processing_time_seconds=round(seconds),

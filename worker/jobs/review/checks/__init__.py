@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.finding import Claim, Finding
 from reviewchain.schemas.review import Review
+from reviewchain.worker.jobs.review.checks.damage import check_damage
 
-_CHECKS: list[Callable[[Review, Evidence], Iterable[Claim]]] = []
+_CHECKS: list[Callable[[Review, Evidence], Iterable[Claim]]] = [check_damage]
 
 
 def claims_of(review: Review, evidence: Evidence) -> list[Claim]:
