@@ -1,10 +1,10 @@
-"""Files as people save them: read exactly, or refused with the cause and the remedy."""
+"""Files as people save them: read as text, or refused with the cause and the remedy."""
 
-import codecs
 import json
-import re
 import sys
 from pathlib import Path
+
+import charset_normalizer
 
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.request import ReviewRequest, parse_request
@@ -13,17 +13,11 @@ from reviewchain.schemas.request_limits import MAX_BYTES
 # UTF-16, indentation and \u escapes all make a file larger than the request that it holds.
 MAX_REQUEST_FILE_BYTES = 10 * MAX_BYTES
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_SIGNATURES = {b"%PDF-": "a PDF", b"PK\x03\x04": "a ZIP or Office file", b"\x1f\x8b": "compressed with gzip"}
-_SAMPLE = 8192
-_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19\x1c-\x1f]")
+# Of two that fit equally, the earlier is taken: "25 m²" in Windows-1252 is also valid Windows-1251.
+_ENCODINGS = "utf_8 utf_16 utf_32 utf_16_le utf_16_be utf_32_le utf_32_be cp1252 cp1251"
+# The library samples a file five times. At its default of 512 bytes it misses a lone Russian passage.
+_SAMPLE_BYTES = 50_000
+_NOT_TEXT = "is binary (such as a PDF or Word file) or damaged. Save its text as UTF-8 and give that file."
 
 
 def read_text(path: str | Path, *, limit: int, encoding: str | None = None) -> str:
@@ -31,16 +25,8 @@ def read_text(path: str | Path, *, limit: int, encoding: str | None = None) -> s
 
     Raises `InputError`: `request_too_large` past the limit, else `unreadable_file`.
     """
-    data = read_bytes(path, limit)
-    for signature, kind in _SIGNATURES.items():
-        if data.startswith(signature):
-            raise _refusal(path, f"is {kind}, not text. Save its text as UTF-8 and give that file.")
-    text = decode(path, data, encoding).lstrip("\ufeff")
-    if not text.strip():
-        raise _refusal(path, "is empty. Check that it was saved, or that the command before it wrote output.")
-    if _looks_binary(text):
-        raise _binary(path)
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    text, _ = decode(path, read_bytes(path, limit), encoding)
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_json(path: str | Path, *, limit: int) -> object:
@@ -89,52 +75,37 @@ def read_bytes(path: str | Path, limit: int) -> bytes:
     return data
 
 
-def decode(path: str | Path, data: bytes, asked: str | None = None) -> str:
-    marked = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
-    encoding = marked or _unmarked_encoding(path, data, asked)
+def decode(path: str | Path, data: bytes, asked: str | None = None) -> tuple[str, str]:
+    """The text, with any byte-order mark, and the encoding that gives `data` back. `path` is for messages."""
+    encoding = _encoding_of(data, asked)
+    if encoding is None or data.startswith(b"%PDF-"):
+        raise _refusal(path, _NOT_TEXT)
     try:
-        return data.decode(encoding)
-    except LookupError:
-        raise _refusal(path, f"cannot be read as {asked!r}, which is no text encoding. Try cp1251.") from None
-    except UnicodeError as error:
-        guessed = not (marked or asked)
-        if (guessed or encoding == "utf-8") and _looks_binary(data[:_SAMPLE].decode(encoding, "replace")):
-            raise _binary(path) from None
-        place = f" at byte {error.start + 1:,}" if isinstance(error, UnicodeDecodeError) else ""
-        raise _refusal(
-            path,
-            f"is not valid {encoding.upper()}{place}: it is damaged, or in another encoding such as "
-            "Windows-1251 or Windows-1252. Save it as UTF-8, or use --encoding if the command has it.",
-        ) from None
-
-
-def _unmarked_encoding(path: str | Path, data: bytes, asked: str | None) -> str:
-    if asked is None:
-        return _utf16_order(data) or "utf-8"
-    try:
-        name = codecs.lookup(asked).name
+        text = data.decode(encoding)
     except (LookupError, ValueError):
-        raise _refusal(path, f"cannot be read as {asked!r}, an unknown encoding. Try cp1251.") from None
-    if name == "utf-16":
-        return _utf16_order(data) or name
-    # Other encodings all but never form valid UTF-8 by chance, and most would garble it without an error.
-    if not name.startswith("utf") and not data.isascii() and data.decode(errors="ignore").encode() == data:
-        raise _refusal(path, f"is UTF-8, which {asked} would garble. Leave out --encoding.")
-    return name
+        raise _refusal(path, f"cannot be read as {encoding!r}. Check the name of its encoding.") from None
+    if "\0" in text:
+        raise _refusal(path, _NOT_TEXT)
+    if not text.lstrip("\ufeff").strip():
+        raise _refusal(path, "is empty. Check that it was saved, or that the command before it wrote output.")
+    return text, encoding
 
 
-def _utf16_order(data: bytes) -> str | None:
-    """In UTF-16, Latin, Greek, Cyrillic, Hebrew and Arabic have a high byte that no text has otherwise."""
-    for name, high_bytes in (("utf-16-le", data[1:_SAMPLE:2]), ("utf-16-be", data[:_SAMPLE:2])):
-        if 2 * sum(byte <= 6 for byte in high_bytes) > len(high_bytes):
-            return name
-    return None
-
-
-def _looks_binary(text: str) -> bool:
-    # Text taken from a PDF can hold a few control characters.
-    sample = text[:_SAMPLE]
-    return "\0" in text or len(_CONTROL.findall(sample)) > 1 + len(sample) // 50
+def _encoding_of(data: bytes, asked: str | None) -> str | None:
+    # UTF-8 needs no guess, and a guess can spoil it: the library takes "£5" for Windows-1251.
+    if b"\0" not in data and data.decode(errors="ignore").encode() == data:
+        return "utf_8"
+    names = _ENCODINGS.split()
+    matches = charset_normalizer.from_bytes(
+        data, chunk_size=_SAMPLE_BYTES, cp_isolation=names, preemptive_behaviour=False
+    )
+    best = min(matches, key=lambda match: (match.chaos, names.index(match.encoding)), default=None)
+    if best is None or (asked and not best.bom):
+        return asked
+    if best.encoding in ("utf_16", "utf_32"):
+        # Under these two names Python would write the file back in this machine's byte order.
+        return best.encoding + ("_le" if data.startswith(b"\xff") else "_be")
+    return best.encoding
 
 
 def _without_conflicts(path: str | Path, pairs: list[tuple[str, object]]) -> dict[str, object]:
@@ -172,10 +143,6 @@ def _syntax_remedy(error: json.JSONDecodeError) -> str:
 
 def _name(path: str | Path) -> str:
     return "Standard input" if str(path) == "-" else str(path)
-
-
-def _binary(path: str | Path) -> InputError:
-    return _refusal(path, "is binary, not text. Save its text as UTF-8 and give that file.")
 
 
 def _refusal(path: str | Path, cause: str, code: ErrorCode = ErrorCode.UNREADABLE_FILE) -> InputError:

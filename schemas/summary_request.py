@@ -19,8 +19,6 @@ Language = Literal["en", "ru"]
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\x7f]")
-# Text copied from a PDF holds the odd control character; about a tenth of random bytes are such.
-_BINARY_SHARE = 0.05
 
 
 def _refusal(reason: str, code: ErrorCode = ErrorCode.INVALID_REQUEST) -> PydanticCustomError:
@@ -53,7 +51,7 @@ class SummaryRequest(BaseModel):
                 f"is {size:,} bytes, over the limit of 2 MB ({MAX_SOURCE_BYTES:,}); summarise it in parts",
                 ErrorCode.REQUEST_TOO_LARGE,
             )
-        if "\x00" in text or len(_CONTROL.findall(text)) > _BINARY_SHARE * len(text):
+        if "\x00" in text:
             raise _refusal("is binary data; convert the article to plain text or markdown")
         if not any(character.isalnum() for character in text):
             raise _refusal("is empty or has no words; give the article as plain text or markdown")

@@ -1,7 +1,6 @@
 """A draft on disk, which is written back in the encoding and with the line ends that it came in."""
 
 import difflib
-import itertools
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,11 +10,9 @@ from reviewchain.cli.writing import create, write_atomically
 from reviewchain.files import decode, read_bytes
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.worker.jobs.verdict.merge import MAX_BYTES
-from reviewchain.worker.jobs.verdict.outline import BOM
 
 # The merge's limit counts UTF-8, and UTF-32 is up to four times as large.
 MAX_FILE_BYTES = 4 * (MAX_BYTES + 1)
-_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 
 
 @dataclass(frozen=True)
@@ -28,14 +25,14 @@ class DraftFile:
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        data = read_bytes(path, MAX_FILE_BYTES)
-        text = decode(path, data)
-        if not text.lstrip(BOM).strip():
-            raise InputError(ErrorCode.UNREADABLE_FILE, f"{path} is empty. Check that the draft was saved.")
-        if "\0" in text or text.startswith("%PDF-"):
-            raise InputError(ErrorCode.UNREADABLE_FILE, f"{path} is binary, not text. Give a markdown draft.")
-        readings = itertools.product((text, BOM + text), _ENCODINGS)
-        return next(cls(path, whole, name) for whole, name in readings if whole.encode(name) == data)
+        return cls(path, *decode(path, read_bytes(path, MAX_FILE_BYTES)))
+
+    def encode(self, merged: str) -> bytes:
+        try:
+            return merged.encode(self.encoding)
+        except UnicodeEncodeError as error:
+            cause = f"is in {self.encoding}, which cannot hold the verdict's {merged[error.start]!r}"
+            raise InputError(ErrorCode.UNREADABLE_FILE, f"{self.path} {cause}. Save it as UTF-8.") from None
 
     def diff(self, merged: str) -> str:
         before, after = (re.findall(r"[^\n]*+\n|[^\n]++", text) for text in (self.text, merged))
@@ -45,7 +42,7 @@ class DraftFile:
         )
 
     def save_as(self, path: Path, merged: str) -> None:
-        write_atomically(path, merged.encode(self.encoding))
+        write_atomically(path, self.encode(merged))
 
     def replace(self, merged: str) -> Path | None:
         """The backup's path; None if there was nothing to change."""
@@ -53,8 +50,9 @@ class DraftFile:
             raise InputError(ErrorCode.UNREADABLE_FILE, f"{self.path} is not a file to replace. Use --out.")
         if merged == self.text:
             return None
+        data = self.encode(merged)
         backup = self._back_up()
-        self.save_as(self.path, merged)
+        write_atomically(self.path, data)
         return backup
 
     def _back_up(self) -> Path:

@@ -51,7 +51,7 @@ def summarize(
         Literal["json", "text"], typer.Option(case_sensitive=False, help="text is a short card.")
     ] = "json",
     encoding: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Such as cp1251, if it is not UTF-8 or UTF-16.")
+        str | None, typer.Option(metavar="NAME", help="Such as koi8-r, if the text comes out garbled.")
     ] = None,
     stand_in: UseStandIn = False,
     pace: Pace = PACE,

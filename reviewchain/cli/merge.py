@@ -52,7 +52,7 @@ def merge(
     elif diff:
         sys.stdout.buffer.write(original.diff(result.draft).encode())
     elif not (out or in_place):
-        sys.stdout.buffer.write(result.draft.encode(original.encoding))
+        sys.stdout.buffer.write(original.encode(result.draft))
     sys.stdout.buffer.flush()
     _report(result)
     if result.status != "APPROVED" or not result.valid:

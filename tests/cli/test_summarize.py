@@ -35,7 +35,7 @@ def test_a_degraded_summary_keeps_its_state_until_it_is_whole(tmp_path, api, api
         (b"", "is empty"),
         (b"\0\1\2\xff" * 50, "binary"),
         (b"word " * 500_000, "too large"),
-        (RUSSIAN, "--encoding"),
+        (RUSSIAN, "--stand-in"),
         (b"A fine article, but there is no key.", "--stand-in"),
     ],
     ids=["empty", "binary", "large", "cp1251", "no key"],

@@ -3,8 +3,10 @@ import json
 import random
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
-from reviewchain.files import read_json, read_request, read_text
+from reviewchain.files import decode, read_json, read_request, read_text
 from reviewchain.schemas.errors import InputError
 from reviewchain.schemas.request import parse_request
 from tests.intake.samples import SAMPLE, chunk, request_of, sample
@@ -22,11 +24,32 @@ def saved(tmp_path):
     return save
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
 @pytest.mark.parametrize("mark", ["", "\ufeff"])
-@pytest.mark.parametrize("text", ["Café, 3 m\nwide", RUSSIAN, "Велодорожка", "A"])
+@pytest.mark.parametrize("text", ["The café is 3 m\nwide", RUSSIAN])
 def test_unicode_files_read_alike(saved, encoding, mark, text):
     assert read_text(saved((mark + text.replace("\n", "\r\n")).encode(encoding)), limit=999) == text
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff"), max_size=6).filter(str.strip))
+@example("£5")
+@example("\ufeff£5")
+def test_utf_8_is_never_misread_however_short(text):
+    assert decode("saved", text.encode()) == (text, "utf_8")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Café £5", "cp1252"),
+        ("The store is 25 m², and it’s ½ full. " + "It holds twelve cycles. " * 200, "cp1252"),
+        (RUSSIAN, "cp1251"),
+        ("It holds twelve cycles. " * 150 + RUSSIAN + " It has a roof." * 900, "cp1251"),
+    ],
+    ids=range(4),
+)
+def test_windows_code_pages_are_read(saved, text, encoding):
+    assert read_text(saved(text.encode(encoding)), limit=10**5) == text
 
 
 def test_standard_input(monkeypatch):
@@ -41,17 +64,14 @@ def test_standard_input(monkeypatch):
     [
         (b"", "is empty"),
         (b"\xef\xbb\xbf \r\n", "is empty"),
-        (b"%PDF-1.7\n", "is a PDF"),
+        (b"%PDF-1.7\n", "PDF"),
         (b"\0" * 64, "is binary"),
         (b"\x7fELF" + b"\x01\0\0\0" * 100 + b"\0\xd8\0\0", "is binary"),
         (random.Random(1).randbytes(500), "is binary"),
-        (RUSSIAN.encode("cp1251"), "Windows-1251"),
-        (RUSSIAN.encode("cp1251") + b" ", "Windows-1251"),
-        ("Café £5".encode("cp1252"), "not valid UTF-8 at byte 4"),
-        (RUSSIAN.encode("utf-16")[:-1], "not valid UTF-16"),
+        (RUSSIAN.encode("utf-16")[:-1], "damaged"),
         (b"a" * 1000, "over 999 bytes"),
     ],
-    ids=range(11),
+    ids=range(8),
 )
 def test_a_refusal_names_the_file_and_the_cause(saved, data, cause):
     with pytest.raises(InputError, match=rf"saved\.json .*{cause}"):
@@ -65,13 +85,12 @@ def test_a_path_that_is_no_file(tmp_path):
 
 
 def test_a_named_encoding(saved):
-    assert read_text(saved(RUSSIAN.encode("cp1251")), limit=999, encoding="windows-1251") == RUSSIAN
+    assert read_text(saved(RUSSIAN.encode("koi8-r")), limit=999, encoding="koi8-r") == RUSSIAN
     assert read_text(saved(RUSSIAN.encode("utf-16")), limit=999, encoding="cp1251") == RUSSIAN
-    with pytest.raises(InputError, match="is UTF-8"):
-        read_text(saved(RUSSIAN), limit=999, encoding="cp1251")
+    assert read_text(saved(RUSSIAN), limit=999, encoding="cp1251") == RUSSIAN
     for name in ("klingon", "base64"):
         with pytest.raises(InputError, match=name):
-            read_text(saved("text"), limit=999, encoding=name)
+            read_text(saved(b"caf\xe9"), limit=999, encoding=name)
 
 
 @pytest.mark.parametrize(

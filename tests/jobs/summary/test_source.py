@@ -19,7 +19,6 @@ from tests.jobs.summary.samples import ARTICLE, REQUIRED, example_article, sourc
     [
         ("text", " \n\ufeff", "empty"),
         ("text", "PK\x03\x04\x00", "binary"),
-        ("text", "a\x01b\x02c\x03", "binary"),
         ("text", "caf\udce9", "surrogate"),
         ("text", None, "string"),
         ("title", "\ud800", "surrogate"),

@@ -64,6 +64,7 @@ def test_json():
         ("\ufeff", "utf-16-be"),
         ("", "utf-16-le"),
         ("\ufeff", "utf-32-le"),
+        ("\ufeff", "utf-32-be"),
     ],
 )
 def test_the_draft_s_bytes_survive_every_way_out(mark, encoding):
@@ -75,6 +76,15 @@ def test_the_draft_s_bytes_survive_every_way_out(mark, encoding):
     assert (run("--out", "out.md").stdout, run("--in-place").stdout) == ("", "")
     assert Path("out.md").read_bytes() == Path("draft.md").read_bytes() == saved(MERGED)
     assert Path("draft.md.bak").read_bytes() == saved(DRAFT)
+
+
+def test_a_draft_stays_in_its_code_page_or_is_left_alone(folder):
+    price = "It costs £5 a m².\n".encode("cp1252")
+    Path("draft.md").write_bytes(price + DRAFT)
+    assert run().stdout_bytes == price + MERGED.decode().encode("cp1252")
+    arrow = "Verdict: APPROVED\n## Suggestions\n- Rename a → b."
+    assert "Save it as UTF-8" in refusal(run("--in-place", verdict="-", stdin=arrow))
+    assert (names(folder), Path("draft.md").read_bytes()) == (["draft.md", "verdict.md"], price + DRAFT)
 
 
 def test_in_place_keeps_the_mode_and_every_backup(folder):
