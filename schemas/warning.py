@@ -2,6 +2,8 @@
 
 from pydantic import BaseModel, ConfigDict
 
+PROMPT_CUT = "prompt_cut"
+
 
 class JobWarning(BaseModel):
     model_config = ConfigDict(frozen=True)

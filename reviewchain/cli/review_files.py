@@ -15,7 +15,7 @@ _PROBLEMS_SHOWN = 10
 
 
 def checked_renderer(settings: Settings) -> Renderer:
-    renderer = Renderer(settings.template_dir, settings.title)
+    renderer = Renderer(settings.template_dir, settings.title, settings.group)
     renderer.check_templates()
     return renderer
 

@@ -24,7 +24,7 @@ def prepare_worker(settings: Settings, pool: Any) -> None:
         )
     _keep_to_the_clients_broker(settings)
     settings.require_api_key()
-    renderer(settings.template_dir, settings.title).check_templates()
+    renderer(settings.template_dir, settings.title, settings.group).check_templates()
     _share_one_malloc_arena()
     _warm_caches(settings)
 

@@ -22,8 +22,8 @@ from reviewchain.worker.replies import OUT_OF_ROOM, check_stop_reason, read_repl
 
 
 @cache
-def renderer(template_dir: Path | None, title: str) -> Renderer:
-    return Renderer(template_dir, title)
+def renderer(template_dir: Path | None, title: str, group: str | None) -> Renderer:
+    return Renderer(template_dir, title, group)
 
 
 class Drafting(JobLogic):
@@ -61,7 +61,7 @@ class Drafting(JobLogic):
             review=draft.review,
             metadata=ResultMetadata.model_validate(self._request.metadata | dict(ours)),
         )
-        templates = renderer(self.settings.template_dir, self.settings.title)
+        templates = renderer(self.settings.template_dir, self.settings.title, self.settings.group)
         result.review.full_markdown = templates.render(result, "markdown")
         return result, mode
 

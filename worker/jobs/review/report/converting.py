@@ -34,6 +34,10 @@ def words_of(node: SyntaxTreeNode, *, with_addresses: bool = False) -> str:
     return ("" if node.type in ("inline", "link") else "\n").join(parts)
 
 
+def without_markup(markdown: str) -> str:
+    return words_of(parse(markdown))
+
+
 def to_html(markdown: str) -> str:
     page: str = _MARKDOWN.render(markdown)
     # A wide table scrolls by itself on a phone.

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from reviewchain.worker.jobs.review.report.converting import to_html, to_text
 from reviewchain.worker.jobs.review.report.escaping import escape, markdown_link, one_line, showable
-from reviewchain.worker.jobs.review.report.view import Link, Prose
+from reviewchain.worker.jobs.review.report.printables import Check, Link, Prose
 
 Format = Literal["markdown", "html", "text"]
 SUFFIXES: dict[Format, str] = {"markdown": "md", "html": "html", "text": "txt"}
@@ -17,6 +17,7 @@ SUFFIXES: dict[Format, str] = {"markdown": "md", "html": "html", "text": "txt"}
 _BADGE_PLACE = re.compile(
     r"(<td>|Overall Rating:</strong> )(?:<strong>)?(RED|AMBER|GREEN)(?:</strong>)?(?=</[tp])"
 )
+_CHECK = Markup('<blockquote class="check"><p><strong>Check:</strong> {}</p></blockquote>')
 
 
 class _Rendered(str):
@@ -33,6 +34,8 @@ def _as_markdown(value: object) -> str:
             return value
         case Prose(markdown):
             return markdown
+        case Check():
+            return f"> {escape(str(value))}"
         case Link(label, address):
             return markdown_link(escape(label), address) if address else escape(label)
     return "" if value is None else escape(str(value))
@@ -44,6 +47,8 @@ def _as_text(value: object) -> str:
             return value
         case Prose(markdown):
             return to_text(markdown)
+        case Check():
+            return f"> {value}"
         case Link(label, address):
             return one_line(label) + (f" <{address}>" if address else "")
     return "" if value is None else one_line(str(value))
@@ -56,6 +61,8 @@ def _as_html(value: object) -> str:
             return value
         case Prose(markdown):
             return Markup(_BADGE_PLACE.sub(_with_badge, to_html(markdown)))
+        case Check():
+            return _CHECK.format(value.remark)
         case Link(label, address) if address:
             return Markup('<a href="{}" rel="noreferrer">{}</a>').format(address, showable(label))
         case Link(label):
@@ -76,10 +83,15 @@ _PRINTERS: dict[Format, Callable[[object], str]] = {
 
 
 def environment_for(format: Format, loader: BaseLoader) -> Environment:
+    def printed(value: object) -> str:
+        if isinstance(value, Prose | Check):
+            value.printed = True
+        return _PRINTERS[format](value)
+
     environment = Environment(
         loader=loader,
         autoescape=format == "html",
-        finalize=_PRINTERS[format],
+        finalize=printed,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

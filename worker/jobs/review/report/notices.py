@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from reviewchain.schemas.evidence import EVIDENCE_TRIMMED
 from reviewchain.schemas.review import Review, ReviewResult
 from reviewchain.schemas.usage import STAND_IN_MODEL
+from reviewchain.schemas.warning import PROMPT_CUT
 from reviewchain.worker.jobs.review.report.fallback_fields import READABLE_FIELDS, read_fields
 
 NOT_FOUND = "not found in the supplied extracts"
@@ -22,25 +23,41 @@ _DEGRADED = {
     ),
     "fallback_markdown": (
         "This review is degraded: the structured assessment failed, so this is a fallback report written in "
-        "one pass. Its ratings, quotes and citations have not been checked. Check them before you use it."
+        "one pass. Read it closely before you use it."
     ),
 }
-_TRIMMED = (
-    "The evidence was trimmed to fit the input budget, so something described as not shown may be in a "
-    "passage that was left out."
+# A record with no date of completion was stored by a version that made no checks of a fallback report.
+_UNCHECKED_FALLBACK = (
+    "This review is degraded: the structured assessment failed, so this is a fallback report written in "
+    "one pass. Its ratings, quotes and citations have not been checked. Check them before you use it."
 )
+_OF_WARNINGS = {
+    EVIDENCE_TRIMMED: (
+        "The evidence was trimmed to fit the input budget, so something described as not shown may be in a "
+        "passage that was left out."
+    ),
+    PROMPT_CUT: (
+        "The model's server cut the prompt short, so this review was written without some of the evidence "
+        "or instructions. Do not rely on it: run it again on a server with a larger context."
+    ),
+}
 
 
 def of_review(result: ReviewResult, without_prose: Sequence[str] = ()) -> list[str]:
     """The notices that go under the title. `without_prose` names the aspects that show less than prose."""
     generation = result.metadata.generation
     notices = [_STAND_IN] if result.review.model == STAND_IN_MODEL else []
-    if generation.mode in _DEGRADED:
+    if generation.mode == "fallback_markdown" and not generation.completed_at:
+        notices.append(_UNCHECKED_FALLBACK)
+    elif generation.mode in _DEGRADED:
         notices.append(_DEGRADED[generation.mode])
     elif without_prose:
         notices.append(f"Notes are shown instead of full prose for: {', '.join(without_prose)}.")
-    if any(warning.code == EVIDENCE_TRIMMED for warning in generation.warnings):
-        notices.append(_TRIMMED)
+    codes = {warning.code for warning in generation.warnings}
+    notices += [notice for code, notice in _OF_WARNINGS.items() if code in codes]
+    if count := sum(not finding.accepted for finding in result.review.findings):
+        points = "1 finding is open. It is" if count == 1 else f"{count} findings are open. Each is"
+        notices.append(f"{points} marked in this review, and needs checking before the review is sent.")
     return notices
 
 

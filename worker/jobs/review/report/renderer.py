@@ -2,6 +2,7 @@
 
 import traceback
 from pathlib import Path
+from typing import Any
 
 from jinja2 import FileSystemLoader, Template, TemplateNotFound, TemplateSyntaxError
 
@@ -9,7 +10,7 @@ from reviewchain.schemas.errors import ErrorCode, InputError, SetupError
 from reviewchain.schemas.review import DEFAULT_TITLE, ReviewResult
 from reviewchain.worker.jobs.review.report import trial
 from reviewchain.worker.jobs.review.report.formats import SUFFIXES, Format, environment_for
-from reviewchain.worker.jobs.review.report.view import view_of
+from reviewchain.worker.jobs.review.report.view import add_unprinted, view_of
 
 BUILT_IN_TEMPLATES = Path(__file__).parent / "templates"
 
@@ -18,9 +19,13 @@ class Renderer:
     """Compiles the templates once, and may be shared between threads.
 
     `template_dir` overrides the templates that it holds. One that does not compile raises SetupError.
+    `group` names the sender.
     """
 
-    def __init__(self, template_dir: Path | None = None, title: str = DEFAULT_TITLE) -> None:
+    def __init__(
+        self, template_dir: Path | None = None, title: str = DEFAULT_TITLE, group: str | None = None
+    ) -> None:
+        self._group = group
         self._title = title
         self._folders = [BUILT_IN_TEMPLATES]
         if template_dir is not None:
@@ -32,8 +37,12 @@ class Renderer:
             (kind, format): self._compile(kind, format) for kind in trial.CHECKS for format in SUFFIXES
         }
 
+    def view(self, result: ReviewResult) -> dict[str, Any]:
+        """The values that every format is made from. docs/templates.md lists them."""
+        return view_of(result, self._title, self._group)
+
     def render(self, result: ReviewResult, format: Format) -> str:
-        """The report, from the record's data alone: its `full_markdown`, usage and times play no part.
+        """The report, from the record's data alone: its `full_markdown` and usage play no part.
 
         Raises InputError for an unknown format, or a record that lacks a field which its mode needs.
         """
@@ -43,9 +52,12 @@ class Renderer:
             )
         kind = "fallback" if result.metadata.generation.mode == "fallback_markdown" else "report"
         template = self._templates[kind, format]
-        view = view_of(result, self._title)
+        view = self.view(result)
         try:
-            return template.render(view).strip() + "\n"
+            report = template.render(view)
+            if add_unprinted(view):
+                report = template.render(view)
+            return report.strip() + "\n"
         except Exception as error:  # A user's template can raise anything.
             raise self._refusal(kind, format, [_describe(error)]) from error
 

@@ -3,8 +3,6 @@
 docs/templates.md lists these names for the authors of templates.
 """
 
-import re
-from dataclasses import dataclass
 from typing import Any
 
 from reviewchain.schemas.assessment import DOCUMENT_CATEGORIES
@@ -19,8 +17,11 @@ from reviewchain.schemas.review import (
     Review,
     ReviewResult,
 )
-from reviewchain.worker.jobs.review.report import notices
+from reviewchain.worker.jobs.review.report import marks, notices
+from reviewchain.worker.jobs.review.report.converting import to_text
 from reviewchain.worker.jobs.review.report.escaping import escape, one_line, web_address
+from reviewchain.worker.jobs.review.report.fallback_view import body_values
+from reviewchain.worker.jobs.review.report.printables import Check, Link, Prose
 from reviewchain.worker.jobs.review.report.prose import ProseCleaner
 from reviewchain.worker.jobs.review.report.stated_ratings import OVERALL, contradictions, ratings_of
 
@@ -34,22 +35,11 @@ _FACT_LABELS = {
     "consultation_end": "Consultation Ends",
 }
 _MEANINGS = {"red": "Object", "amber": "Resolvable by conditions", "green": "Acceptable"}
+_AI_LINE = "This review was drafted with an AI model."
+_UNTITLED_BLOCK = "Further Information"
 
 
-@dataclass(frozen=True)
-class Prose:
-    """Clean markdown, which each format sets in its own way."""
-
-    markdown: str
-
-
-@dataclass(frozen=True)
-class Link:
-    label: str
-    address: str | None
-
-
-def view_of(result: ReviewResult, title: str) -> dict[str, Any]:
+def view_of(result: ReviewResult, title: str, group: str | None = None) -> dict[str, Any]:
     """Raises InputError if the record lacks something that its mode needs."""
     is_fallback = result.metadata.generation.mode == "fallback_markdown"
     needed = ("fallback_text",) if is_fallback else STRUCTURED_FIELDS
@@ -59,37 +49,74 @@ def view_of(result: ReviewResult, title: str) -> dict[str, Any]:
             f"A {result.metadata.generation.mode} review cannot be rendered without these. Put them back:",
             [f"review.{name}: is null" for name in missing],
         )
+    review, completed = result.review, result.metadata.generation.completed_at
+    urls = [document.url for document in review.key_documents or [] if document.url]
+    cleaner = ProseCleaner([*urls, *review.linked_urls])
+    checks = marks.open_checks(review)
+    shown = [
+        {"title": one_line(block.title or "") or _UNTITLED_BLOCK, "prose": Prose(cleaner.clean(block.text))}
+        for block in review.shown_context
+    ]
     shared = {
+        "group": one_line(group or ""),
+        "date": f"{completed.day} {completed:%B %Y}" if completed else "",
+        "ai_line": _AI_LINE,
+        "findings": checks,
+        "shown_context": shown,
         "title": title,
         "review_id": result.review_id,
         "reference": result.application.reference,
         "application": result.application,
         "facts": _facts(result.application),
     }
-    return shared | (_fallback(result) if is_fallback else _structured(result))
+    return shared | (
+        _fallback(result, checks, shown) if is_fallback else _structured(result, checks, cleaner)
+    )
 
 
-def _fallback(result: ReviewResult) -> dict[str, Any]:
+def add_unprinted(view: dict[str, Any]) -> bool:
+    """After a rendering, put what the template left out where it does print. False if it left out nothing.
+
+    A user's template may know nothing of findings or of the sender's blocks, but it must print `notices`.
+    """
+    late = [str(check) for check in view["findings"] if not check.printed]
+    # A fallback report, which has no `aspects`, holds the blocks in its body.
+    blocks = [block for block in view["shown_context"] if "aspects" in view and not block["prose"].printed]
+    if blocks and view["aspects"] and (last := view["aspects"][-1]["prose"]).printed:
+        last.markdown += f"\n\n{_under_headings(blocks)}"
+    else:
+        late += [f"{block['title']}: {to_text(block['prose'].markdown)}" for block in blocks]
+    view["notices"] += late
+    return bool(late or blocks)
+
+
+def _under_headings(blocks: list[dict[str, Any]]) -> str:
+    return "\n\n".join(f"### {escape(block['title'])}\n\n{block['prose'].markdown}" for block in blocks)
+
+
+def _fallback(result: ReviewResult, checks: list[Check], shown: list[dict[str, Any]]) -> dict[str, Any]:
     review = result.review
     body = ProseCleaner(review.linked_urls, keep_headings=True).clean(review.fallback_text or "")
     return {
         "notices": notices.of_review(result) + notices.of_corrections(review, body),
-        "body": Prose(body),
-        "body_has_facts": bool(re.search(r"^#+ [\d. *]*Application Summary", body, re.I | re.M)),
+        **body_values(review, body, _under_headings(shown), checks),
     }
 
 
-def _structured(result: ReviewResult) -> dict[str, Any]:
+def _structured(result: ReviewResult, checks: list[Check], cleaner: ProseCleaner) -> dict[str, Any]:
     review = result.review
     ratings = ratings_of(review)
-    urls = [document.url for document in review.key_documents or [] if document.url]
-    cleaner = ProseCleaner([*urls, *review.linked_urls])
+    sections = marks.by_section(review, checks)
     marked = {row.policy_source for row in review.policy_compliance or [] if row.citation_not_found}
-    aspects = [_aspect(aspect, cleaner, ratings, marked) for aspect in review.aspects or []]
+    aspects = [
+        _aspect(aspect, cleaner, ratings, marked) | {"checks": sections[aspect.name]}
+        for aspect in review.aspects or []
+    ]
     documents = [_document(document) for document in review.key_documents or []]
     groups = {name: [d for d in documents if d["category"] == name] for name in DOCUMENT_CATEGORIES}
     return {
         "notices": notices.of_review(result, [aspect["name"] for aspect in aspects if aspect["notice"]]),
+        "checks": sections,
         "overall_rating": review.overall_rating,
         "overall_meaning": _MEANINGS[ratings[OVERALL]],
         "summary": _summary(review, ratings),
