@@ -9,6 +9,7 @@ import random
 import time
 from collections import Counter
 from collections.abc import Callable
+from typing import Any
 
 from benchmarks.chaos_audit import AMBIGUOUS_RATING, audit
 from benchmarks.rig import Rig, clear_environment, running
@@ -32,10 +33,10 @@ FAULTS = (
     Reply(json.dumps({"overall_rating": AMBIGUOUS_RATING})),
 )
 # Waits are scaled down, so that the run takes minutes. Counts and token budgets are the defaults.
-SHORT_WAITS = {
-    "REVIEWCHAIN_LEASE_SECONDS": "4",
-    "REVIEWCHAIN_BACKOFF_SECONDS": "0.1",
-    **{f"REVIEWCHAIN_{step}_TIMEOUT": "4" for step in ("STRUCTURE", "REPORT", "FALLBACK")},
+SHORT_WAITS: dict[str, Any] = {
+    "lease_seconds": 4,
+    "backoff_seconds": 0.1,
+    **{f"{step}_timeout": 4 for step in ("structure", "report", "fallback")},
 }
 SLOTS = {"prefork": 4, "threads": 8}
 
@@ -48,13 +49,13 @@ def blows(rig: Rig) -> dict[str, Callable[[], None]]:
     def restart_redis(stop: Callable[[], None]) -> None:
         stop()
         time.sleep(1.5)
-        rig.redis.start()
+        rig.server.start()
 
     return {
         "kill -9 of the prefork worker": lambda: kill_worker(0),
         "kill -9 of the threads worker": lambda: kill_worker(1),
-        "kill -9 of Redis": lambda: restart_redis(rig.redis.kill),
-        "restart of Redis": lambda: restart_redis(rig.redis.stop),
+        "kill -9 of Redis": lambda: restart_redis(rig.server.kill),
+        "restart of Redis": lambda: restart_redis(rig.server.stop),
     }
 
 

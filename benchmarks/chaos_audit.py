@@ -26,26 +26,25 @@ def audit(rig: Rig, ids: list[str]) -> list[str]:
     saved = _replies_saved(rig)
     ends: Counter[str] = Counter()
     outcomes: Counter[str] = Counter()
-    with redis.Redis.from_url(rig.redis.url) as store:
-        for number, review_id in enumerate(ids):
-            try:
-                status = rig.client.status(review_id)
-            except JobError:
-                broken.append(f"{review_id}: lost")
-                continue
-            requests = rig.stand_in.requests(job=review_id)
-            problems = [
-                *_inconsistencies(store, status, COLOURS[number % len(COLOURS)]),
-                *_overspending(rig, status, requests),
-                *(
-                    f"{request.step} was called again after its reply was saved"
-                    for request in requests
-                    if request.received_at > saved.get((review_id, request.step), request.received_at)
-                ),
-            ]
-            broken += (f"{review_id}: {problem}" for problem in problems)
-            ends[status.mode or f"{status.status} ({status.error and status.error.code})"] += 1
-            outcomes.update(attempt.outcome for attempt in status.attempts)
+    for number, review_id in enumerate(ids):
+        try:
+            status = rig.client.status(review_id)
+        except JobError:
+            broken.append(f"{review_id}: lost")
+            continue
+        requests = rig.stand_in.requests(job=review_id)
+        problems = [
+            *_inconsistencies(rig.redis, status, COLOURS[number % len(COLOURS)]),
+            *_overspending(rig, status, requests),
+            *(
+                f"{request.step} was called again after its reply was saved"
+                for request in requests
+                if request.received_at > saved.get((review_id, request.step), request.received_at)
+            ),
+        ]
+        broken += (f"{review_id}: {problem}" for problem in problems)
+        ends[status.mode or f"{status.status} ({status.error and status.error.code})"] += 1
+        outcomes.update(attempt.outcome for attempt in status.attempts)
     print(f"Reviews: {dict(ends.most_common())}")
     print(f"{len(rig.stand_in.requests())} HTTP requests; attempts: {dict(outcomes.most_common())}")
     return broken if saved else [*broken, "the logs show no saved reply, so nothing was checked"]

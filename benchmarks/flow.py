@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 
 from benchmarks.figure import Figure
-from benchmarks.rig import running, until
+from benchmarks.rig import running
 from reviewchain.stand_in import Reply
 
 BACKLOG = 1_000
@@ -59,7 +59,7 @@ def recovery() -> Iterator[Figure]:
         rig.stand_in.script("report", *[Reply.endless()] * SLOTS)
         victim = rig.start_worker("prefork", SLOTS)
         ids = rig.submit(SLOTS)
-        until(lambda: len(rig.stand_in.requests(step="report")) == SLOTS)
+        rig.until(lambda: len(rig.stand_in.requests(step="report")) == SLOTS)
         rig.start_worker("prefork", SLOTS)
         victim.kill()
         killed = time.perf_counter()

@@ -5,11 +5,12 @@ It validates nothing, renders nothing, retries nothing and survives nothing.
 
 import json
 import os
+import sys
 from functools import cache
 from typing import Any
 
 import anthropic
-from celery import Celery
+from celery import Celery, signals
 
 app = Celery("plain", broker=os.environ["REDIS_URL"], backend=os.environ["REDIS_URL"])
 
@@ -44,3 +45,6 @@ def persist(review: dict[str, Any]) -> None:
 
 for step in (structure, report, persist):
     app.task(step, name=step.__name__)
+
+# The harness waits for this word in a worker's log.
+signals.worker_ready.connect(lambda **_: print('"worker_ready"', file=sys.__stderr__), weak=False)

@@ -1,35 +1,25 @@
 """The rig, driving the plain chain instead of ours."""
 
-import sys
 import uuid
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Any
 
-import redis
 from celery import Celery, chain
 
-from benchmarks.rig import ROOT, Rig, example, until
+from benchmarks.rig import ROOT, Rig, example
 from reviewchain import JobStatus
-from reviewchain.local.process import Process
-from reviewchain.local.worker_process import child_environment, stand_in_variables
+from reviewchain.local.worker_process import WorkerProcess
 
 
 class PlainRig(Rig):
     @cached_property
     def _app(self) -> Celery:
-        app: Celery = self.exits.enter_context(Celery(broker=self.redis.url, set_as_current=False))
+        app: Celery = self._exits.enter_context(Celery(broker=self.redis_url, set_as_current=False))
         return app
 
-    def start_worker(self, pool: str, slots: int, **variables: str) -> Process:
-        command = [sys.executable, "-m", "celery", "-A", "benchmarks.plain_chain", "worker"]
-        command += [f"--pool={pool}", f"--concurrency={slots}", "--without-mingle", "--without-gossip"]
-        variables |= stand_in_variables(self.stand_in.url) | {"PYTHONPATH": str(ROOT)}
-        environment = child_environment(self.redis.url, variables)
-        worker = Process("The plain worker", command, self.folder / "plain.log", environment)
-        self.exits.callback(worker.kill)
-        worker.start()
-        worker.wait_until(lambda: bool(self._app.control.ping(timeout=0.2)))
-        return worker
+    def start_worker(self, *arguments: Any, **options: Any) -> WorkerProcess:
+        return super().start_worker(*arguments, app="benchmarks.plain_chain", PYTHONPATH=ROOT, **options)
 
     def submit(self, count: int) -> list[str]:
         ids = [uuid.uuid4().hex for _ in range(count)]
@@ -40,6 +30,5 @@ class PlainRig(Rig):
 
     def finish(self, ids: Iterable[str]) -> list[JobStatus]:
         keys = [f"review_result:{review_id}" for review_id in ids]
-        with redis.Redis.from_url(self.redis.url) as store:
-            until(lambda: store.exists(keys[-1]) and store.exists(*keys) == len(keys))
+        self.until(lambda: bool(self.redis.exists(keys[-1])) and self.redis.exists(*keys) == len(keys))
         return []

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from benchmarks.figure import Figure
 from benchmarks.plain_rig import PlainRig
-from benchmarks.rig import Rig, cpu_seconds, family, pss_megabytes, running, until
+from benchmarks.rig import Rig, cpu_seconds, family, pss_megabytes, running
 from reviewchain.stand_in import Reply
 
 WARM_UP = 16
@@ -66,4 +66,4 @@ def _megabytes_with_open_calls(rig_class: type[Rig]) -> float:
 
 
 def _await_open_calls(rig: Rig, step: str) -> None:
-    until(lambda: sum(r.output_tokens > 0 for r in rig.stand_in.requests(step=step)) == OPEN_CALLS)
+    rig.until(lambda: sum(r.output_tokens > 0 for r in rig.stand_in.requests(step=step)) == OPEN_CALLS)

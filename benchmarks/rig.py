@@ -1,9 +1,8 @@
-"""A private Redis, the stand-in and workers, with what the measurements ask of them."""
+"""The harness of `reviewchain.testing`, with what the measurements ask of it."""
 
 import os
-import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,13 +10,9 @@ from typing import Any
 
 import psutil
 
-from reviewchain import Client, JobStatus
+from reviewchain import JobStatus
 from reviewchain.local.process import Process
-from reviewchain.local.redis_server import RedisServer
-from reviewchain.local.worker_process import WorkerProcess, stand_in_variables
-from reviewchain.stand_in import StandIn
-from reviewchain.testing import example_request
-from reviewchain.worker.settings import load_settings
+from reviewchain.testing import Stack, example_request
 
 ROOT = Path(__file__).resolve().parents[1]
 COLOURS = ("red", "amber", "green")
@@ -41,14 +36,6 @@ def example(number: int) -> dict[str, Any]:
     return _example(COLOURS[number % len(COLOURS)]) | {"review_id": None}
 
 
-def until(condition: Callable[[], object]) -> None:
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not condition():
-        if time.monotonic() > deadline:
-            raise TimeoutError("a measurement did not finish")
-        time.sleep(0.02)
-
-
 def family(worker: Process) -> list[psutil.Process]:
     parent = psutil.Process(worker.pid)
     return [parent, *parent.children(recursive=True)]
@@ -64,25 +51,10 @@ def pss_megabytes(process: psutil.Process) -> float:
     return float(getattr(memory, "pss", memory.uss)) / 1e6
 
 
-class Rig:
-    def __init__(self, folder: Path, exits: ExitStack, stand_in: StandIn) -> None:
-        self.folder = folder
-        self.exits = exits
-        self.redis = exits.enter_context(RedisServer(folder / "redis"))
-        self.stand_in = exits.enter_context(stand_in)
-        self.settings = load_settings(redis_url=self.redis.url)
-        self.client = exits.enter_context(Client(settings=self.settings))
-        self.workers: list[Process] = []
-
-    def start_worker(self, pool: str, slots: int, **variables: str) -> Process:
-        log = self.folder / f"worker-{len(self.workers)}.log"
-        variables |= stand_in_variables(self.stand_in.url)
-        worker = WorkerProcess(self.redis.url, log, variables, pool=pool, concurrency=slots)
-        self.workers.append(worker)
-        self.exits.callback(worker.kill)
-        worker.start()
-        worker.wait_ready()
-        return worker
+class Rig(Stack):
+    def until(self, condition: Callable[[], bool]) -> None:
+        """Gives up at once if the newest worker dies."""
+        self.workers[-1].wait_until(condition, PATIENCE_SECONDS)
 
     def submit(self, count: int) -> list[str]:
         return [self.client.submit(example(number)) for number in range(count)]
@@ -97,5 +69,8 @@ class Rig:
 
 @contextmanager
 def running(rig_class: type[Rig] = Rig, **stand_in_options: Any) -> Iterator[Rig]:
-    with TemporaryDirectory(prefix="reviewchain-bench-") as folder, ExitStack() as exits:
-        yield rig_class(Path(folder), exits, StandIn(keep_bodies=False, **stand_in_options))
+    with (
+        TemporaryDirectory(prefix="reviewchain-bench-") as folder,
+        closing(rig_class(Path(folder)).open(keep_bodies=False, **stand_in_options)) as rig,
+    ):
+        yield rig

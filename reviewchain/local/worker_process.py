@@ -9,8 +9,9 @@ from pathlib import Path
 from reviewchain.local.process import Process
 from reviewchain.worker.settings import REDIS_FIELDS, variable_name
 
+APP = "reviewchain.worker.app"
 # -P keeps the current folder, which may hold a `celery.py` or a `reviewchain/`, off the import path.
-CELERY = [sys.executable, "-P", "-m", "celery", "--quiet", "-A", "reviewchain.worker.app"]
+CELERY = [sys.executable, "-P", "-m", "celery", "--quiet", "-A", APP]
 
 
 def child_environment(redis_url: str, variables: Mapping[str, str]) -> dict[str, str]:
@@ -32,11 +33,12 @@ class WorkerProcess(Process):
         log: Path,
         variables: Mapping[str, str],
         *,
+        app: str = APP,
         pool: str = "threads",
         concurrency: int = 4,
         options: Sequence[str] = (),
     ) -> None:
-        command = [*CELERY, "worker", f"--pool={pool}", f"--concurrency={concurrency}"]
+        command = [*CELERY[:-1], app, "worker", f"--pool={pool}", f"--concurrency={concurrency}"]
         # Mingling only waits a second for other workers' revocations, which we do not use.
         command += [
             f"--hostname=local-{uuid.uuid4().hex[:6]}@%h",

@@ -11,7 +11,7 @@ from pytest_celery import CeleryTestBackend, CeleryTestBroker, CeleryTestWorker
 from tests.acceptance.containers import ProcessContainer
 from tests.acceptance.stack import Stack, new_id
 
-SHORT_WAITS = {"backoff_seconds": 0.05, "lease_seconds": 3}
+SHORT_WAITS = {"lease_seconds": 3}
 SHORT_TIMEOUTS = {"structure_timeout": 4, "report_timeout": 4, "fallback_timeout": 4}
 
 both_pools = pytest.mark.parametrize("pool", ["prefork", "threads"])
@@ -49,7 +49,7 @@ def running_stack(request, pool, shared_stacks, tmp_path_factory):
         stack.start_worker(**{"pool": pool, "concurrency": 2} | marker.kwargs)
         return stack
     if pool not in shared_stacks:
-        shared_stacks[pool] = Stack(tmp_path_factory.mktemp(pool), backoff_seconds=0.05, **SHORT_TIMEOUTS)
+        shared_stacks[pool] = Stack(tmp_path_factory.mktemp(pool), **SHORT_TIMEOUTS)
         shared_stacks[pool].start_worker(pool)
     return shared_stacks[pool]
 

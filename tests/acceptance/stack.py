@@ -1,4 +1,4 @@
-"""A real Redis, real workers and the stand-in, with what tests ask of them."""
+"""The harness of `reviewchain.testing`, with what our own tests ask of it."""
 
 import json
 import os
@@ -7,20 +7,15 @@ import sys
 import time
 import uuid
 from collections import Counter
-from contextlib import ExitStack
 from pathlib import Path
 
-import redis
-
-from reviewchain import Client, testing
-from reviewchain.local.redis_server import RedisServer
-from reviewchain.local.worker_process import CELERY, child_environment, stand_in_variables
+from reviewchain import testing
+from reviewchain.local.worker_process import CELERY, child_environment
 from reviewchain.schemas.job import STATUSES
-from reviewchain.stand_in import StandIn
-from reviewchain.worker.settings import load_settings
+from reviewchain.worker.settings import variable_name
 from tests.acceptance.warm_worker import WarmWorker
+from tests.paths import ROOT
 
-ROOT = Path(__file__).parents[2]
 EXAMPLES = ROOT / "examples" / "reviews"
 PATIENCE = 90
 
@@ -45,42 +40,14 @@ def example_reply(name, colour="amber"):
     return (EXAMPLES / "replies" / colour / name).read_text()
 
 
-class Stack:
-    """`settings` are REVIEWCHAIN_ variables for every worker, in lower case and without the prefix."""
+class Stack(testing.Stack):
+    """Open at once, with no worker yet. `settings` are for every worker, by the names of their fields."""
+
+    worker_class = WarmWorker
 
     def __init__(self, folder, **settings):
-        self.folder = folder
-        self.settings = settings
-        self.workers = []
-        self._exits = ExitStack()
-        self.server = RedisServer(folder / "redis", password=f"redis-secret-{uuid.uuid4().hex}")
-        self.server.start()
-        self._exits.callback(self.server.kill)
-        self.stand_in = self._exits.enter_context(StandIn())
-        self.redis = self._exits.enter_context(redis.Redis.from_url(self.server.url, decode_responses=True))
-        self.client = self._exits.enter_context(Client(settings=load_settings(redis_url=self.server.url)))
-
-    def variables(self, **settings):
-        ours = {
-            f"REVIEWCHAIN_{name.upper()}": str(value) for name, value in (self.settings | settings).items()
-        }
-        return stand_in_variables(self.stand_in.url) | ours
-
-    def start_worker(self, pool="threads", concurrency=4, *, wait=True, options=(), **settings):
-        log = self.folder / f"worker-{len(self.workers)}.log"
-        variables = self.variables(**settings)
-        worker = WarmWorker(
-            self.server.url, log, variables, pool=pool, concurrency=concurrency, options=options
-        )
-        self.workers.append(worker)
-        self._exits.callback(worker.kill)
-        worker.start()
-        if wait:
-            worker.wait_ready()
-        return worker
-
-    def close(self):
-        self._exits.close()
+        super().__init__(folder, {variable_name(name): str(value) for name, value in settings.items()})
+        self.open(password=f"redis-secret-{uuid.uuid4().hex}")
 
     def review(self, review_id, **changes):
         """Submit the amber example under this id, and wait for its end."""

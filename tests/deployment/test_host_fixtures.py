@@ -40,7 +40,8 @@ def test_the_hosts_code_finds_the_stack(reviewchain_stack):
     headers = str(reviewchain_stack.stand_in.requests()[0].headers)
     assert "stand-in-dummy-key" in headers and "the-hosts-own-key" not in headers
 
-def test_that_leaves_a_call_open_and_a_script_unused(reviewchain_stack):
+def test_that_leaves_a_worker_running_a_call_open_and_a_script_unused(reviewchain_stack):
+    reviewchain_stack.start_worker(wait=False)
     reviewchain_stack.stand_in.script("structure", Reply.stalled(), Reply.refusal())
     reviewchain_stack.client.submit(example_request(review_id="same"))
     deadline = time.monotonic() + 60
@@ -50,6 +51,7 @@ def test_that_leaves_a_call_open_and_a_script_unused(reviewchain_stack):
 
 def test_the_next_starts_clean(reviewchain_stack):
     assert reviewchain_stack.client.list() == []
+    assert [worker.running for worker in reviewchain_stack.workers] == [True, False]
     reviewchain_stack.stand_in.script("report", Reply.http_error(400))
     result = tasks.review(example_request(review_id="same"))
     assert result.metadata.generation.mode == "structure_only"
