@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+import Stemmer
 from rapidfuzz import fuzz, process
 
 from reviewchain.worker.jobs.verdict.questions import Question
@@ -145,7 +146,5 @@ def _respelt(term: str, known: set[str]) -> str:
 @lru_cache(maxsize=4096)
 def _stem(word: str) -> str:
     word = _SHORT_FORMS.get(word) or _SHORT_FORMS.get(word.removesuffix("s"), word)
-    stem = re.sub(
-        r"(?<=\w{3})(?:ations?|ions?|ing|ies|ied|ed|es|(?<!s)s|ly|[ai]ble|[ai]bility|e|y)$", "", word[:40]
-    )
-    return re.sub(r"([a-z])\1$", r"\1", stem).replace("iz", "is")
+    # A stemmer may not be shared between threads. "iz" makes "initialise" and "initialize" one word.
+    return str(Stemmer.Stemmer("english", 0).stemWord(re.sub(r"(?<=\w{3})is(?=e|ing|ation)", "iz", word)))
