@@ -1,6 +1,5 @@
 """Validation errors as lines for people: `path: what is wrong; the remedy`."""
 
-import re
 from collections.abc import Mapping
 
 from pydantic import ValidationError
@@ -14,7 +13,6 @@ _MISSING = {
     "reference": 'give the council\'s reference, such as "26/00412/F"',
     "text": 'put the words under the key "text"',
 }
-_PLACE_IN_METADATA = re.compile(r"(metadata.*?) ((?:is|has|holds) [^\]]*)")
 
 
 def list_problems(error: ValidationError, request: Mapping[object, object]) -> list[str]:
@@ -30,9 +28,8 @@ def _problem(detail: ErrorDetails, request: Mapping[object, object]) -> str:
     found = kind_of(detail["input"])
     match detail["type"]:
         case "value_error":
-            fault = str(detail["ctx"]["error"])
-            if place := _PLACE_IN_METADATA.fullmatch(fault):
-                path, fault = place.groups()
+            error = detail["ctx"]["error"]
+            path, fault = path + getattr(error, "path", ""), str(error)
         case "missing":
             fault = f"is missing; {_MISSING.get(str(detail['loc'][-1]), 'add it')}"
         case "model_type" | "model_attributes_type" | "dict_type":

@@ -29,6 +29,14 @@ _KINDS: dict[type, str] = {
 }
 
 
+class NestedFault(ValueError):
+    """A fault inside a free-form value. `path` leads to it from that value, as in `.costs[2]`."""
+
+    def __init__(self, path: str, fault: str) -> None:
+        super().__init__(fault)
+        self.path = path
+
+
 def is_job_id(value: object) -> TypeGuard[str]:
     return isinstance(value, str) and bool(REVIEW_ID.fullmatch(value))
 
@@ -124,7 +132,7 @@ def _json_text(text: str, path: str) -> str:
     try:
         return text.encode().decode()
     except UnicodeEncodeError:
-        raise ValueError(f"metadata{path} holds half a character (a lone surrogate); remove it") from None
+        raise NestedFault(path, "holds half a character (a lone surrogate); remove it") from None
 
 
 def _json_value(value: object, path: str) -> Any:
@@ -135,14 +143,14 @@ def _json_value(value: object, path: str) -> Any:
         return _json_text(value, path)
     if isinstance(value, int | float):
         if not _is_number(value):
-            raise ValueError(f"metadata{path} is NaN, infinite or too long; give a number, text or null")
+            raise NestedFault(path, "is NaN, infinite or too long; give a number, text or null")
         return int(value) if isinstance(value, int) else float(value)
     if isinstance(value, list | tuple):
         return [_json_value(item, f"{path}[{index}]") for index, item in enumerate(value)]
     if not isinstance(value, Mapping):
-        raise ValueError(f"metadata{path} is {kind_of(value)}, which JSON cannot hold; give it as text")
+        raise NestedFault(path, f"is {kind_of(value)}, which JSON cannot hold; give it as text")
     if not all(isinstance(key, str) for key in value):
-        raise ValueError(f"metadata{path} has a key that is not text; put its keys in double quotes")
+        raise NestedFault(path, "has a key that is not text; put its keys in double quotes")
     return {_json_text(key, path): _json_value(value[key], path + member_path(key)) for key in sorted(value)}
 
 
