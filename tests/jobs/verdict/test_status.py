@@ -134,3 +134,42 @@ def test_what_is_not_text_is_refused():
 def test_an_approval_with_blocking_issues_is_flagged():
     result = merge_verdict(draft(), json_verdict(blocking_issues=[{"issue": "No tests"}]))
     assert ([warning.code for warning in result.warnings], result.suggestions) == (["blocking_issues"], [])
+
+
+PLACES = ["Verdict: {}", "# Verdict: {}", "## Verdict\n{}", json_verdict(verdict="@").replace("@", "{}")]
+
+
+def status_in(place, words):
+    try:
+        return merge_verdict(draft(), place.replace("{}", words)).status
+    except InputError:
+        return None
+
+
+@pytest.mark.parametrize("place", [*PLACES, "## Verdict\n[x] {}", "# Tool Verdict: APPROVED\n\nVerdict: {}"])
+def test_an_approval_that_is_taken_back_is_none(place):
+    endings = [
+        *(" cannot be given yet.", " is refused", " would be premature", " requires complete tests"),
+        *(" - not yet", ": withheld", " (withdrawn)", ", but it cannot be given", ". This is refused."),
+    ]
+    assert [end for end in endings if status_in(place, f"**APPROVED**{end}") == "APPROVED"] == []
+
+
+@pytest.mark.parametrize("place", PLACES)
+def test_only_a_plain_reason_may_follow_an_approval(place):
+    reasons = [
+        *(".", " ✅", " (2027-01-04)", " for implementation", " as written", " with minor comments"),
+        *(" without changes", " with no conditions", " - no blocking issues remain", ", ready to build"),
+        *(" because the design is sound", " — all Tier 1 issues are fixed", ". The cache is on disk."),
+        *(" (non-blocking suggestions below)", "_WITH_SUGGESTIONS", " by the board", " - no changes needed"),
+    ]
+    others = [
+        *(" - out of the question", " for implementation once the tests pass", " in error", " to be decided"),
+        *(" - far from ready", " - good, but the tests must come first", " as soon as it is fixed"),
+        *(" (in your dreams)", ". Do not merge it.", " - ready when the limit is set", " by no means"),
+    ]
+    assert [end for end in reasons + others if status_in(place, f"APPROVED{end}") == "APPROVED"] == reasons
+
+
+def test_a_refusal_that_runs_on_in_the_next_line():
+    assert status_in("Verdict: {}", "APPROVED\ncannot be given yet.") == "FEEDBACK"

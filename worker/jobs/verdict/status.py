@@ -1,7 +1,7 @@
 """Whether a verdict approves. In doubt it is unreadable: a refusal must never pass for an approval."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from reviewchain.schemas.errors import ErrorCode, InputError
@@ -19,16 +19,38 @@ _WORD = re.compile(
     r"|(?P<APPROVED>approved?|accepted|lgtm))(?![^\W_])",
     re.IGNORECASE,
 )
-_CONDITION = re.compile(
-    r"[\W_]*(?:if|once|after|when|unless|until|pending|provided|assuming|subject|contingent|conditional\w*"
-    r"|(?:but )?only (?:if|once|after|when|in part)|but (?:not|fix|must)|except|in part|on condition"
-    r"|with[ _](?:\w+[ _])?(?:conditions?|changes|revisions?|fixes))(?![^\W_])",
-    re.IGNORECASE,
-)
+# The patterns from here to _REASON read the words after an approval, in lower case.
 _IN_DOUBT = re.compile(
-    r" ?(?:\?|~~|[:=-] ?(?:no|false)\W*$|\((?:previous|prior|last|earlier))", re.IGNORECASE
+    r" ?(?:\?|~~|[:=-] ?(?:no|false)\W*$|\((?:previous|prior|last|earlier)"
+    rf"|(?:[/|,→]|->|or\b) ?{_WORD.pattern}(?! [a-z]+ed\b))"
 )
-_ALTERNATIVE = re.compile(r" ?(?:[/|,→]|->|or\b) ?", re.IGNORECASE)
+_NO_FAULT = re.compile(
+    r"\b(?:(?:no|zero|without|nothing|none)(?: (?!but|until|unless|if|once)\w+){0,3} (?:issue|block|concern"
+    r"|change|condition|problem|objection|finding|gap|reservation|revision|fix|question|comment|action)\w*"
+    r"(?: (?:is |are )?(?:needed|required|pending))?|(?:non|not)[ -]block\w+|pending nothing)"
+)
+_WITHHELD = re.compile(
+    r" (?!(?:with|for|as|by|to|and|because|since|on|at|in|ready|fine)\b)[a-z]"
+    r"|\W*(?:if|once|after|when|unless|until|pending|provided|assuming|subject|contingent|conditional\w*"
+    r"|(?:but )?only (?:if|once|after|when|in part)|but (?:not|fix|must)|except|in part|on condition"
+    r"|with (?:\w+ )?(?:conditions?|changes|revisions?|fixes))\b"
+)
+_TAKEN_BACK = re.compile(
+    r"\W*(?:(?:but|this|that|it|approval|is|was|has|been|would|be|now) )*(?:can ?not|can['’]t|not|never"
+    r"|refused|denied|declined|rejected|withheld|withdrawn|revoked|rescinded|premature|deferred|on hold)\b"
+)
+_HEDGE = re.compile(
+    r"n['’]t\b|\b(?:not|no|never|cannot|nothing|but|however|if|once|after|when|unless|until|before|pending"
+    r"|provided|assuming|subject|except|must|would|needs?|requires?|yet|far|almost|nearly|soon|as long)\b"
+)
+_REASON = re.compile(
+    r"^\W*(?:[.!]|by\b|because\b|since\b|as\b|(?:round|revision|iteration|v)?[\W\d]*$)|\b(?:fine|good|great"
+    r"|ready|sound|solid|strong|excellent|clear|clean|correct|complete|thorough|comprehensive|robust|safe"
+    r"|well|lgtm|ship|proceed|implement(?:ation)?|merg(?:e|ing)|release|build|meets?|met|covers?|pass(?:es)?"
+    r"|(?:address|resolv|fix|answer|cover|pass|satisfi|verifi)ed|satisfies|addresses|follows|minor|optional"
+    r"|(?:suggestion|recommendation|comment|note|nit|observation)s?)\b"
+)
+_RUN_ON = re.compile(r"(?:is|was|would|will|can|cannot|if|once|when|unless|subject|provided|pending) .*")
 _LABEL = re.compile(
     rf"(?:\d+\. )?(?:{OWN_VERDICT}|(?P<topic>(?:[\w-]+ ){{1,3}}))"
     r"(?:verdict(?: is)?|(?P<vague>status|decision|outcome|review))(?: ?\([^)]*\))?"
@@ -39,7 +61,7 @@ _BULLET = re.compile(r"\s*+(?:(?:[-*+]|\d+[.)]) |\|)?")
 _SYMBOLS = str.maketrans({"☑": "[x]", "☒": "[x]", "☐": "[ ]", "⬜": "[ ]", "\ufe0f": ""})
 # A strike or a cross takes the word back, so neither counts as decoration.
 _DECORATION = re.compile(r"[^\w~❌✗✘]*+")
-_REMEDY = "Give it one line such as `Verdict: APPROVED`, or tick one box under its Verdict heading."
+_REMEDY = "Give it a line with only `Verdict: APPROVED` or the like, or tick one box under Verdict."
 
 
 @dataclass(frozen=True)
@@ -56,25 +78,21 @@ def unreadable(problem: str, remedy: str = _REMEDY) -> InputError:
     return InputError(ErrorCode.UNREADABLE_VERDICT, f"{problem}, so the draft is unchanged. {remedy}")
 
 
-def status_word(value: str) -> VerdictStatus | None:
-    """The status that a value begins with. An approval with a condition on it is feedback."""
+def status_word(value: str, *, ticked: bool = False) -> VerdictStatus | None:
+    """The status that a value begins with. An approval counts only if what follows is a reason for it."""
     value = _DECORATION.sub("", value, count=1)
-    crossed = value.startswith(("❌", "✗", "✘"))
-    word = _WORD.match(value := value.lstrip("❌✗✘ "))
-    if not word:
-        return None
-    rest = value[word.end() :]
-    if (
-        (alternative := _ALTERNATIVE.match(rest))
-        and word["APPROVED"]
-        and _WORD.match(rest, alternative.end())
-    ):
+    if not (word := _WORD.match(value.lstrip("❌✗✘ "))):
         return None
     if not word["APPROVED"]:
         return "REJECTED" if word["REJECTED"] else "FEEDBACK"
-    if crossed or _IN_DOUBT.match(rest):
+    rest = _NO_FAULT.sub("fine", word.string[word.end() :].replace("_", " ").lower())
+    if value.startswith(("❌", "✗", "✘")) or _IN_DOUBT.match(rest):
         return None
-    return "FEEDBACK" if _CONDITION.match(rest) else "APPROVED"
+    # After a ticked box, what follows a dash describes the choice, and is no condition on it.
+    if _WITHHELD.match(re.split(r" [—–-] ", rest)[0] if ticked else rest) or _TAKEN_BACK.match(rest):
+        return "FEEDBACK"
+    reason = re.split(r"(?<=\w)[.!] ", rest)[0]
+    return "APPROVED" if ticked or (_REASON.search(reason) and not _HEDGE.search(reason)) else None
 
 
 def markdown_status(outline: Outline, roles: Mapping[Section, Role | None]) -> VerdictStatus:
@@ -97,11 +115,7 @@ def markdown_status(outline: Outline, roles: Mapping[Section, Role | None]) -> V
         return "APPROVED"
     if not refusals:
         raise unreadable("The verdict's status cannot be told")
-    return _strongest(refusals)
-
-
-def _strongest(refusals: Sequence[_Statement]) -> VerdictStatus:
-    """A ticked box is the reviewer's own choice, where a heading may be a tool's."""
+    # A ticked box is the reviewer's own choice, where a heading may be a tool's.
     best = max(refusals, key=lambda s: (not s.aside, s.ticked, s.status == "REJECTED"))
     return "REJECTED" if best.status == "REJECTED" else "FEEDBACK"
 
@@ -116,7 +130,9 @@ def _statements(outline: Outline, section: Section, role: Role | None) -> Iterat
     awaits_status = is_verdict and not _WORD.search(heading)
     lines = [(section.start, heading), *_own_lines(outline, section, with_code=awaits_status)]
     for index, (number, line) in enumerate(lines):
-        line = line.translate(_SYMBOLS)
+        # A sentence may run on in the next line.
+        run_on = _RUN_ON.match("".join(outline.lines[number + 1 : number + 2]))
+        line = (f"{line} {plain(run_on[0])}" if run_on else line).translate(_SYMBOLS)
         label = _LABEL.match(_DECORATION.sub("", line, count=1))
         value = label.string[label.end() :].strip() if label else line
         if BOX.match(value):
@@ -175,8 +191,7 @@ def _boxes(line: str, number: int, *, trusted: bool, aside: bool) -> Iterator[_S
         word = _WORD.match(choice)
         if not word or not (trusted or (word[0].isupper() and not re.match(r" \w", choice[word.end() :]))):
             continue
-        if box["tick"] and _stands_alone(choice) and not _IN_DOUBT.match(choice, word.end()):
-            # What follows a dash describes the choice, and is no condition on it.
-            yield _Statement(status_word(re.split(r" [—–-] ", choice)[0]), number, ticked=True, aside=aside)
+        if box["tick"] and _stands_alone(choice) and not _IN_DOUBT.match(choice[word.end() :].lower()):
+            yield _Statement(status_word(choice, ticked=True), number, ticked=True, aside=aside)
         elif not box["tick"] and word["APPROVED"] and not aside:
             yield _Statement(None, number)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from reviewchain.worker.jobs.verdict.outline import Outline
 
 # A pipeline puts this above whatever its reviewer wrote.
-APPROVING_HEADER = re.compile(r"# (?:\w+ )?Verdict: APPROVED\b")
+APPROVING_HEADER = re.compile(r"# (?:\w+ )?Verdict: APPROVED(?=[^\w\n]*$)", re.MULTILINE)
 
 _WRAPPER = re.compile(r"(`{3,}|~{3,}) ?(?:markdown|md|text)?", re.IGNORECASE)
 _MAX_LINES_BEFORE = 4
