@@ -12,9 +12,9 @@ from reviewchain import ReviewResult
 from reviewchain.prompts.review import fallback_prompt
 from reviewchain.schemas.job import OK, Attempt
 from reviewchain.schemas.request import parse_request
-from reviewchain.stand_in.tokens import tokens_in
 from reviewchain.worker.claude.prices import cost_usd
 from reviewchain.worker.jobs.review.evidence import prepare_evidence
+from reviewchain.worker.text.tokens import tokens_in
 
 
 def tokens() -> Iterator[Figure]:

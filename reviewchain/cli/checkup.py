@@ -141,7 +141,9 @@ def _live_call(settings: Settings) -> Check:
     from reviewchain.worker.claude.caller import Caller
     from reviewchain.worker.claude.exchange import Exchange
 
-    body = request_body(settings, _LIVE_PROMPT, max_tokens=_LIVE_TOKENS, contract=Assessment)
+    body = request_body(
+        settings, _LIVE_PROMPT, model=settings.model, max_tokens=_LIVE_TOKENS, contract=Assessment
+    )
     timeout = min(_LIVE_SECONDS, settings.structure_timeout)
     exchange = Exchange(body, job_id="doctor", step="doctor", timeout=timeout)
     Caller(settings).start(exchange).result()

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from reviewchain.schemas.usage import STAND_IN_MODEL
 from reviewchain.stand_in.reply import Reply
-from reviewchain.stand_in.tokens import CHARACTERS_PER_TOKEN, tokens_in
+from reviewchain.worker.text.tokens import BYTES_PER_TOKEN, tokens_in
 
 _SIGNATURE = "stand-in"
 
@@ -35,7 +35,7 @@ class Message:
     @classmethod
     def of(cls, reply: Reply, text: str, max_tokens: int, input_usage: dict[str, int]) -> Self:
         """Thinking and text share `max_tokens`, and are cut where it runs out."""
-        room = max_tokens * CHARACTERS_PER_TOKEN
+        room = int(max_tokens * BYTES_PER_TOKEN)
         thinking = reply.thinking or ""
         text = text[: round(len(text) * reply.fraction)]
         wanted = len(thinking) + len(text)

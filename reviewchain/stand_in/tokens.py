@@ -2,20 +2,15 @@
 
 import hashlib
 import json
-import math
 import time
 from collections import OrderedDict
 from typing import Any
 
 from reviewchain.stand_in.rules import prompt_blocks
+from reviewchain.worker.text.tokens import tokens_in
 
-CHARACTERS_PER_TOKEN = 4
 CACHE_SECONDS = 300
 MAX_CACHE_ENTRIES = 20_000
-
-
-def tokens_in(characters: int) -> int:
-    return math.ceil(characters / CHARACTERS_PER_TOKEN)
 
 
 class PromptCache:

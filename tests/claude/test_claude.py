@@ -1,13 +1,9 @@
 """What goes to the API, and how its answers are understood."""
 
-import json
 import time
 from email.utils import formatdate
-from itertools import pairwise
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from reviewchain.prompts.prompt import Prompt
 from reviewchain.schemas.assessment import Assessment
@@ -16,9 +12,8 @@ from reviewchain.stand_in import Reply, StandIn
 from reviewchain.stand_in.rules import schema_problems
 from reviewchain.worker.claude.body import request_body, wire_schema
 from reviewchain.worker.claude.caller import Caller
-from reviewchain.worker.claude.events import EventReader
 from reviewchain.worker.claude.exchange import Exchange
-from reviewchain.worker.claude.faults import api_fault
+from reviewchain.worker.claude.faults import answer_fault
 from reviewchain.worker.claude.prices import cost_usd
 from reviewchain.worker.jobs.kinds import KINDS
 from reviewchain.worker.settings import load_settings
@@ -38,7 +33,8 @@ def call(stand_in):
     caller = Caller(load_settings(api_key="dummy", base_url=stand_in.url))
 
     def call(**settings):
-        body = request_body(load_settings(**settings), PROMPT, max_tokens=6000, contract=Assessment)
+        settings = load_settings(**settings)
+        body = request_body(settings, PROMPT, model=settings.model, max_tokens=6000, contract=Assessment)
         exchange = Exchange(body, job_id="job", step="structure", timeout=30)
         caller.start(exchange).result()
         return exchange
@@ -80,29 +76,9 @@ def test_a_thinking_block_is_not_part_of_the_reply(call, stand_in):
     assert call().text == "Ответ 🚲"
 
 
-def test_an_emoji_split_between_deltas_is_joined_and_a_lone_half_can_be_stored():
-    exchange = Exchange({"max_tokens": 9}, job_id="job", step="report", timeout=1)
-    for text in ("\ud83d", "\udeb2", "\ud83d"):
-        exchange.take("content_block_delta", json.dumps({"delta": {"type": "text_delta", "text": text}}))
-
-    assert exchange.text == "🚲\ufffd"
-
-
-@given(st.lists(st.integers(0, 90)), st.sampled_from(["\n", "\r\n"]))
-def test_events_read_the_same_however_the_stream_is_cut(cuts, line_end):
-    text = ': hm\n\nevent: one\ndata: {"a":\ndata: "é\u2028"}\n\nevent:two\ndata:2\n\nevent: x\ndata: 3\n'
-    stream = text.replace("\n", line_end).encode()
-    edges = [0, *sorted(cuts), None]
-    reader = EventReader()
-
-    events = [event for start, end in pairwise(edges) for event in reader.feed(stream[start:end])]
-
-    assert [(name, json.loads(data)) for name, data in events] == [("one", {"a": "é\u2028"}), ("two", 2)]
-
-
 def test_retry_after_may_be_seconds_a_date_or_nonsense():
     def seconds(header):
-        return api_fault("<html>", 429, header).retry_after
+        return answer_fault("<html>", 429, {"retry-after": header} if header else {}).retry_after
 
     assert [seconds(header) for header in ("2.5", "soon", "-1", "nan", None)] == [2.5, None, None, None, None]
     assert 0 < seconds(formatdate(time.time() + 3600, usegmt=True)) <= 3600

@@ -22,10 +22,10 @@ def test_a_message_arrives_whole_with_its_usage(stand_in, client, streamed):
     assert [block.type for block in message.content] == ["thinking", "text"]
     assert message.content[1].text == "Велосипед 🚲 null\n" * 10
     assert (message.model, message.stop_reason) == ("stand-in", "end_turn")
-    assert (message.usage.input_tokens, message.usage.output_tokens) == (100, 44)
+    assert (message.usage.input_tokens, message.usage.output_tokens) == (160, 70)
     (request,) = stand_in.requests(job="rev_1", step="report")
     assert (request.finished, request.disconnected, stand_in.open_requests) == (True, False, 0)
-    assert (request.input_tokens, request.output_tokens, request.body["max_tokens"]) == (100, 44, 12_000)
+    assert (request.input_tokens, request.output_tokens, request.body["max_tokens"]) == (160, 70, 12_000)
     assert request.ended_at >= request.received_at
 
 
@@ -50,7 +50,7 @@ def test_stop_reasons_and_counts(stand_in, client):
     assert (cut.stop_reason, cut.content[0].text) == ("max_tokens", whole[: round(len(whole) / 4)])
     assert refused.stop_reason == "refusal"
     assert (counted.usage.output_tokens, counted.model) == (5000, "other")
-    assert (limited.stop_reason, limited.content[0].text) == ("max_tokens", whole[:40])
+    assert (limited.stop_reason, limited.content[0].text) == ("max_tokens", whole[:25])
 
 
 def test_http_errors(stand_in, client):
@@ -167,11 +167,11 @@ def test_the_prompt_cache_is_read_until_a_setting_changes(client, change):
 
     first, second = usage("task"), usage("new task")
     assert (first.cache_creation_input_tokens, first.cache_read_input_tokens, first.input_tokens) == (
-        2000,
+        3200,
         0,
-        1,
+        2,
     )
-    assert (second.cache_creation_input_tokens, second.cache_read_input_tokens) == (0, 2000)
+    assert (second.cache_creation_input_tokens, second.cache_read_input_tokens) == (0, 3200)
     assert usage("task", **change).cache_read_input_tokens == 0
 
 
@@ -184,7 +184,7 @@ def test_memory_is_bounded(stand_in, client, monkeypatch):
     stand_in.keep_bodies = False
     ask(client, "doctor", "e")
     assert [(r.job, bool(r.body)) for r in stand_in.requests()] == [("c", True), ("d", True), ("e", False)]
-    assert stand_in.requests("e")[0].input_tokens == 3
+    assert stand_in.requests("e")[0].input_tokens == 5
 
 
 def test_stopping_cuts_open_streams_and_the_port_can_be_used_again(stand_in, client):

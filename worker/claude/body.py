@@ -1,6 +1,5 @@
 """The body of a Messages request."""
 
-import re
 from functools import cache
 from typing import Any
 
@@ -9,50 +8,54 @@ from pydantic import BaseModel
 
 from reviewchain.prompts.contract import with_schema
 from reviewchain.prompts.prompt import Prompt
+from reviewchain.worker.claude.models import thinking_and_effort
 from reviewchain.worker.settings import Settings
-
-# Thinking counts against max_tokens, and each model has its own way to keep it out. Others get nothing.
-_THINKING_OFF = {
-    "claude-sonnet-5-5": "between_tools",
-    "claude-sonnet-5": "disabled",
-    "claude-haiku-5-5": "disabled",
-}
-_ALWAYS_THINKING = {"claude-sonnet-5-6", "claude-opus-5-5"}
 
 
 def request_body(
     settings: Settings,
     prompt: Prompt,
     *,
+    model: str,
     max_tokens: int,
     contract: type[BaseModel] | None = None,
+    thinks: bool = False,
     shares_evidence: bool = False,
 ) -> dict[str, Any]:
-    """One user turn. `shares_evidence` says that the job sends this evidence more than once."""
-    native = settings.structure_mode == "native"
+    """One user turn.
+
+    `thinks` marks the call that makes the judgement, to which the thinking and effort settings apply.
+    `shares_evidence` says that the job sends this evidence more than once.
+    """
     output_config: dict[str, Any] = {}
-    if contract and native:
+    if contract and settings.structure_mode == "native":
         output_config["format"] = {"type": "json_schema", "schema": wire_schema(contract)}
     elif contract:
         prompt = with_schema(prompt, wire_schema(contract))
+    thinking, effort = thinking_and_effort(settings, model, thinks=thinks)
+    if effort:
+        output_config["effort"] = effort
 
     evidence: dict[str, Any] = {"type": "text", "text": prompt.evidence}
-    # A change of output format voids the cache, so in native mode a mark would only cost more.
-    if shares_evidence and not native:
+    if shares_evidence and _cache_survives(settings):
         evidence["cache_control"] = {"type": "ephemeral"}
-    body: dict[str, Any] = {
-        "model": settings.model,
+    body = {
+        "model": model,
         "max_tokens": max_tokens,
         "system": prompt.system,
         "messages": [{"role": "user", "content": [evidence, {"type": "text", "text": prompt.task}]}],
     }
+    optional = {"thinking": thinking, "output_config": output_config}
+    return body | {name: value for name, value in optional.items() if value}
 
-    family = re.sub(r"-(\d{8}|latest)$", "", settings.model)
-    if family in _THINKING_OFF:
-        body["thinking"] = {"type": _THINKING_OFF[family]}
-    if family in _ALWAYS_THINKING:
-        output_config["effort"] = "low"
-    return body | ({"output_config": output_config} if output_config else {})
+
+def _cache_survives(settings: Settings) -> bool:
+    """Another schema, model, thinking or effort voids the prompt cache, and a mark then only costs more."""
+    return (
+        settings.structure_mode == "prompt"
+        and settings.report_model in (None, settings.model)
+        and (settings.thinking, settings.effort) == ("off", None)
+    )
 
 
 @cache

@@ -5,36 +5,52 @@ real: the SDK's own timeout is per read, and a stream's pings reset it.
 """
 
 import asyncio
+import os
+import re
 import threading
 from concurrent.futures import Future
-from contextlib import aclosing
+from dataclasses import replace
 
 import anthropic
 import httpx2
 
-from reviewchain.schemas.errors import ErrorCode
-from reviewchain.worker.claude.events import EventReader
-from reviewchain.worker.claude.exchange import CHARACTERS_PER_TOKEN, Exchange
-from reviewchain.worker.claude.faults import Fault, api_fault
+from reviewchain.schemas.errors import ErrorCode, SetupError
+from reviewchain.worker.claude.answers import read_answer
+from reviewchain.worker.claude.exchange import Exchange
+from reviewchain.worker.claude.faults import Fault, answer_fault
 from reviewchain.worker.settings import Settings
 
 _CONNECT_SECONDS = 15
-# After `message_stop` we read to the end so that the connection can be used again, but not for long.
+# After the stop reason we read on, for late counts and so that the connection can be used again.
 _DRAIN_SECONDS = 1
-# No honest reply comes near this many characters for each token that it was allowed.
-_ENDLESS_CHARACTERS_PER_TOKEN = 8 * CHARACTERS_PER_TOKEN
+_NEVER_CONNECTED = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError)
+_CLIENT_VARIABLES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "ALL_PROXY", "HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY")
+
+
+def sdk_client(settings: Settings) -> anthropic.AsyncAnthropic:
+    """Raises `SetupError` if there is no key, or the environment's proxy or certificates cannot be used."""
+    api_key = settings.require_api_key()
+    try:
+        return anthropic.AsyncAnthropic(
+            api_key=api_key,
+            # The SDK adds `/v1/messages` itself, and other tools' base URLs include the `/v1`.
+            base_url=re.sub(r"/v1(/messages)?/*$", "", settings.base_url),
+            max_retries=0,
+            timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
+        )
+    except (OSError, ImportError, ValueError, httpx2.InvalidURL) as error:
+        suspects = [name for name in os.environ if name.upper() in _CLIENT_VARIABLES and os.environ[name]]
+        cause = settings.redact(f"{type(error).__name__}: {error}")
+        message = f"The HTTP client cannot be built ({cause}). Check {', '.join(suspects) or 'any proxy'}."
+        raise SetupError(ErrorCode.MISCONFIGURED, message) from None
 
 
 class Caller:
     """Starts a thread, so make it after any fork."""
 
     def __init__(self, settings: Settings) -> None:
-        self._client = anthropic.AsyncAnthropic(
-            api_key=settings.require_api_key(),
-            base_url=settings.base_url,
-            max_retries=0,
-            timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
-        )
+        self._client = sdk_client(settings)
+        self._redact = settings.redact
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, name="claude-calls", daemon=True).start()
 
@@ -43,45 +59,41 @@ class Caller:
         return asyncio.run_coroutine_threadsafe(self._call(exchange), self._loop)
 
     async def _call(self, exchange: Exchange) -> None:
-        fault: Fault | None
         try:
             async with asyncio.timeout(exchange.timeout) as deadline:
-                await self._stream(exchange, deadline)
-            fault = exchange.fault or Fault(
-                ErrorCode.API_UNAVAILABLE, "The stream ended before the reply did"
-            )
+                fault = await self._stream(exchange, deadline)
         except TimeoutError:
             fault = Fault(ErrorCode.TIMEOUT, f"No whole reply came within {exchange.timeout:.4g} s")
         except anthropic.APIStatusError as error:
-            exchange.turned_away = True
-            fault = api_fault(error.body, error.status_code, error.response.headers.get("retry-after"))
+            exchange.turned_away, exchange.request_id = True, _request_id(error.response)
+            fault = answer_fault(error.body, error.status_code, error.response.headers)
         except (anthropic.APIConnectionError, httpx2.HTTPError, OSError) as error:
-            cause = type(error.__cause__ or error).__name__
-            fault = Fault(ErrorCode.API_UNAVAILABLE, f"The connection to the API failed ({cause})")
-        except (ValueError, KeyError, TypeError, AttributeError):
+            fault = _connection_fault(error.__cause__ or error)
+            exchange.turned_away = fault.unreachable
+        except (ValueError, KeyError, TypeError, AttributeError, OverflowError):
             fault = Fault(ErrorCode.API_UNAVAILABLE, "The stream held an event that cannot be read")
-        exchange.fault = None if exchange.whole else fault
+        # Secrets go before the words are shortened, which could leave half of one.
+        exchange.fault = None if exchange.whole else replace(fault, detail=self._redact(fault.detail))
 
-    async def _stream(self, exchange: Exchange, deadline: asyncio.Timeout) -> None:
-        endless = exchange.max_tokens * _ENDLESS_CHARACTERS_PER_TOKEN
-        exchange.start_clock()
-        response = await self._client.post(
-            "/v1/messages",
-            content=exchange.upload,
-            options={"headers": exchange.headers},
-            stream=True,
-            cast_to=httpx2.Response,
-        )
-        exchange.upload.release()
-        events = EventReader()
-        async with aclosing(response):
-            async for chunk in response.aiter_bytes():
-                stopped_before = exchange.stopped
-                for name, data in events.feed(chunk):
-                    exchange.take(name, data)
-                if exchange.characters > endless:
-                    exchange.fault = Fault(ErrorCode.TIMEOUT, "The stream ran on past max_tokens")
-                if exchange.fault:
-                    return
-                if exchange.stopped and not stopped_before:
-                    deadline.reschedule(self._loop.time() + _DRAIN_SECONDS)
+    async def _stream(self, exchange: Exchange, deadline: asyncio.Timeout) -> Fault:
+        def stop_soon() -> None:
+            deadline.reschedule(min(deadline.when() or 0, self._loop.time() + _DRAIN_SECONDS))
+
+        async with await self._client.messages.create(stream=True, **exchange.send()) as stream:
+            exchange.request_id = _request_id(stream.response)
+            return await read_answer(stream.response, exchange, stop_soon)
+
+
+def _request_id(response: httpx2.Response) -> str | None:
+    """Anthropic's, or else a gateway's own."""
+    names = ("request-id", "x-request-id", "x-litellm-call-id")
+    return next((response.headers[name][:200] for name in names if response.headers.get(name)), None)
+
+
+def _connection_fault(cause: BaseException) -> Fault:
+    message = f"The connection to the API failed ({type(cause).__name__})"
+    unreachable = isinstance(cause, _NEVER_CONNECTED)
+    # Only these are worth quoting ("certificate verify failed"); others may quote a header that we sent.
+    return Fault(
+        ErrorCode.API_UNAVAILABLE, message, str(cause) if unreachable else "", unreachable=unreachable
+    )

@@ -1,120 +1,136 @@
 """One streamed request and what has come back so far."""
 
-import json
-import math
 import time
-from collections.abc import AsyncIterator
 from typing import Any
 
-from pydantic_core import to_json
-
 from reviewchain.schemas.job import Progress
-from reviewchain.worker.claude.faults import Fault, api_fault
+from reviewchain.worker.claude.faults import Fault, storable
+from reviewchain.worker.text.tokens import estimate_tokens, fewest_tokens, tokens_in
 
-CHARACTERS_PER_TOKEN = 4
-
-_USAGE_FIELDS = {
+_INPUT_FIELDS = {
     "input_tokens": "input_tokens",
-    "output_tokens": "output_tokens",
     "cache_read_input_tokens": "cache_read_tokens",
     "cache_creation_input_tokens": "cache_write_tokens",
 }
-
-
-class Upload:
-    """A request body that can be let go of: the SDK keeps plain bytes until the whole reply has come."""
-
-    def __init__(self, body: dict[str, Any]) -> None:
-        self._content = to_json(body)
-        self.length = len(self._content)
-
-    async def __aiter__(self) -> AsyncIterator[bytes]:
-        yield self._content
-
-    def release(self) -> None:
-        self._content = b""
+# A count below this is a gateway's filler for one that it does not know.
+_LEAST_TRUE_COUNT = 10
+_LABEL_LENGTH = 200
+_EXPLANATION_LENGTH = 1_000
 
 
 class Exchange:
     """Filled on the event loop's thread; `progress` may be read from any other."""
 
     def __init__(self, body: dict[str, Any], *, job_id: str, step: str, timeout: float) -> None:
-        self.upload = Upload(body | {"stream": True})
         self.max_tokens: int = body["max_tokens"]
-        self.headers = {
-            "content-length": str(self.upload.length),
-            "x-reviewchain-job": job_id,
-            "x-reviewchain-step": step,
-        }
         self.timeout = timeout
         self.fault: Fault | None = None
-        self.stop_reason: str | None = None
-        self.stopped = False
-        # The API turned the request away with an error status, which costs nothing.
+        self.request_id: str | None = None
+        # The request was turned away, or never arrived, which costs nothing.
         self.turned_away = False
-        self.characters = 0
-        # A string for each delta would take four times the memory.
-        self._text = bytearray()
-        self._model: str | None = None
-        self._tokens: dict[str, int] = {}
-        self._output_counted = False
+        # Some event of the Messages API has come, and the last of them has.
+        self.begun = self.stopped = False
+        # Bytes of text and thinking, including any that a restart threw away
+        self.received = 0
+        self._request = body | {"extra_headers": {"x-reviewchain-job": job_id, "x-reviewchain-step": step}}
+        texts = [body["system"], *(block["text"] for turn in body["messages"] for block in turn["content"])]
+        self._likely_input, self._least_input = estimate_tokens(*texts), fewest_tokens(*texts)
         self._started = time.monotonic()
+        self._start_message({})
 
-    def start_clock(self) -> None:
+    def send(self) -> dict[str, Any]:
+        """Start the clock, and hand over the arguments of `messages.create`, which may be large."""
         self._started = time.monotonic()
+        request, self._request = self._request, {}
+        return request
 
     @property
     def whole(self) -> bool:
-        """A stream can end without `message_stop`, and the SDK does not mind."""
-        return self.stopped and self.stop_reason is not None
+        """Gateways leave out `message_stop`, but no server gives a stop reason before the text is over."""
+        return self.stop_reason is not None
 
     @property
     def estimated(self) -> bool:
-        return not (self._output_counted or self.turned_away)
+        return not (self.turned_away or (self._output_tokens and self._input))
+
+    @property
+    def prompt_cut(self) -> bool:
+        """Some local servers drop the part of a prompt that does not fit, and tell only by their count."""
+        return self.whole and _LEAST_TRUE_COUNT <= sum(self._input.values()) < self._least_input
 
     @property
     def text(self) -> str:
-        # Deltas may split a surrogate pair. This joins pairs, and replaces a lone half: UTF-8 has none.
-        text = self._text.decode(errors="surrogatepass")
-        return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return storable(self._text.decode(errors="surrogatepass"))
 
     def progress(self) -> Progress:
-        tokens = dict(self._tokens)
-        if not self._output_counted:
-            sent = math.ceil(self.characters / CHARACTERS_PER_TOKEN)
-            tokens["output_tokens"] = min(sent, self.max_tokens)
-        return Progress(model=self._model, seconds=round(time.monotonic() - self._started, 3), **tokens)
+        """The server's counts, and our estimate of any that it has not given."""
+        input_tokens = self._input or {"input_tokens": self._likely_input if self.begun else 0}
+        return Progress(
+            model=self._model,
+            output_tokens=self._output_tokens or min(tokens_in(self.received), self.max_tokens),
+            seconds=round(time.monotonic() - self._started, 3),
+            **input_tokens,
+        )
 
-    def take(self, event: str, data: str) -> None:
-        """Take in one server-sent event."""
-        if self.fault or self.stopped:
-            return
-        if event == "content_block_delta":
-            self._add(json.loads(data)["delta"])
-        elif event == "content_block_start":
-            self._add(json.loads(data)["content_block"])
-        elif event == "message_start":
-            message = json.loads(data)["message"]
-            self._model = str(message.get("model") or "") or None
-            self._count(message.get("usage") or {})
-        elif event == "message_delta":
-            fields = json.loads(data)
-            usage = fields.get("usage") or {}
-            self.stop_reason = fields["delta"].get("stop_reason") or self.stop_reason
-            self._count(usage)
-            self._output_counted = bool(usage.get("output_tokens")) or self._output_counted
-        elif event == "message_stop":
-            self.stopped = True
-        elif event == "error":
-            self.fault = api_fault(json.loads(data))
+    def take_event(self, kind: str, event: dict[str, Any]) -> None:
+        match kind:
+            case "content_block_delta":
+                self._add(event["delta"])
+            case "content_block_start":
+                self._add(event["content_block"])
+            case "message_start":
+                self._start_message(event["message"])
+            case "message_delta":
+                self._end_message(event.get("delta") or {}, event.get("usage") or {})
+            case "message_stop":
+                self.stopped = True
+            case _:
+                return
+        self.begun = True
+
+    def take_message(self, message: dict[str, Any]) -> None:
+        """The whole reply at once, from a server that does not stream."""
+        self.begun = self.stopped = True
+        self._start_message(message)
+        for block in message["content"]:
+            self._add(block)
+        self._end_message(message, message.get("usage") or {})
+
+    def _start_message(self, message: dict[str, Any]) -> None:
+        """A gateway that loses its provider starts again in the same stream, so all before is dropped."""
+        self.stop_reason: str | None = None
+        self.stop_details: dict[str, str | None] | None = None
+        self._model = _label(message.get("model"))
+        # A string for each delta would take four times the memory.
+        self._text = bytearray()
+        self._output_tokens = 0
+        self._input = _input_counts(message.get("usage") or {})
 
     def _add(self, content: dict[str, Any]) -> None:
-        if content["type"] in ("text_delta", "text"):
-            self.characters += len(content["text"])
-            self._text += content["text"].encode(errors="surrogatepass")
-        else:
-            self.characters += len(content.get("thinking") or "")
+        is_text = content["type"] in ("text_delta", "text")
+        piece = (content.get("text" if is_text else "thinking") or "").encode(errors="surrogatepass")
+        self.received += len(piece)
+        if is_text:
+            self._text += piece
 
-    def _count(self, usage: dict[str, Any]) -> None:
+    def _end_message(self, ending: dict[str, Any], usage: dict[str, Any]) -> None:
+        self.stop_reason = _label(ending.get("stop_reason")) or self.stop_reason
         # Counts are cumulative; a later event may leave one out, or give it as null or 0.
-        self._tokens |= {ours: int(usage[name]) for name, ours in _USAGE_FIELDS.items() if usage.get(name)}
+        self._input = self._input | _input_counts(usage)
+        self._output_tokens = _count(usage.get("output_tokens")) or self._output_tokens
+        if details := ending.get("stop_details"):
+            self.stop_details = {
+                name: _label(details.get(name), _EXPLANATION_LENGTH) for name in ("category", "explanation")
+            }
+
+
+def _input_counts(usage: dict[str, Any]) -> dict[str, int]:
+    return {ours: count for name, ours in _INPUT_FIELDS.items() if (count := _count(usage.get(name)))}
+
+
+def _count(value: Any) -> int:
+    return max(0, int(value or 0))
+
+
+def _label(value: object, length: int = _LABEL_LENGTH) -> str | None:
+    return storable(str(value)[:length]) if value else None

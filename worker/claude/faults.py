@@ -1,13 +1,18 @@
-"""What an API error means for us."""
+"""What an answer that is no reply means for us."""
 
+import html
+import json
+import math
+import re
 import time
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from email.utils import parsedate_to_datetime
 from typing import Any
 
 from reviewchain.schemas.errors import ErrorCode
 
-# An error event inside a stream arrives under HTTP 200, with only a type to go by.
+# An error under HTTP 200 has only its type to go by.
 _STATUS_OF_TYPE = {
     "invalid_request_error": 400,
     "authentication_error": 401,
@@ -16,8 +21,21 @@ _STATUS_OF_TYPE = {
     "not_found_error": 404,
     "request_too_large": 413,
     "rate_limit_error": 429,
+    "api_error": 500,
+    "timeout_error": 504,
     "overloaded_error": 529,
 }
+# The wordings and codes of Anthropic, OpenRouter and LiteLLM, which come under 400, 403 and 429 alike.
+_OUT_OF_MONEY = re.compile(
+    r"credit balance is too low|API usage limits|spend_limit_reached|billing_error"
+    r"|insufficient[ _](credits|quota)|key limit exceeded|budget(_| has been )exceeded",
+    re.IGNORECASE,
+)
+_SCHEMA_TOO_COMPLEX = re.compile(r"too complex|grammar is too large", re.IGNORECASE)
+_MARKUP = re.compile(r"<(script|style)\b.*?(</\1>|\Z)|<[^<>]*>", re.IGNORECASE | re.DOTALL)
+_CHECK_THE_ADDRESS = "check ANTHROPIC_BASE_URL and any proxy"
+USE_PROMPT_MODE = "REVIEWCHAIN_STRUCTURE_MODE=prompt"
+
 _DETAIL_LENGTH = 300
 _ECHO_LENGTH = 24
 
@@ -30,31 +48,91 @@ class Fault:
     message: str
     detail: str = ""
     retry_after: float | None = None
+    # Outranks the code: the server's `x-should-retry`, or False for an answer that would only come again.
+    should_retry: bool | None = None
+    # No connection could be made, so nothing was sent.
+    unreachable: bool = False
+    schema_too_complex: bool = False
 
     def describe(self, evidence: str) -> str:
         """Safe to log and store: a gateway's error may echo the request."""
         detail = " ".join(self.detail.split())[:_DETAIL_LENGTH]
-        if not detail:
-            return self.message
         windows = (detail[at : at + _ECHO_LENGTH] for at in range(len(detail) - _ECHO_LENGTH + 1))
         evidence = " ".join(evidence.split())
         if any(window in evidence for window in windows):
             detail = "(its message quotes the request, and is withheld)"
-        return f"{self.message}: {detail}"
+        return storable(f"{self.message}: {detail}" if detail else self.message)
 
 
-def api_fault(body: object, status: int | None = None, retry_after: str | None = None) -> Fault:
-    """From an error response, or with no `status` from an error event."""
+def storable(text: str) -> str:
+    """Joins the halves of surrogate pairs, and replaces a lone half: JSON may hold one, but UTF-8 may not."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def answer_fault(body: object, status: int, headers: Mapping[str, str]) -> Fault:
+    """From a whole HTTP answer, whose `body` is its JSON or else its text."""
+    kind, words = _kind_and_words(body)
+    message = f"The API answered {status}" + (f" ({kind})" if kind else "")
+    code = _code(status if status >= 300 else _status_within(body, 400), body)
+    if isinstance(body, str) and (body.lstrip().startswith("<") or "html" in headers.get("content-type", "")):
+        message = f"A web page answered {status} in place of the API ({_CHECK_THE_ADDRESS})"
+        words = html.unescape(_MARKUP.sub(" ", body))
+        code = ErrorCode.API_REJECTED if code == ErrorCode.AUTHENTICATION_FAILED else code
+    elif isinstance(body, str) and status == 403:
+        message = f"Something other than the API answered 403 ({_CHECK_THE_ADDRESS})"
+        code = ErrorCode.API_REJECTED if code == ErrorCode.AUTHENTICATION_FAILED else code
+    elif status < 300:
+        sent = "an error" if _object(body).get("error") else f"no Messages reply ({_CHECK_THE_ADDRESS})"
+        message = f"{message} with {sent}"
+
+    should_retry = {"true": True, "false": False}.get(headers.get("x-should-retry", ""))
+    if code == ErrorCode.SPEND_LIMIT or (status < 300 and should_retry is None):
+        should_retry = False
+    return _noting_the_schema(Fault(code, message, words, _retry_after(headers), should_retry))
+
+
+def event_fault(body: object) -> Fault:
+    """From an error event within a stream."""
+    kind, words = _kind_and_words(body)
+    message = f"The stream broke off with {kind or 'an error'}"
+    return _noting_the_schema(Fault(_code(_status_within(body, 500), body), message, words))
+
+
+def foreign_stream_fault(event: str) -> Fault:
+    message = f"The answer is a stream, but not of the Messages API ({_CHECK_THE_ADDRESS})"
+    return Fault(ErrorCode.API_REJECTED, message, event, should_retry=False)
+
+
+def _noting_the_schema(fault: Fault) -> Fault:
+    if fault.code != ErrorCode.API_REJECTED or not _SCHEMA_TOO_COMPLEX.search(fault.detail):
+        return fault
+    message = f"{fault.message}. It cannot enforce the schema, so set {USE_PROMPT_MODE}"
+    return replace(fault, message=message, schema_too_complex=True)
+
+
+def _kind_and_words(body: object) -> tuple[str, str]:
+    """Servers put their words in `error.message`, `error`, `message` or `detail`. Failing those, show all."""
+    outer = _object(body)
+    error = _object(outer.get("error"))
+    places = (error.get("message"), outer.get("error"), outer.get("message"), outer.get("detail"), body)
+    words = next((place for place in places if place), "")
+    # OpenRouter says only "Provider returned error", and passes the provider's own words on beside that.
+    if upstream := _object(error.get("metadata")).get("raw"):
+        words = f"{words}: {upstream}"
+    kind = str(error.get("type") or "")[:40]
+    return kind, words if isinstance(words, str) else json.dumps(words, ensure_ascii=False)
+
+
+def _status_within(body: object, default: int) -> int:
+    """The status that an error under HTTP 200 stands for. Gateways give it as a number in `code`."""
     error = _object(_object(body).get("error"))
-    kind = str(error.get("type", "error"))[:40]
-    error_code = str(_object(error.get("details")).get("error_code") or error.get("error_code"))
-    message = f"The API answered {status} ({kind})" if status else f"The stream broke off with {kind}"
-    code = _code(status or _STATUS_OF_TYPE.get(kind, 500), error_code)
-    return Fault(code, message, str(error.get("message", "")), _seconds(retry_after))
+    code = str(error.get("code"))
+    numbered = int(code) if re.fullmatch(r"4[0-9][0-9]", code) else default
+    return _STATUS_OF_TYPE.get(str(error.get("type")), numbered)
 
 
-def _code(status: int, error_code: str) -> ErrorCode:
-    if status == 402 or error_code.endswith("spend_limit_reached"):
+def _code(status: int, body: object) -> ErrorCode:
+    if status == 402 or _OUT_OF_MONEY.search(str(body)):
         return ErrorCode.SPEND_LIMIT
     if status in (429, 529):
         return ErrorCode.RATE_LIMITED
@@ -67,15 +145,18 @@ def _object(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def _seconds(retry_after: str | None) -> float | None:
-    """The header holds either seconds or a date."""
-    if not retry_after:
-        return None
-    try:
-        seconds = float(retry_after)
-    except ValueError:
+def _retry_after(headers: Mapping[str, str]) -> float | None:
+    """Seconds, by the SDK's order: `retry-after-ms`, then `retry-after` as seconds or as a date."""
+    after = headers.get("retry-after", "")
+    for read in (
+        lambda: float(headers.get("retry-after-ms", "")) / 1000,
+        lambda: float(after),
+        lambda: parsedate_to_datetime(after).timestamp() - time.time(),
+    ):
         try:
-            seconds = parsedate_to_datetime(retry_after).timestamp() - time.time()
-        except ValueError:
-            return None
-    return seconds if seconds >= 0 else None
+            seconds: float = read()
+        except (ValueError, OverflowError):
+            continue
+        if 0 <= seconds < math.inf:
+            return seconds
+    return None

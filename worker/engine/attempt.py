@@ -69,6 +69,7 @@ class StepAttempt:
         body = request_body(
             self.settings,
             self._prompt(logic),
+            model=self.settings.model,
             max_tokens=grant.max_tokens,
             contract=self.spec.contract,
             shares_evidence=self.step in job.plan and len(job.plan) > 1,

@@ -8,6 +8,7 @@ from typing import Any
 from reviewchain.schemas.errors import ErrorCode, SetupError
 from reviewchain.schemas.job import OK, Attempt
 from reviewchain.worker.claude.body import wire_schema
+from reviewchain.worker.claude.caller import sdk_client
 from reviewchain.worker.claude.prices import cost_usd
 from reviewchain.worker.jobs.kinds import KINDS
 from reviewchain.worker.jobs.review.drafting import renderer
@@ -23,7 +24,7 @@ def prepare_worker(settings: Settings, pool: Any) -> None:
             ErrorCode.MISCONFIGURED, "This pool loses tasks. Use --pool prefork or --pool threads."
         )
     _keep_to_the_clients_broker(settings)
-    settings.require_api_key()
+    sdk_client(settings)
     renderer(settings.template_dir, settings.title, settings.group).check_templates()
     _share_one_malloc_arena()
     _warm_caches(settings)

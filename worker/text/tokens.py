@@ -3,15 +3,24 @@
 import math
 import re
 
-# Planning text is dense with numbers and codes, so this is below the usual 4. Counting bytes
-# charges other scripts more, as tokenizers do.
-BYTES_PER_TOKEN = 3.5
+# From Claude 4.7 on, a token is about this many characters of English. Counting UTF-8 bytes charges
+# other scripts more, as tokenizers do.
+BYTES_PER_TOKEN = 2.5
 _LAST_WORD = re.compile(r"\s\S{0,40}\Z")
 
 
 def estimate_tokens(*texts: str | None) -> int:
-    size = sum(len(text if text.isascii() else text.encode()) for text in texts if text)
+    return tokens_in(sum(len(text if text.isascii() else text.encode()) for text in texts if text))
+
+
+def tokens_in(size: int) -> int:
     return math.ceil(size / BYTES_PER_TOKEN)
+
+
+def fewest_tokens(*texts: str) -> int:
+    """A count that no model's tokenizer goes below: they all need about a token a word, or more."""
+    words = sum(min(len(text.split()), len(text) // 6) for text in texts)
+    return words * 4 // 5
 
 
 def shorten(text: str, tokens: int) -> str:

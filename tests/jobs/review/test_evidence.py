@@ -69,7 +69,7 @@ def test_a_shared_file_name_is_tied_to_neither_document():
 def test_trimming_is_even_across_queries_and_keeps_each_query_s_first():
     sizes = {"parking": 60, "routes": 30, "junctions": 2}
     chunks = [chunk(words(f"{q}{n}", 1000), query=q) for q, size in sizes.items() for n in range(size)]
-    evidence = prepared(request_of(*chunks), 7_000)
+    evidence = prepared(request_of(*chunks), 9_800)
     kept = Counter(each.query for each in evidence.extracts)
     assert kept == {"parking": 10, "routes": 10, "junctions": 2}
     assert [each.text.split()[0] for each in evidence.extracts[:10]] == [f"parking{n}" for n in range(10)]
@@ -90,7 +90,7 @@ def test_one_huge_chunk_is_shortened_and_starves_nothing():
 
 def test_a_figure_is_never_cut_in_two():
     text = "The lane is 1.55 m wide"
-    assert {shorten(text, tokens) for tokens in range(3, 6)} == {
+    assert {shorten(text, tokens) for tokens in range(4, 8)} == {
         "The lane",
         "The lane is",
         "The lane is 1.55",

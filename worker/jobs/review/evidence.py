@@ -15,9 +15,9 @@ from reviewchain.worker.text.tokens import estimate_tokens, shorten
 DOCUMENTS_UNLISTED = "documents_unlisted"
 
 # Tokens of the prompt's own marks: around the whole, around an extract or block, and on a line.
-_FRAME_MARKUP = 130
-_BLOCK_MARKUP = 20
-_LINE_MARKUP = 3
+_FRAME_MARKUP = 182
+_BLOCK_MARKUP = 28
+_LINE_MARKUP = 5
 # Shares of the budget: for documents with no extract; and, when room is short, for the context
 # blocks, and for the application's details and the focus areas.
 _DOCUMENT_SHARE = 0.1
