@@ -9,6 +9,7 @@ import charset_normalizer
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.request import ReviewRequest, parse_request
 from reviewchain.schemas.request_limits import MAX_BYTES
+from reviewchain.schemas.request_values import is_binary
 
 # UTF-16, indentation and \u escapes all make a file larger than the request that it holds.
 MAX_REQUEST_FILE_BYTES = 10 * MAX_BYTES
@@ -78,13 +79,13 @@ def read_bytes(path: str | Path, limit: int) -> bytes:
 def decode(path: str | Path, data: bytes, asked: str | None = None) -> tuple[str, str]:
     """The text, with any byte-order mark, and the encoding that gives `data` back. `path` is for messages."""
     encoding = _encoding_of(data, asked)
-    if encoding is None or data.startswith(b"%PDF-"):
+    if encoding is None:
         raise _refusal(path, _NOT_TEXT)
     try:
         text = data.decode(encoding)
     except (LookupError, ValueError):
         raise _refusal(path, f"cannot be read as {encoding!r}. Check the name of its encoding.") from None
-    if "\0" in text:
+    if is_binary(text):
         raise _refusal(path, _NOT_TEXT)
     if not text.lstrip("\ufeff").strip():
         raise _refusal(path, "is empty. Check that it was saved, or that the command before it wrote output.")

@@ -41,6 +41,11 @@ def is_job_id(value: object) -> TypeGuard[str]:
     return isinstance(value, str) and bool(REVIEW_ID.fullmatch(value))
 
 
+def is_binary(text: str) -> bool:
+    """Whether decoded bytes were no text after all. Some PDFs are valid UTF-8."""
+    return "\0" in text or text.startswith("%PDF-")
+
+
 def kind_of(value: object) -> str:
     return _KINDS.get(type(value)) or f"a Python {type(value).__name__}"
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 from pydantic_core import PydanticCustomError
 
 from reviewchain.schemas.errors import ErrorCode, InputError
+from reviewchain.schemas.request_values import is_binary
 from reviewchain.schemas.warning import JobWarning
 
 MAX_SOURCE_BYTES = 2 * 1024 * 1024
@@ -51,7 +52,7 @@ class SummaryRequest(BaseModel):
                 f"is {size:,} bytes, over the limit of 2 MB ({MAX_SOURCE_BYTES:,}); summarise it in parts",
                 ErrorCode.REQUEST_TOO_LARGE,
             )
-        if "\x00" in text:
+        if is_binary(text):
             raise _refusal("is binary data; convert the article to plain text or markdown")
         if not any(character.isalnum() for character in text):
             raise _refusal("is empty or has no words; give the article as plain text or markdown")
