@@ -32,3 +32,5 @@ class Evidence:
     focus_areas: list[str] = field(default_factory=list)
     warnings: list[JobWarning] = field(default_factory=list)
     positions: str | None = None
+    # The request's own count, else the number of application documents that have an extract here.
+    documents_analysed: int = 0

@@ -22,6 +22,7 @@ from pydantic import (
 )
 
 from reviewchain.schemas.errors import ErrorCode, InputError
+from reviewchain.schemas.policy_hit import as_chunk
 from reviewchain.schemas.request_limits import MAX_CHUNKS, check_limits, fields_of
 from reviewchain.schemas.request_problems import list_problems
 from reviewchain.schemas.request_values import (
@@ -35,6 +36,7 @@ from reviewchain.schemas.request_values import (
     ReviewId,
     Source,
     Text,
+    as_mapping,
     clean_reference,
     clean_text,
     file_name,
@@ -46,6 +48,11 @@ from reviewchain.schemas.request_values import (
 class _Part(BaseModel):
     # A model may have been changed since it was built. An error must not show evidence.
     model_config = ConfigDict(revalidate_instances="always", hide_input_in_errors=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_dataclass(cls, value: object) -> object:
+        return as_mapping(value)
 
 
 class Application(_Part):
@@ -73,10 +80,19 @@ class ChunkMetadata(_Part):
 class EvidenceChunk(_Part):
     """An extract of an application document or of a policy. Blank ones are left out."""
 
-    source: Source = Field(default="application", description="`policy`; all else is application evidence.")
+    source: Source = Field(
+        default="application",
+        description="`policy`, or a policy's name beside `section_ref`, `revision_id` or `page_number`. "
+        "All else is application evidence.",
+    )
     text: Text
     query: OptionalText = None
     metadata: ChunkMetadata = Field(default_factory=ChunkMetadata)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_policy_hit(cls, value: object) -> object:
+        return as_chunk(as_mapping(value))
 
     @field_validator("metadata", mode="before", json_schema_input_type=ChunkMetadata | None)
     @classmethod
@@ -104,6 +120,7 @@ class Document(_Part):
     @model_validator(mode="before")
     @classmethod
     def _take_description(cls, value: object) -> object:
+        value = as_mapping(value)
         if not isinstance(value, Mapping) or ("title" in value and "description" not in value):
             return value
         try:
@@ -125,7 +142,10 @@ class ContextBlock(_Part):
     title: OptionalText = None
     text: Text
     # Left out when unset, like any key added to a released request, so that the request's hash stays.
-    show: bool = Field(default=False, exclude_if=operator.not_, description="True: print it in the report.")
+    show: Annotated[
+        bool,
+        BeforeValidator(lambda flag: False if flag is None else flag, json_schema_input_type=bool | None),
+    ] = Field(default=False, exclude_if=operator.not_, description="True: print it in the report.")
 
 
 def _items(value: object) -> Sequence[object]:
@@ -200,7 +220,7 @@ class ReviewRequest(_Part):
 
 
 def parse_request(data: object) -> ReviewRequest:
-    """Check and normalise a dict or a `ReviewRequest`, leaving it unchanged.
+    """Check and normalise a dict, a dataclass or a `ReviewRequest`, leaving it unchanged.
 
     Raises `InputError`: `invalid_request`, `request_too_large` or `no_evidence`.
     """

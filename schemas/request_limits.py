@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from pydantic import BaseModel
 
 from reviewchain.schemas.errors import ErrorCode, InputError
+from reviewchain.schemas.request_values import as_mapping
 
 MAX_BYTES = 5 * 1024 * 1024
 MAX_CHUNKS = 2_000
@@ -14,9 +15,10 @@ _LIST_LIMITS = {"evidence": MAX_CHUNKS, "documents": MAX_DOCUMENTS, "context": 2
 
 
 def fields_of(value: object) -> Mapping[object, object] | None:
-    """The members of a mapping or a model; None for anything else."""
+    """The members of a mapping, a dataclass or a model; None for anything else."""
     if isinstance(value, BaseModel):
         return {name: field for name, field in vars(value).items() if field is not None}
+    value = as_mapping(value)
     return value if isinstance(value, Mapping) else None
 
 

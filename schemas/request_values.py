@@ -7,6 +7,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
 from datetime import date
 from pathlib import PurePath
 from typing import Annotated, Any, TypeGuard
@@ -35,6 +36,13 @@ class NestedFault(ValueError):
     def __init__(self, path: str, fault: str) -> None:
         super().__init__(fault)
         self.path = path
+
+
+def as_mapping(value: object) -> object:
+    """A dataclass's fields as a dict; anything else as it is. Shallow, so that limits come before copying."""
+    if is_dataclass(value) and not isinstance(value, type):
+        return {field.name: getattr(value, field.name, None) for field in fields(value)}
+    return value
 
 
 def is_job_id(value: object) -> TypeGuard[str]:
@@ -152,7 +160,7 @@ def _json_value(value: object, path: str) -> Any:
         return int(value) if isinstance(value, int) else float(value)
     if isinstance(value, list | tuple):
         return [_json_value(item, f"{path}[{index}]") for index, item in enumerate(value)]
-    if not isinstance(value, Mapping):
+    if not isinstance(value := as_mapping(value), Mapping):
         raise NestedFault(path, f"is {kind_of(value)}, which JSON cannot hold; give it as text")
     if not all(isinstance(key, str) for key in value):
         raise NestedFault(path, "has a key that is not text; put its keys in double quotes")
@@ -160,7 +168,7 @@ def _json_value(value: object, path: str) -> Any:
 
 
 def _metadata(value: object) -> Any:
-    if value is not None and not isinstance(value, Mapping):
+    if value is not None and not isinstance(as_mapping(value), Mapping):
         raise ValueError(f"is {kind_of(value)}; give an object, or omit it")
     return _json_value(value or {}, "")
 

@@ -1,5 +1,6 @@
 from collections import Counter
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -32,7 +33,7 @@ def test_each_text_is_sent_once_and_tied_to_its_document():
         "WEXLOW_PLAN",
         "T4",
     )
-    assert (evidence.listed_documents, evidence.warnings) == (evidence.documents, [])
+    assert evidence.listed_documents == evidence.documents
 
 
 def test_the_best_described_copy_of_a_text_is_kept():
@@ -116,11 +117,12 @@ SIZES = st.sampled_from([10, 800, 4_000, 60_000])
     ),
     context=st.lists(SIZES, max_size=4),
     proposal=SIZES,
+    positions=SIZES | st.none(),
     documents=st.sampled_from([0, 10, 300]),
     budget=st.integers(1_000, 30_000),
 )
 def test_the_prompt_fits_the_budget_and_keeps_application_evidence(
-    chunks, context, proposal, documents, budget
+    chunks, context, proposal, positions, documents, budget
 ):
     data = request_of(
         *(
@@ -128,6 +130,7 @@ def test_the_prompt_fits_the_budget_and_keeps_application_evidence(
             for n, (size, source, query) in enumerate([*chunks, (4_000, "application", 0)])
         ),
         application={"reference": "A/1", "proposal": words("Homes", proposal)},
+        positions=positions and words("Ours", positions),
         context=[{"title": "Route", "text": words(n, size)} for n, size in enumerate(context)],
         documents=[
             {"title": f"Drawing {n}", "document_id": n, "file_path": f"{n}.pdf"} for n in range(documents)
@@ -139,5 +142,51 @@ def test_the_prompt_fits_the_budget_and_keeps_application_evidence(
     ]
     assert estimate_tokens(structure_prompt(evidence).evidence) <= budget
     assert any(not each.is_policy for each in evidence.extracts)
+    sent = {each.document for each in evidence.extracts}
+    for each in data["evidence"] if documents == 0 else []:
+        name = each["metadata"]["source_file"]
+        assert name in sent or f'"{name}"' in evidence.warnings[0].message
     assert is_whole or EVIDENCE_TRIMMED in codes(evidence)
     assert evidence == prepared(data, budget)
+
+
+def test_policy_with_no_name_gives_one_warning_that_says_what_to_pass():
+    (warning,) = prepared(sample()).warnings
+    assert warning.code == "policy_unnamed"
+    assert "2 of 3" in warning.message
+    assert "`metadata.source`" in warning.message
+    hit = {"text": "Rule", "source": "WEXLOW_PLAN", "section_ref": "T2"}
+    assert prepared(request_of(chunk("Text"), chunk("Rule", source="policy"), hit)).warnings == []
+
+
+@pytest.mark.parametrize(
+    ("own", "count"),
+    [(7, 7), (0, 0), (7.0, 7), ("7", 7), (None, 2), (-1, 2), (2.5, 2), (True, 2), ("most", 2), ([1], 2)],
+)
+def test_documents_analysed_is_the_request_s_own_count_or_those_with_text(own, count):
+    data = sample(metadata={"documents_analysed": own})
+    data["documents"]["/unread.pdf"] = {"description": "Site Plan"}
+    assert prepared(data).documents_analysed == count
+
+
+def test_whatever_is_left_out_whole_is_named_and_not_counted():
+    files = ["a/plan.pdf", "a/plan.pdf", "b/plan.pdf", "c.pdf"]
+    data = request_of(
+        *(chunk(words(n, 4_000), source_file=name) for n, name in enumerate(files)),
+        chunk(words(3, 4_000), source_file="copy.pdf"),
+        *({"text": words(name, 4_000), "source": name, "section_ref": "1"} for name in ("LTN", "NPPF")),
+        documents={"a/plan.pdf": {"title": "Plan"}, "b/plan.pdf": {"title": "Plan"}},
+    )
+    evidence = prepared(data, estimate_tokens(words(0, 4_000)) * 5 // 2)
+    assert [each.document for each in evidence.extracts] == ["Plan", "LTN"]
+    assert evidence.warnings[0].message.endswith('Left out whole: "Plan", "c.pdf", "copy.pdf", "NPPF".')
+    assert (evidence.documents_analysed, prepared(data).documents_analysed) == (1, 3)
+
+
+def test_positions_and_shown_blocks_share_the_budget():
+    blocks = [{"title": f"Route {n}", "text": words(n, 9_000), "show": True} for n in range(40)]
+    evidence = prepared(request_of(chunk("Text"), positions=words("Ours", 900_000), context=blocks), 5_000)
+    assert 500 < estimate_tokens(evidence.positions) <= 1_000
+    assert estimate_tokens(evidence.positions, *(block.text for block in evidence.context)) < 5_000
+    assert {block.show for block in evidence.context} == {True}
+    assert '"Route 39"' in evidence.warnings[0].message

@@ -4,10 +4,11 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from reviewchain.schemas.evidence import EVIDENCE_TRIMMED, Evidence, Extract
-from reviewchain.schemas.request import Application, ContextBlock, Document, EvidenceChunk, ReviewRequest
+from reviewchain.schemas.evidence import Evidence, Extract
+from reviewchain.schemas.request import ContextBlock, Document, EvidenceChunk, ReviewRequest
 from reviewchain.schemas.request_values import file_name
 from reviewchain.schemas.warning import JobWarning
+from reviewchain.worker.jobs.review import coverage
 from reviewchain.worker.jobs.review.documents import DocumentsByFile, documents_of, relevance_rank
 from reviewchain.worker.jobs.review.trimming import Piece, share_evenly
 from reviewchain.worker.text.tokens import estimate_tokens, shorten
@@ -19,17 +20,18 @@ _FRAME_MARKUP = 182
 _BLOCK_MARKUP = 28
 _LINE_MARKUP = 5
 # Shares of the budget: for documents with no extract; and, when room is short, for the context
-# blocks, and for the application's details and the focus areas.
+# blocks, and for the application's details, the focus areas and the positions.
 _DOCUMENT_SHARE = 0.1
 _CONTEXT_SHARE = 0.2
 _HEADING_SHARE = 0.2
-_LONGEST_LABEL = 100
 
 
 @dataclass(frozen=True)
 class _Sourced:
     extract: Extract
     document: Document | None
+    # Tells apart documents that share a title.
+    origin: tuple[bool, int | str | None]
 
 
 def prepare_evidence(request: ReviewRequest, token_budget: int) -> Evidence:
@@ -38,21 +40,23 @@ def prepare_evidence(request: ReviewRequest, token_budget: int) -> Evidence:
     `token_budget` covers the evidence, not the instructions. Some application evidence is always kept.
     """
     documents = documents_of(request)
-    sourced = _distinct_extracts(request.evidence, DocumentsByFile(documents))
-    application, focus_areas = request.application, request.focus_areas
+    files = DocumentsByFile(documents)
+    sourced = _distinct_extracts(request.evidence, files)
     context = list({(block.title, block.text): block for block in request.context}.values())
-    warnings = []
+    heading, warnings = request, []
 
-    if _tokens(application, focus_areas, sourced, context) > token_budget:
-        texts = [each.extract.text for each in sourced] + [block.text for block in context]
-        application, focus_areas = _fit_heading(application, focus_areas, int(token_budget * _HEADING_SHARE))
-        room = token_budget - _tokens(application, focus_areas, [], [])
+    if _tokens(heading, sourced, context) > token_budget:
+        texts = _texts(heading, sourced, context)
+        heading = _fit_heading(request, int(token_budget * _HEADING_SHARE))
+        room = token_budget - _tokens(heading, [], [])
         context = _fit_context(context, max(int(room * _CONTEXT_SHARE), room - _extract_tokens(sourced)))
-        sourced = _fit_extracts(sourced, token_budget - _tokens(application, focus_areas, [], context))
-        kept = [each.extract.text for each in sourced] + [block.text for block in context]
-        warnings.append(_trimmed_warning(texts, kept, token_budget))
+        sourced = _fit_extracts(sourced, token_budget - _tokens(heading, [], context))
+        dropped = _dropped(request, files, sourced, context)
+        warnings.append(
+            coverage.trimmed_warning(texts, _texts(heading, sourced, context), dropped, token_budget)
+        )
 
-    room = token_budget - _tokens(application, focus_areas, sourced, context)
+    room = token_budget - _tokens(heading, sourced, context)
     listed = _listed(documents, sourced, min(room, int(token_budget * _DOCUMENT_SHARE)))
     if len(listed) < len(documents):
         message = (
@@ -61,8 +65,17 @@ def prepare_evidence(request: ReviewRequest, token_budget: int) -> Evidence:
         )
         warnings.append(JobWarning(code=DOCUMENTS_UNLISTED, message=message))
     extracts = [each.extract for each in sourced]
+    sent = {each.origin for each in sourced if each.extract.document and not each.extract.is_policy}
     return Evidence(
-        application, extracts, documents, listed, context, focus_areas, warnings, request.positions
+        application=heading.application,
+        extracts=extracts,
+        documents=documents,
+        listed_documents=listed,
+        context=context,
+        focus_areas=heading.focus_areas,
+        warnings=[*warnings, *coverage.unnamed_policy_warnings(extracts)],
+        positions=heading.positions,
+        documents_analysed=coverage.documents_analysed(request.metadata, len(sent)),
     )
 
 
@@ -100,13 +113,14 @@ def _sourced(chunk: EvidenceChunk, query: str | None, files: DocumentsByFile) ->
         section=metadata.section_ref,
         query=query,
     )
-    return _Sourced(extract, document)
+    origin = name if is_policy else id(document) if document else path or name
+    return _Sourced(extract, document, (is_policy, origin))
 
 
-def _tokens(
-    application: Application, focus_areas: list[str], sourced: list[_Sourced], context: list[ContextBlock]
-) -> int:
-    heading = estimate_tokens(*vars(application).values(), *focus_areas) + _LINE_MARKUP * len(focus_areas)
+def _tokens(request: ReviewRequest, sourced: list[_Sourced], context: list[ContextBlock]) -> int:
+    """Of the request, only its heading counts: the application's details, focus areas and positions."""
+    heading = estimate_tokens(*vars(request.application).values(), *request.focus_areas, request.positions)
+    heading += _LINE_MARKUP * len(request.focus_areas) + _BLOCK_MARKUP * bool(request.positions)
     blocks = sum(_BLOCK_MARKUP + estimate_tokens(each.title) + estimate_tokens(each.text) for each in context)
     return _FRAME_MARKUP + heading + blocks + _extract_tokens(sourced)
 
@@ -128,27 +142,28 @@ def _line_tokens(document: Document) -> int:
     )
 
 
-def _fit_heading(
-    application: Application, focus_areas: list[str], room: int
-) -> tuple[Application, list[str]]:
-    details = {name: text for name, text in vars(application).items() if text and name != "reference"}
-    texts = [*details.values(), *focus_areas]
-    kept = share_evenly([[Piece(key, text, _LINE_MARKUP)] for key, text in enumerate(texts)], room)
-    fitted = [kept[key].text if key in kept else None for key in range(len(texts))]
-    return (
-        application.model_copy(update=dict(zip(details, fitted, strict=False))),
-        list(filter(None, fitted[len(details) :])),
+def _fit_heading(request: ReviewRequest, room: int) -> ReviewRequest:
+    details = {name: text for name, text in vars(request.application).items() if text and name != "reference"}
+    texts = [*details.values(), *request.focus_areas, request.positions]
+    kept = share_evenly([[Piece(key, text, _LINE_MARKUP)] for key, text in enumerate(texts) if text], room)
+    *fitted, positions = [kept[key].text if key in kept else None for key in range(len(texts))]
+    application = request.application.model_copy(update=dict(zip(details, fitted, strict=False)))
+    focus_areas = list(filter(None, fitted[len(details) :]))
+    return request.model_copy(
+        update={"application": application, "focus_areas": focus_areas, "positions": positions}
     )
 
 
 def _fit_context(context: list[ContextBlock], room: int) -> list[ContextBlock]:
-    titles = [block.title and shorten(block.title, _LONGEST_LABEL) for block in context]
+    titles = [_label(block) for block in context]
     groups = [
         [Piece(key, block.text, _BLOCK_MARKUP + estimate_tokens(titles[key]))]
         for key, block in enumerate(context)
     ]
     kept = share_evenly(groups, room)
-    return [ContextBlock(title=titles[key], text=kept[key].text) for key in sorted(kept)]
+    return [
+        ContextBlock(title=titles[key], text=kept[key].text, show=context[key].show) for key in sorted(kept)
+    ]
 
 
 def _fit_extracts(sourced: list[_Sourced], room: int) -> list[_Sourced]:
@@ -161,18 +176,31 @@ def _fit_extracts(sourced: list[_Sourced], room: int) -> list[_Sourced]:
     groups = [group for pair in zip_longest(application.values(), policy.values()) for group in pair if group]
     kept = share_evenly(groups, room)
     return [
-        _Sourced(replace(sourced[key].extract, text=kept[key].text), sourced[key].document)
+        replace(sourced[key], extract=replace(sourced[key].extract, text=kept[key].text))
         for key in sorted(kept)
     ]
 
 
-def _trimmed_warning(texts: list[str], kept: list[str], token_budget: int) -> JobWarning:
-    shortened = len(set(kept) - set(texts))
-    return JobWarning(
-        code=EVIDENCE_TRIMMED,
-        message=f"The evidence was trimmed to fit the input budget of {token_budget:,} tokens: "
-        f"of {len(texts):,} passages, {len(texts) - len(kept):,} were left out and {shortened:,} shortened.",
-    )
+def _texts(request: ReviewRequest, sourced: list[_Sourced], context: list[ContextBlock]) -> list[str]:
+    texts = [each.extract.text for each in sourced] + [block.text for block in context]
+    return [*texts, request.positions] if request.positions else texts
+
+
+def _dropped(
+    request: ReviewRequest, files: DocumentsByFile, kept: list[_Sourced], context: list[ContextBlock]
+) -> list[str]:
+    """The titles of the documents, policies and context blocks of which no text is sent."""
+    given = [_sourced(chunk, None, files) for chunk in request.evidence]
+    # A text that several documents share is sent once, for all of them.
+    texts, origins = {each.extract.text for each in kept}, {each.origin for each in kept}
+    origins |= {each.origin for each in given if each.extract.text in texts}
+    documents = {each.origin: each.extract.document for each in given if each.origin not in origins}
+    blocks = {_label(block) or "" for block in request.context} - {block.title for block in context}
+    return list(filter(None, [*documents.values(), *sorted(blocks)]))
+
+
+def _label(block: ContextBlock) -> str | None:
+    return block.title and shorten(block.title, coverage.LONGEST_LABEL)
 
 
 def _listed(documents: list[Document], sourced: list[_Sourced], room: int) -> list[Document]:
