@@ -96,7 +96,7 @@ class Drafting(JobLogic):
         return Draft(
             review=review,
             warnings=[*self._evidence.warnings, *warnings],
-            documents_analysed=len(self._evidence.documents),
+            documents_analysed=self._evidence.documents_analysed,
             evidence_chunks_used=len(self._evidence.extracts),
         )
 
