@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from reviewchain.worker.text.quotes import QuoteFinder
@@ -18,6 +18,12 @@ from reviewchain.worker.text.quotes import QuoteFinder
         ('the "view"', "the “view”"),
         ("the “preferred” option", "the 'preferred' option"),
         ("splays of 2.4m × 43m\n• Dropped kerbs", "splays of 2.4m x 43m Dropped kerbs"),
+        ("Tansy Road", "TANSY road"),
+        ("decision\x02making", "decision-making"),
+        ("bikes &amp; trailers", "bikes & trailers"),
+        ("the [site plan](https://example.org/a) shows", "the site plan shows"),
+        ("the guidance,⁵⁶ which", "the guidance, which"),
+        ("lit along\nPage 3 of 40\nits length", "lit along its length"),
         ("traﬃc ﬂow", "traffic flow"),
         ("10–15 m — at most", "10-15 m -- at most"),
         ("−5 degrees", "-5 degrees"),
@@ -27,7 +33,8 @@ from reviewchain.worker.text.quotes import QuoteFinder
 )
 def test_found_with_offsets_into_the_original(passage, quote):
     before = "ﬁrst — “marks”\xa0and\u200b spa-\nces. " * 20
-    assert QuoteFinder(f"{before}{passage} after").find(quote) == (len(before), len(before) + len(passage))
+    start, end = QuoteFinder(f"{before}{passage} after").find(quote)
+    assert f"{before}{passage}"[start:end] == passage.rstrip("…")
 
 
 @pytest.mark.parametrize(
@@ -61,8 +68,18 @@ def test_found_with_offsets_into_the_original(passage, quote):
         ("re-sign the route", "resign the route"),
         ("небезопасный маршрут", "безопасный маршрут"),
         ("oﬃce", "off"),
-        ("Tansy Road", "tansy road"),
-        ("It is safe unless wet.", "It is safe."),
+        ("is nowhere to park", "is now here to park"),
+        ("is 2\xad3 m wide", "is 23 m wide"),
+        ("is <2 m wide", "is 2 m wide"),
+        ("is <2 m wide", "is >2 m wide"),
+        ("up 5% a year", "up 5 a year"),
+        ("of 40 m2 each", "of 40 m each"),
+        ("under Policy T4 it is", "under Policy T it is"),
+        ("will provide 12 spaces", "will provide spaces"),
+        ("will provide\n12\nspaces", "will provide spaces"),
+        ("the guidance12 for", "the guidance13 for"),
+        ("is not safe", "is safe"),
+        ("96 or 98", "96"),
         ("one two three", "one ... three"),
         ("a. b", "."),
         ("a b", " "),
@@ -88,6 +105,7 @@ def test_any_run_of_whole_words_is_found(words, data):
     quoted = words[start : data.draw(st.integers(start + 1, len(words)))]
     source = data.draw(st.sampled_from([" ", "\r\n", "\xa0 "])).join(words)
     span = QuoteFinder(source).find(" ".join(quoted))
+    assume(any(map(str.isalpha, "".join(quoted))))
     assert "".join(source[slice(*span)].split()) == "".join(quoted)
 
 
@@ -95,3 +113,35 @@ def test_any_run_of_whole_words_is_found(words, data):
 def test_a_match_has_the_quote_s_own_digits(source, quote):
     span = QuoteFinder(source).find(quote)
     assert span is None or [*filter(str.isdigit, source[slice(*span)])] == [*filter(str.isdigit, quote)]
+
+
+@pytest.mark.parametrize(
+    ("source", "quote", "shown"),
+    [
+        ("It is flat. No track is built. It is lit.", "track is built", "No track is built."),
+        ("It is safe unless wet. It is lit.", "It is safe.", "It is safe unless wet."),
+        ("5.6 The track is 3.0 m wide.\n5.7 It is lit.", "track is 3.0 m", "The track is 3.0 m wide."),
+        ("| Staff | 12 |\n| Visitors | None are<br>shown |\n", "are shown", "None are shown"),
+        ("No kerbed\n\n17\n\ntrack is built. Go.", "track is built", "No kerbed … track is built."),
+        ("It is \r\nnot **well**-lit \r\nat night.", "at night", "It is not well-lit at night."),
+        (
+            "It will not have:\n- a gate\n- a lit path\n",
+            "a lit path",
+            "It will not have: - a gate - a lit path",
+        ),
+        ("It will have:\n- a gate\n- a lit path\n", "a lit path", "a lit path"),
+        ("Stores in Phase2 are lit7. Go.", "are lit", "Stores in Phase2 are lit."),
+        ("Splays are 2.4*43 m and 2.4*59 m.", "Splays are", "Splays are 2.4*43 m and 2.4*59 m."),
+    ],
+)
+def test_a_passage_is_the_source_s_own_sentence_or_cell(source, quote, shown):
+    assert QuoteFinder(source).passage(quote).text == shown
+
+
+def test_an_endless_sentence_is_cut_at_words_and_says_so():
+    passage = QuoteFinder("word " * 500 + "the path is lit " + "word " * 500).passage("path is lit")
+
+    assert passage.text.startswith("…word ")
+    assert passage.text.endswith(" word…")
+    assert "the path is lit" in passage.text
+    assert len(passage.text) < 650

@@ -1,49 +1,61 @@
-"""Find a quote in its source, ignoring only whitespace, line-end hyphenation and typographic marks.
+"""Find a quote in its source: past markup, footnote marks and page numbers, but no changed word or figure.
 
-The search runs on a skeleton of both texts, with no spaces or dashes, at the speed of `str.find`. Each hit
-is then checked against the original: its dashes, the spaces in its numbers, and where it starts and ends.
+The search runs on the letters of both texts alone, at the speed of `str.find`. Each hit is then checked gap
+by gap: the words must break in the same places, and the same numbers and signs must stand between them.
 """
 
+import html
 import re
 import unicodedata
 from bisect import bisect_right
 from functools import cached_property, lru_cache
 from itertools import accumulate
-from typing import Literal
+from os.path import commonprefix
+from typing import NamedTuple
 
-_SOFT_HYPHEN = "\xad"
-_DASHES = "-‐‑‒–—―−"
+from reviewchain.schemas.summary_request import Language
+from reviewchain.worker.text.passages import PAGE_BREAK, Passage, passage_at
+
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+# Each becomes one character, so that offsets hold.
 _PLAIN_MARKS = {
     **dict.fromkeys("‘’‚‛′ʼ‹›", "'"),
     **dict.fromkeys("“”„‟″«»", '"'),
-    **dict.fromkeys(_DASHES[1:], "-"),
-    **dict.fromkeys("\x85\u2028\u2029", "\n"),
-    **dict.fromkeys("\xa0\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f\u3000", " "),
-    # Bullets, with the two that Word's symbol fonts leave in a PDF's text
-    **dict.fromkeys("•◦▪●\uf0a7\uf0b7", " "),
+    **dict.fromkeys("‐‑‒–—―−", "-"),
+    # What PDFium leaves of a hyphen at the end of a line
+    **dict.fromkeys("\x02\ufffe", "\xad"),
     "×": "x",
-    **dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", ""),
-    **{mark: unicodedata.normalize("NFKC", mark) for mark in "ﬀﬁﬂﬃﬄﬅﬆ…"},
 }
-_ASCII_GAPS = b" \n\r\t\f\v-"
-_GAP_CHARACTERS = _ASCII_GAPS.decode() + _SOFT_HYPHEN
-# How much of the skeleton each ASCII character makes
-_ASCII_LENGTHS = bytes(chr(code) not in _GAP_CHARACTERS for code in range(256))
-_GAP = re.compile(f"[{re.escape(_GAP_CHARACTERS)}]+")
-_LINE_BREAK = r"[ \t]*[\n\r\f]\s*"
-_LETTER = r"(?:[^\W\d_]|[\u0300-\u036f])"
-_HYPHENATION = re.compile(rf"(?<={_LETTER})(?:-{_LINE_BREAK}|{_SOFT_HYPHEN}\s*)(?={_LETTER})")
-# A writer of JSON often swaps double quotation marks for single ones; but 4" is not 4'.
-_ONE_QUOTATION_MARK = bytes.maketrans(b'"', b"'")
-_FEET_OR_INCHES = re.compile(r"""\d\s*(['"])""")
-_SPACE_IN_NUMBER = re.compile(r"(?<=\d)\s+(?=[.,]?\d)|(?<=\d[.,])\s+(?=\d)")
-# Chinese and Japanese do not mark where words end.
-_RUN = r"(?:[^\W_\u3040-\u9fff]|[\u0300-\u036f])+"
+_MARKUP = re.compile(
+    r"</?(?:br|b|i|u|em|strong|span|p|sub|sup|mark) ?/?>|\]\((?:https?:|#)[^()\s]*\)"
+    r"|&(?:[a-z]{2,6}|#\d{2,5});"
+)
+_NOT_LETTER = rf"(?:[^\w\u0300-\u036f]|[\d_{_SUPERSCRIPTS}₀-₉¼-¾])"
+_GAP = re.compile(f"({_NOT_LETTER}+)")
+_ASCII_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
+# A gap that may or may not part two words: "carriage-\nway", "**un**safe"
+_SOFT_GAP = re.compile(r"-\s+|\xad\s*|[*_`\u200b-\u200f\u2060\ufeff]+")
+_FIGURE_OR_SIGN = re.compile(
+    rf"""
+    (?: (?<![\w.)]) \. )? [\d{_SUPERSCRIPTS}₀-₉]+ (?: [.,:/]\d+ )*
+  | (?<=\d) \s* [-\xad] (?=\s*\d) | (?<![\w.\xad-]) - (?=\.?\d)     # 10-15, -5
+  | (?<=\d) \*(?=\d) | (?<=II) \*(?!\*)                            # 2.4*43, Grade II*
+  | (?<=[^\n]) > | [<≤≥±+=≠%£$€¼-¾]
+    """,
+    re.VERBOSE,
+)
+_FEET_OR_INCHES = re.compile(r"""\d(['"])""")
+# Digits stick only to a word in small letters: those of "T4", "NO2" and "m2" are no footnotes.
+_FOOTNOTE = re.compile(
+    rf"(?:(?<=[a-z]{{3}})|(?<=[a-z]{{3}}[.,;:)'\"]))\d{{1,3}}(?![.,]?\w)|(?<![\dm])[{_SUPERSCRIPTS}]+"
+    r"| ?\[\^?\d{1,3}\]|<sup>\d{1,3}</sup>"
+)
+_RUN = r"(?:[^\W_]|[\u0300-\u036f])+"
 _WORD_OR_NUMBER = re.compile(
     rf"""
     (?: (?<![\w.]) [-−–]? \.? (?=\d) )?                     # -5, .5
     {_RUN}
-    (?: (?: [-‐‑{_SOFT_HYPHEN}] (?:{_LINE_BREAK})?          # non-compliant, un-/safe
+    (?: (?: [-‐‑\xad\x02\ufffe] (?:[ \t]*[\n\r\f]\s*)?      # non-compliant, un-/safe
           | ['’]                                            # can't
           | (?<=\d) [.,:/‒–−] (?=\d)                        # 1.5, 9,400, 10–15
           | (?<=\d) (?<!\d{{4}}) [ \xa0\u2009\u202f] (?=\d{{3}}(?!\d))  # 9 400
@@ -52,45 +64,114 @@ _WORD_OR_NUMBER = re.compile(
     re.VERBOSE,
 )
 _NEIGHBOURHOOD = 24
-_BLOCK = 128
+_BLOCK = 256
 # Keeps a source of one repeated character from taking quadratic time.
-_MAX_HITS = 2_000
+_MAX_HITS = 200
 
-_Joint = Literal["dash", "space", "hyphenation"]
+_Span = tuple[int, int]
+
+
+class _Match(NamedTuple):
+    start: int
+    end: int
+    # The footnote marks and page numbers that the quote left out
+    skipped: list[_Span]
 
 
 class QuoteFinder:
     """Looks up any number of quotes in one source."""
 
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, language: Language = "en") -> None:
         self._source = source
+        self._language = language
 
-    def find(self, quote: str) -> tuple[int, int] | None:
+    def find(self, quote: str) -> _Span | None:
         """Where the quote first stands, as `source[start:end]`; None if it is not there.
 
         A match that starts or ends inside a word or a number does not count.
         """
-        wanted = _quote_skeleton(quote)
+        match = self._match(quote)
+        return (match.start, match.end) if match else None
+
+    def passage(self, quote: str) -> Passage | None:
+        """The whole sentence or table cell that holds the quote, so that no "No" or "unless" is cut off."""
+        match = self._match(quote)
+        if match is None:
+            return None
+        passage = passage_at(self._source, match.start, match.end, self._language, match.skipped)
+        # A PDF's text loses its superscripts.
+        return (
+            passage._replace(text=re.sub(r"(?<=[\d ])m2\b", "m²", passage.text)) if "m²" in quote else passage
+        )
+
+    def _match(self, quote: str) -> _Match | None:
+        plain, wanted = _prepared(quote)
         hit = -1
         for _ in range(_MAX_HITS if wanted else 0):
-            hit = self._skeleton.find(wanted, hit + 1)
+            hit = self._letters.find(wanted, hit + 1)
             if hit < 0:
                 break
-            if span := self._confirm(quote, self._offset(hit), self._offset(hit + len(wanted) - 1) + 1):
-                return span
+            if match := self._confirm(plain, hit, len(wanted)):
+                return match
         return None
 
-    def _confirm(self, quote: str, start: int, end: int) -> tuple[int, int] | None:
-        plain = _plain(quote).strip()
-        if plain.startswith("-"):
-            before = self._source[max(0, start - _NEIGHBOURHOOD) : start]
-            start -= len(before) - len(before.rstrip().rstrip(_DASHES))
-        if plain.endswith("-"):
-            after = self._source[end : end + _NEIGHBOURHOOD]
-            end += len(after) - len(after.lstrip().lstrip(_DASHES))
-        if self._splits_word(start) or self._splits_word(end):
+    def _confirm(self, quote: str, hit: int, length: int) -> _Match | None:
+        ours, theirs = _gaps(quote, 0, len(quote), 0), self._gaps_around(hit, length)
+        skipped: list[_Span] = []
+        for place in (ours.keys() | theirs.keys()) - {0, length}:
+            our_gap, their_gap = ours.get(place), theirs.get(place)
+            if not (our_gap and their_gap):
+                gap = quote[slice(*our_gap)] if our_gap else self._plain[slice(*theirs[place])]
+                if not _SOFT_GAP.fullmatch(gap):
+                    return None
+            elif (left_out := self._left_out(quote, our_gap, their_gap)) is None:
+                return None
+            else:
+                skipped += left_out
+        start = self._edge(quote, ours[0], theirs.get(0), leading=True)
+        end = self._edge(quote, ours[length], theirs.get(length), leading=False)
+        if start is None or end is None or self._splits_word(start):
             return None
-        return (start, end) if _reads_the_same(plain, _plain(self._source[start:end])) else None
+        if footnote := _FOOTNOTE.match(self._source, end):
+            skipped.append(footnote.span())
+        elif self._splits_word(end):
+            return None
+        return _Match(start, end, sorted(skipped))
+
+    def _left_out(self, quote: str, ours: _Span, theirs: _Span) -> list[_Span] | None:
+        """What the source's gap must lose to say the same as the quote's. None if no such loss would do."""
+        our_gap, their_gap = quote[slice(*ours)], self._plain[slice(*theirs)]
+        if our_gap == their_gap:
+            return []
+        if {*_FEET_OR_INCHES.findall(our_gap)} ^ {*_FEET_OR_INCHES.findall(their_gap)} == {"'", '"'}:
+            return None
+        wanted, found = [mark for mark, _ in _marks(quote, ours)], _marks(self._plain, theirs)
+        asides = [
+            aside.span()
+            for pattern in (_FOOTNOTE, PAGE_BREAK)
+            for aside in pattern.finditer(self._source, theirs[0], theirs[1] + 1)
+        ]
+        if wanted == [mark for mark, _ in found]:
+            return [] if found else asides
+        kept = [mark for mark, span in found if not any(start < span[1] <= end for start, end in asides)]
+        return asides if wanted == kept else None
+
+    def _edge(self, quote: str, ours: _Span, theirs: _Span | None, *, leading: bool) -> int | None:
+        """How far into the source's gap the quote reaches, with the figures and marks at that end of it."""
+        if theirs is None:
+            return None
+        outwards = -1 if leading else 1
+        wanted = _marks(quote, ours)[::outwards]
+        found = _marks(self._plain, theirs)[::outwards][: len(wanted)]
+        if [mark for mark, _ in found] != [mark for mark, _ in wanted]:
+            return None
+        our_edge = wanted[-1][1][not leading] if wanted else ours[leading]
+        edge = found[-1][1][not leading] if found else theirs[leading]
+        if leading:
+            rests = [quote[ours[0] : our_edge][::-1], self._plain[theirs[0] : edge][::-1]]
+        else:
+            rests = [quote[our_edge : ours[1]], self._plain[edge : theirs[1]]]
+        return edge + outwards * len(commonprefix(rests).rstrip())  # noqa: RUF071 (these are not paths)
 
     def _splits_word(self, position: int) -> bool:
         nearby = _WORD_OR_NUMBER.finditer(
@@ -98,79 +179,72 @@ class QuoteFinder:
         )
         return any(word.start() < position < word.end() for word in nearby)
 
+    def _gaps_around(self, hit: int, length: int) -> dict[int, _Span]:
+        """The source's gaps from the hit's start to its end, by the count of its letters before each."""
+        first = max(bisect_right(self._block_starts, hit - 1) - 1, 0)
+        last = bisect_right(self._block_starts, hit + length)
+        end = min(last * _BLOCK, len(self._plain))
+        gaps = _gaps(self._plain, first * _BLOCK, end, self._block_starts[first] - hit)
+        return {place: gap for place, gap in gaps.items() if 0 <= place <= length}
+
     @cached_property
-    def _skeleton(self) -> str:
-        return _skeleton(self._source)
+    def _plain(self) -> str:
+        return _plain(self._source)
+
+    @cached_property
+    def _letters(self) -> str:
+        return _letters(self._plain)
 
     @cached_property
     def _block_starts(self) -> list[int]:
-        """Where each block of the source begins in the skeleton."""
-        blocks = (self._source[start : start + _BLOCK] for start in range(0, len(self._source), _BLOCK))
-        return [0, *accumulate(len(_skeleton(block)) for block in blocks)]
-
-    def _offset(self, index: int) -> int:
-        """The place in the source of the character at this index of the skeleton."""
-        block = bisect_right(self._block_starts, index) - 1
-        start = block * _BLOCK
-        text = self._source[start : start + _BLOCK]
-        lengths = text.encode().translate(_ASCII_LENGTHS) if text.isascii() else map(_skeleton_length, text)
-        return start + bisect_right(list(accumulate(lengths)), index - self._block_starts[block])
+        """How many letters stand before each block of the source."""
+        blocks = (self._plain[start : start + _BLOCK] for start in range(0, len(self._plain), _BLOCK))
+        return [0, *accumulate(len(_letters(block)) for block in blocks)]
 
 
 def _plain(text: str) -> str:
+    """Of the same length, with markup and page numbers in words blanked, and one style of each mark."""
+    if "<" in text or "&" in text or "](" in text:
+        text = _MARKUP.sub(lambda tag: (html.unescape(tag[0]) * (tag[0][0] == "&")).ljust(len(tag[0])), text)
+    if "Page " in text:
+        text = PAGE_BREAK.sub(lambda page: " " * len(page[0]) if "Page" in page[0] else page[0], text)
     if text.isascii():
-        return text
-    text = unicodedata.normalize("NFD", text)
+        return text.replace("\x02", "\xad")
     # Several times faster than str.translate, which looks up every character of non-ASCII text.
     for mark, plain in _PLAIN_MARKS.items():
-        if mark in text:
-            text = text.replace(mark, plain)
+        text = text.replace(mark, plain)
     return text
 
 
-def _skeleton(text: str) -> str:
+def _letters(text: str) -> str:
+    text = text.encode("utf-8", "replace").translate(None, _ASCII_NOT_LETTERS).decode()
     if text.isascii():
-        return text.encode().translate(_ONE_QUOTATION_MARK, _ASCII_GAPS).decode()
-    encoded = _plain(text).replace(_SOFT_HYPHEN, "").encode("utf-8", "surrogatepass")
-    return encoded.translate(_ONE_QUOTATION_MARK, _ASCII_GAPS).decode("utf-8", "surrogatepass")
-
-
-@lru_cache(maxsize=4096)
-def _skeleton_length(character: str) -> int:
-    return len(_skeleton(character))
+        return text.lower()
+    return unicodedata.normalize("NFKD", _GAP.sub("", text)).casefold().replace("е\u0308", "е")
 
 
 @lru_cache(maxsize=8)
-def _quote_skeleton(quote: str) -> str:
-    """Blank for bare punctuation, which quotes nothing. Cached, as a quote is tried on many sources."""
-    return _skeleton(quote) if any(map(str.isalnum, quote)) else ""
+def _prepared(quote: str) -> tuple[str, str]:
+    """Cached, as a quote is tried on many sources."""
+    plain = _plain(unicodedata.normalize("NFC", quote))
+    return plain, _letters(plain)
 
 
-def _reads_the_same(quote: str, passage: str) -> bool:
-    if quote == passage:
-        return True
-    if _skeleton(quote) != _skeleton(passage):
-        return False
-    if _FEET_OR_INCHES.findall(quote) != _FEET_OR_INCHES.findall(passage):
-        return False
-    ours, theirs = _joints(quote), _joints(passage)
-    return all(
-        ours.get(place) == theirs.get(place) or "hyphenation" in (ours.get(place), theirs.get(place))
-        for place in ours.keys() | theirs.keys()
-    )
+def _gaps(text: str, start: int, end: int, place: int) -> dict[int, _Span]:
+    """What stands between the words, by the count of letters before it. Both ends have one, if empty."""
+    gaps = {place: (start, start)}
+    for index, piece in enumerate(_GAP.split(text[start:end])):
+        if index % 2:
+            gaps[place] = (start, start + len(piece))
+        else:
+            place += len(piece) if piece.isascii() else len(_letters(piece))
+        start += len(piece)
+    gaps.setdefault(place, (end, end))
+    return gaps
 
 
-def _joints(text: str) -> dict[int, _Joint]:
-    """The gaps that carry meaning, by their place in the skeleton."""
-    joints: dict[int, _Joint] = {}
-    removed = 0
-    for gap in _GAP.finditer(text):
-        place = gap.start() - removed
-        removed += len(gap[0])
-        if _HYPHENATION.match(text, gap.start()):
-            joints[place] = "hyphenation"
-        elif "-" in gap[0]:
-            joints[place] = "dash"
-        elif _SPACE_IN_NUMBER.match(text, gap.start()):
-            joints[place] = "space"
-    return joints
+def _marks(text: str, gap: _Span) -> list[tuple[str, _Span]]:
+    return [
+        (unicodedata.normalize("NFKC", mark[0].strip()).replace("\xad", "-"), mark.span())
+        for mark in _FIGURE_OR_SIGN.finditer(text, *gap)
+    ]

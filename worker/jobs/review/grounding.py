@@ -1,6 +1,5 @@
 """Check an assessment's quotes, citations and key documents against the evidence, with no model call."""
 
-import re
 from collections.abc import Sequence
 from functools import cache, cached_property
 
@@ -21,11 +20,6 @@ _POSITIONS: dict[Rating, str] = {
     "amber": "its problems can be resolved by conditions",
     "green": "it is acceptable for cycling",
 }
-# Quotation marks and ellipses around a quote say that it is one; they are not part of it.
-_WRAPPING = re.compile(r"""\A["“«'‘]?(?:\.\.\.|…)?|(?:\.\.\.|…)?["”»'’]?\Z""")
-_LINE_END_HYPHEN = re.compile(r"(?<=[^\W\d])-[ \t]*\n\s*")
-# PDF converters write bold type this way. A single star can carry meaning: "Grade II*".
-_BOLD = "**"
 _LONGEST_NAMED_QUOTE = 200
 
 
@@ -97,15 +91,12 @@ class _Passages:
     def _finders(self) -> list[tuple[Extract, QuoteFinder]]:
         extracts = sorted(self._evidence.extracts, key=lambda extract: extract.is_policy)
         extracts += [Extract(block.text, False, document=block.title) for block in self._evidence.context]
-        return [(extract, QuoteFinder(extract.text.replace(_BOLD, ""))) for extract in extracts]
+        return [(extract, QuoteFinder(extract.text)) for extract in extracts]
 
     def verify(self, quote: str) -> Quote | None:
-        quote = quote.replace(_BOLD, "")
-        for wording in dict.fromkeys([quote, _WRAPPING.sub("", quote.strip())]):
-            for extract, finder in self._finders:
-                if finder.find(wording):
-                    text = " ".join(_LINE_END_HYPHEN.sub("-", wording).split())
-                    return Quote(text=text, document=extract.document, pages=extract.pages)
+        for extract, finder in self._finders:
+            if passage := finder.passage(quote):
+                return Quote(text=passage.text, document=extract.document, pages=extract.pages)
         return None
 
 

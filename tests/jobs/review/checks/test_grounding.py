@@ -50,9 +50,13 @@ def test_quotes_get_their_source_or_are_dropped():
         ]
     )
     assert review.aspects[0].quotes == [
-        Quote(text="lit stores. Two spaces", document="Transport Assessment", pages="14"),
-        Quote(text="9,400 vehicles a day", document="Transport Assessment", pages="17,18"),
-        Quote(text="revision C", document="Drawings submitted but not readable as text"),
+        Quote(
+            text=" ".join(sample()["evidence"][0]["text"].split()),
+            document="Transport Assessment",
+            pages="14",
+        ),
+        Quote(text=sample()["evidence"][1]["text"], document="Transport Assessment", pages="17,18"),
+        Quote(text="Proposed Site Plan, revision C", document="Drawings submitted but not readable as text"),
     ]
     assert [(each.code, "98 cycle" in each.message) for each in warnings] == [("quote_not_found", True)]
 
@@ -60,7 +64,9 @@ def test_quotes_get_their_source_or_are_dropped():
 def test_bold_type_is_not_part_of_a_quote_but_a_single_star_is():
     evidence = [{"text": "The **primary access** passes a Grade II* listed bridge."}]
     review, _ = grounded(quotes=["The primary access passes", "a Grade II listed bridge"], evidence=evidence)
-    assert [quote.text for quote in review.aspects[0].quotes] == ["The primary access passes"]
+    assert [quote.text for quote in review.aspects[0].quotes] == [
+        "The primary access passes a Grade II* listed bridge."
+    ]
 
 
 def test_a_quote_cannot_join_two_extracts():
