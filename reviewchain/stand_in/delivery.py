@@ -3,6 +3,7 @@
 import asyncio
 import json
 import math
+import re
 import threading
 import time
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ from reviewchain.worker.text.tokens import tokens_in
 
 _PING_SECONDS = 0.1
 _HOLD_POLL_SECONDS = 0.01
+_EVENT_NAME = re.compile(r"^event: .*\n", re.MULTILINE)
 _PHRASES = {status.value: status.phrase for status in HTTPStatus}
 
 
@@ -45,18 +47,24 @@ class Holds:
 class Delivery:
     """The record is updated before the last bytes go, so a client that has its reply sees it ended."""
 
-    def __init__(self, connection: HTTP1Connection, request: Request, holds: Holds) -> None:
+    def __init__(self, connection: HTTP1Connection, request: Request, reply: Reply, holds: Holds) -> None:
         self._connection = connection
+        self._reply = reply
         self._request = request
         self._holds = holds
         self._characters = 0
+
+    def raw(self, body: bytes) -> None:
+        self._start(self._reply.status, {"content-length": str(len(body))})
+        self._end(body, finished=True)
 
     def error(self, reply: Reply) -> None:
         headers = {} if reply.retry_after is None else {"retry-after": str(reply.retry_after)}
         self._json(reply.status, reply.error_body(), headers)
 
-    async def whole(self, reply: Reply, message: Message, seconds: float) -> None:
+    async def whole(self, message: Message, seconds: float) -> None:
         """Without a stream, a fault can only be silence, an error or a cut connection."""
+        reply = self._reply
         await asyncio.sleep(seconds)
         await self._holds.wait(reply.hold)
         if reply.fault in ("no_answer", "stalled", "endless"):
@@ -69,12 +77,13 @@ class Delivery:
             self._request.output_tokens = message.output_tokens
             self._json(200, message.whole(), {})
 
-    async def stream(self, reply: Reply, message: Message, seconds: float, delta_chars: int) -> None:
+    async def stream(self, message: Message, seconds: float, delta_chars: int) -> None:
+        reply = self._reply
         if reply.fault == "no_answer":
             await _for_ever()
         self._start(200, {"content-type": "text/event-stream; charset=utf-8", "cache-control": "no-cache"})
         if reply.fault == "empty_stream":
-            self._end("", finished=False)
+            self._end(b"", finished=False)
             return
         await self._write(message.opening())
         deltas = message.deltas(delta_chars)
@@ -85,9 +94,12 @@ class Delivery:
         if reply.fault:
             await self._break_off(reply)
             return
+        if reply.quirk == "starts_over":
+            await self._write(message.opening())
+            deltas, half = message.deltas(delta_chars), 0
         await self._pace(deltas, count - half, seconds / 2)
         self._request.output_tokens = message.output_tokens
-        self._end(message.closing(), finished=True)
+        self._end(self._encoded(message.closing(reply.quirk)), finished=True)
 
     async def _pace(self, deltas: Iterator[Delta], count: int, seconds: float) -> None:
         # Slow replies go in fewer, larger writes, so that a thousand of them stay cheap.
@@ -112,29 +124,34 @@ class Delivery:
             case "dropped":
                 self._cut()
             case "stream_error":
-                self._end(event("error", **reply.error_body()), finished=False)
+                self._end(self._encoded(event("error", **reply.error_body())), finished=False)
             case _:
-                self._end("", finished=False)
+                self._end(b"", finished=False)
 
     def _json(self, status: int, body: dict[str, Any], headers: dict[str, str]) -> None:
         text = json.dumps(body)
         self._start(status, {"content-type": "application/json", "content-length": str(len(text)), **headers})
-        self._end(text, finished=True)
+        self._end(text.encode(), finished=True)
 
     def _start(self, status: int, headers: dict[str, str]) -> None:
         self._request.status = status
         start_line = ResponseStartLine("HTTP/1.1", status, _PHRASES.get(status, "Error"))
-        self._connection.write_headers(start_line, HTTPHeaders(headers))
+        self._connection.write_headers(
+            start_line, HTTPHeaders({"request-id": self._request.id, **headers, **self._reply.headers})
+        )
 
     async def _write(self, text: str) -> None:
         if text:
-            await self._connection.write(text.encode())
+            await self._connection.write(self._encoded(text))
 
-    def _end(self, text: str, *, finished: bool) -> None:
+    def _encoded(self, events: str) -> bytes:
+        return (_EVENT_NAME.sub("", events) if self._reply.quirk == "no_event_names" else events).encode()
+
+    def _end(self, last: bytes, *, finished: bool) -> None:
         self._request.finished = finished
         self._request.ended_at = time.time()
-        if text:
-            self._connection.write(text.encode())
+        if last:
+            self._connection.write(last)
         self._connection.finish()
 
     def _cut(self) -> None:

@@ -3,12 +3,12 @@
 import json
 import math
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 from reviewchain.schemas.usage import STAND_IN_MODEL
-from reviewchain.stand_in.reply import Reply
+from reviewchain.stand_in.reply import Quirk, Reply
 from reviewchain.worker.text.tokens import BYTES_PER_TOKEN, tokens_in
 
 _SIGNATURE = "stand-in"
@@ -30,6 +30,9 @@ class Message:
     stop_reason: str
     input_usage: dict[str, int]
     output_tokens: int
+    stop_details: Mapping[str, str | None] | None
+    # As Ollama does, only the last event owns up to a count that differs from the prompt's.
+    last_input_usage: dict[str, int]
     id: str = field(default_factory=lambda: f"msg_{uuid.uuid4().hex}")
 
     @classmethod
@@ -48,6 +51,10 @@ class Message:
             output_tokens=tokens_in(min(wanted, room))
             if reply.output_tokens is None
             else reply.output_tokens,
+            stop_details=reply.stop_details,
+            last_input_usage=input_usage
+            if reply.input_tokens is None
+            else {"input_tokens": reply.input_tokens},
         )
 
     def whole(self) -> dict[str, Any]:
@@ -57,14 +64,14 @@ class Message:
             "role": "assistant",
             "model": self.model,
             "content": [_block(kind, content) for kind, content in self.blocks.items()],
-            "stop_reason": self.stop_reason,
-            "stop_sequence": None,
-            "usage": {**self.input_usage, "output_tokens": self.output_tokens},
+            **self._stop(),
+            "usage": {**self.last_input_usage, "output_tokens": self.output_tokens},
         }
 
     def opening(self) -> str:
-        usage = {**self.input_usage, "output_tokens": 1}
-        start: dict[str, Any] = {"content": [], "stop_reason": None, "usage": usage}
+        counts_input = any(self.last_input_usage.values())
+        usage = {**(self.input_usage if counts_input else self.last_input_usage), "output_tokens": 1}
+        start: dict[str, Any] = {"content": [], "stop_reason": None, "stop_details": None, "usage": usage}
         return event("message_start", message=self.whole() | start) + event("ping")
 
     def delta_count(self, size: int) -> int:
@@ -84,9 +91,14 @@ class Message:
             signed = event("content_block_delta", index=index, delta=signature) if kind == "thinking" else ""
             yield signed + event("content_block_stop", index=index), 0
 
-    def closing(self) -> str:
-        stop = {"stop_reason": self.stop_reason, "stop_sequence": None}
-        return event("message_delta", delta=stop, usage=self.whole()["usage"]) + event("message_stop")
+    def closing(self, quirk: Quirk | None) -> str:
+        last = event("message_delta", delta=self._stop(), usage=self.whole()["usage"])
+        stop = "" if quirk == "no_message_stop" else event("message_stop")
+        return last + stop + ("event: data\ndata: [DONE]\n\n" if quirk == "done_marker" else "")
+
+    def _stop(self) -> dict[str, Any]:
+        details = dict(self.stop_details) if self.stop_details else None
+        return {"stop_reason": self.stop_reason, "stop_sequence": None, "stop_details": details}
 
 
 def _block(kind: str, content: str) -> dict[str, str]:

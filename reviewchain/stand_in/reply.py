@@ -1,10 +1,13 @@
 """What the stand-in answers to one request: a message, or a fault."""
 
 import threading
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
 Fault = Literal["no_answer", "stalled", "endless", "dropped", "ended_early", "empty_stream", "stream_error"]
+# Ways in which gateways deliver a whole reply
+Quirk = Literal["no_message_stop", "no_event_names", "done_marker", "starts_over", "not_streamed"]
 
 ERROR_TYPES = {
     400: "invalid_request_error",
@@ -21,7 +24,7 @@ ERROR_TYPES = {
 
 @dataclass(frozen=True)
 class Reply:
-    """`text=None` is the step's normal content, and `output_tokens` overrides the reported count.
+    """`text=None` is the step's normal content. `input_tokens` and `output_tokens` override the counts.
 
     `seconds` overrides the server's pace. With `hold`, the second half waits until that event is set.
     The constructors below fill the remaining fields.
@@ -43,6 +46,18 @@ class Reply:
     error_code: str | None = None
     error_message: str = "A fault scripted on the stand-in"
 
+    input_tokens: int | None = None
+    stop_details: Mapping[str, str | None] | None = None
+    quirk: Quirk | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)
+    raw_body: bytes | None = None
+
+    @classmethod
+    def raw(cls, body: str | bytes, *, status: int = 200, content_type: str = "application/json") -> Self:
+        """Exactly this answer, such as a proxy's web page."""
+        raw_body = body.encode() if isinstance(body, str) else body
+        return cls(status=status, headers={"content-type": content_type}, raw_body=raw_body)
+
     @classmethod
     def http_error(
         cls,
@@ -51,6 +66,7 @@ class Reply:
         retry_after: float | str | None = None,
         error_code: str | None = None,
         message: str = error_message,
+        headers: Mapping[str, str] | None = None,
     ) -> Self:
         default_type = "api_error" if status >= 500 else "invalid_request_error"
         return cls(
@@ -59,12 +75,18 @@ class Reply:
             error_type=ERROR_TYPES.get(status, default_type),
             error_code=error_code,
             error_message=message,
+            headers=headers or {},
         )
 
     @classmethod
     def spend_limit(cls) -> Self:
         """The 429 that must not be retried."""
         return cls.http_error(429, error_code="enforced_spend_limit_reached", message="Spend limit reached")
+
+    @classmethod
+    def out_of_credit(cls) -> Self:
+        """A 400, told from others only by its words."""
+        return cls.http_error(400, message="Your credit balance is too low to access the Anthropic API.")
 
     @classmethod
     def no_answer(cls) -> Self:
@@ -88,7 +110,7 @@ class Reply:
 
     @classmethod
     def ended_early(cls) -> Self:
-        """The HTTP response ends cleanly in mid-stream, with no `message_stop`."""
+        """The HTTP response ends cleanly in mid-stream, with no stop reason."""
         return cls(fault="ended_early")
 
     @classmethod
@@ -106,8 +128,9 @@ class Reply:
         return cls(stop_reason="max_tokens", fraction=fraction)
 
     @classmethod
-    def refusal(cls) -> Self:
-        return cls(text="I can't help with that.", stop_reason="refusal")
+    def refusal(cls, category: str | None = None, explanation: str | None = None) -> Self:
+        details = {"type": "refusal", "category": category, "explanation": explanation}
+        return cls(text="I can't help with that.", stop_reason="refusal", stop_details=details)
 
     def error_body(self) -> dict[str, Any]:
         error: dict[str, Any] = {"type": self.error_type, "message": self.error_message}

@@ -2,6 +2,7 @@
 
 import threading
 import time
+import uuid
 from collections import deque
 from dataclasses import dataclass, field
 from typing import Any
@@ -30,6 +31,8 @@ class Request:
     status: int | None = None
     input_tokens: int = 0
     output_tokens: int = 0
+    # Sent back as `request-id`
+    id: str = field(default_factory=lambda: f"req_{uuid.uuid4().hex[:24]}")
 
 
 class RequestLog:

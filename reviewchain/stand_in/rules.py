@@ -1,10 +1,11 @@
 """What the real Messages API refuses, as far as its documentation says."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from reviewchain.stand_in.reply import Reply
+from reviewchain.worker.claude.models import plain_name
 
 MAX_OPTIONAL_PROPERTIES = 24
 MAX_UNION_PROPERTIES = 16
@@ -15,19 +16,17 @@ _UNSUPPORTED_KEYWORDS = (
     *("multipleOf", "maxItems", "oneOf"),
 )
 _OLDER_THINKING = ("adaptive", "disabled", "enabled")
+# A pattern of the model's name -> the types of thinking that it takes
 _THINKING_TYPES = {
-    "claude-sonnet-5-5": ("adaptive", "between_tools"),
-    "claude-sonnet-5": ("adaptive", "disabled"),
-    "claude-haiku-5-5": ("adaptive", "disabled"),
-    "claude-sonnet-5-6": ("adaptive",),
-    "claude-opus-5-5": ("adaptive",),
+    r"claude-sonnet-5-5": ("adaptive", "between_tools"),
+    r"claude-(sonnet-5|opus-5|haiku-5-5)": ("adaptive", "disabled"),
+    r"claude-(sonnet-5-6|opus-5-5|opus-5-6|fable.*|mythos.*)": ("adaptive",),
 }
+_EFFORTS = ("low", "medium", "high", "xhigh", "max")
 
 
-def rejection(headers: Mapping[str, str], body: dict[str, Any]) -> Reply | None:
+def rejection(body: dict[str, Any]) -> Reply | None:
     """The error that the real API would answer, if any."""
-    if not (headers.get("x-api-key") or headers.get("authorization")):
-        return Reply.http_error(401, message="x-api-key header is required")
     try:
         problem = next(_body_problems(body), None)
     except (AttributeError, KeyError, TypeError, RecursionError):
@@ -55,8 +54,9 @@ def _body_problems(body: dict[str, Any]) -> Iterator[str]:
     if (body.get("tool_choice") or {}).get("type") in ("any", "tool"):
         yield "tool_choice: a forced tool choice is not supported"
     yield from _prompt_problems(body)
-    yield from _thinking_problems(body["model"], body.get("thinking"))
-    if output_format := (body.get("output_config") or {}).get("format"):
+    output_config = body.get("output_config") or {}
+    yield from _thinking_problems(body["model"], body.get("thinking"), output_config.get("effort"))
+    if output_format := output_config.get("format"):
         for problem in schema_problems(output_format["schema"]):
             yield f"output_config.format.schema: {problem}"
 
@@ -71,14 +71,18 @@ def _prompt_problems(body: dict[str, Any]) -> Iterator[str]:
         yield f"A maximum of {MAX_CACHE_MARKS} blocks with cache_control may be provided"
 
 
-def _thinking_problems(model: str, thinking: dict[str, Any] | None) -> Iterator[str]:
-    family = re.sub(r"-(\d{8}|latest)$", "", model)
+def _thinking_problems(model: str, thinking: dict[str, Any] | None, effort: str | None) -> Iterator[str]:
+    if effort not in (None, *_EFFORTS):
+        yield f"output_config.effort: Input should be one of {', '.join(_EFFORTS)}"
     if not thinking:
         return
     if "budget_tokens" in thinking:
         yield "thinking.budget_tokens: not supported"
-    if thinking["type"] not in _THINKING_TYPES.get(family, _OLDER_THINKING):
+    known = (types for pattern, types in _THINKING_TYPES.items() if re.fullmatch(pattern, plain_name(model)))
+    if thinking["type"] not in next(known, _OLDER_THINKING):
         yield f"thinking.type: {thinking['type']!r} is not supported for {model}"
+    if thinking["type"] != "adaptive" and effort in ("xhigh", "max"):
+        yield f"thinking.type: thinking cannot be turned off at effort {effort}"
 
 
 def schema_problems(schema: dict[str, Any]) -> list[str]:

@@ -17,6 +17,7 @@ from tornado.netutil import bind_sockets
 
 from reviewchain.stand_in.content import normal_text
 from reviewchain.stand_in.delivery import Delivery, Holds
+from reviewchain.stand_in.gate import Gate
 from reviewchain.stand_in.message import Message
 from reviewchain.stand_in.reply import Reply
 from reviewchain.stand_in.request import Request, RequestLog
@@ -27,11 +28,12 @@ _BACKLOG = 4096
 
 
 class StandIn:
-    """Point `ANTHROPIC_BASE_URL` at `url`; any API key will do.
+    """Point `ANTHROPIC_BASE_URL` at `url`; any API key will do unless `api_key` names one.
 
     A request that the real API would refuse is refused. Any other gets its scripted reply, else what
     `chaos` returns for it, else the normal one. `chaos` runs on the server's thread and must not block.
-    `seconds_per_reply`, `delta_chars` and `chaos` may be changed at any time.
+    Above `requests_per_second` it answers 429, with a true `retry-after`. Every keyword argument is also
+    an attribute, which may be changed at any time.
     """
 
     def __init__(
@@ -43,6 +45,8 @@ class StandIn:
         delta_chars: int = 20,
         chaos: Callable[[Request], Reply | None] | None = None,
         keep_bodies: bool = True,
+        api_key: str | None = None,
+        requests_per_second: float | None = None,
     ) -> None:
         self.host = host
         self.port = port
@@ -50,6 +54,8 @@ class StandIn:
         self.delta_chars = delta_chars
         self.chaos = chaos
         self.keep_bodies = keep_bodies
+        self.api_key = api_key
+        self.requests_per_second = requests_per_second
         self._lock = threading.Lock()
         self._open: dict[asyncio.Task[None], Request] = {}
         self._running: tuple[threading.Thread, asyncio.AbstractEventLoop, asyncio.Event] | None = None
@@ -99,9 +105,14 @@ class StandIn:
         with self._lock:
             self._scripts.setdefault((step, job), deque()).extend(replies)
 
+    def fail_for(self, seconds: float, reply: Reply | None = None) -> None:
+        """From now and for so long, every request gets `reply`, a 503 by default. 0 ends an outage."""
+        self._gate.close_for(seconds, reply or Reply.http_error(503))
+
     def reset(self) -> None:
-        """Forget the scripts, the requests and the prompt cache. The pace and `chaos` stay."""
+        """Forget the scripts, any outage, the requests and the prompt cache. The attributes stay."""
         with self._lock:
+            self._gate = Gate()
             self._scripts: dict[tuple[str | None, str | None], deque[Reply]] = {}
             self._log = RequestLog()
             self._cache = PromptCache()
@@ -128,10 +139,13 @@ class StandIn:
         body = _json_object(http.body)
         request = Request(headers.get("x-reviewchain-job"), headers.get("x-reviewchain-step"), headers, body)
         if (http.method, http.path) == ("POST", "/v1/messages"):
-            reply = rejection(headers, body) or self._choose_reply(request)
+            turned_away = self._gate.refusal(headers, self.api_key, self.requests_per_second)
+            reply = turned_away or rejection(body) or self._choose_reply(request)
         else:
             reply = Reply.http_error(404, message="The stand-in serves only POST /v1/messages")
-        task = asyncio.create_task(self._answer(Delivery(connection, request, self._holds), request, reply))
+        task = asyncio.create_task(
+            self._answer(Delivery(connection, request, reply, self._holds), request, reply)
+        )
 
         def on_close() -> None:
             _mark_disconnected(request)
@@ -161,6 +175,9 @@ class StandIn:
         return (self.chaos and self.chaos(request)) or Reply()
 
     async def _answer(self, delivery: Delivery, request: Request, reply: Reply) -> None:
+        if reply.raw_body is not None:
+            delivery.raw(reply.raw_body)
+            return
         if reply.status != 200:
             delivery.error(reply)
             return
@@ -169,15 +186,15 @@ class StandIn:
         except (OSError, ValueError, LookupError) as error:
             delivery.error(Reply.http_error(500, message=f"The stand-in cannot write its reply: {error!r}"))
             return
-        streamed = request.body.get("stream")
+        streamed = request.body.get("stream") and reply.quirk != "not_streamed"
         if not self.keep_bodies:
             request.body = {}
         seconds = self.seconds_per_reply if reply.seconds is None else reply.seconds
         try:
             if streamed:
-                await delivery.stream(reply, message, seconds, max(1, self.delta_chars))
+                await delivery.stream(message, seconds, max(1, self.delta_chars))
             else:
-                await delivery.whole(reply, message, seconds)
+                await delivery.whole(message, seconds)
         except StreamClosedError:
             _mark_disconnected(request)
 
@@ -185,7 +202,11 @@ class StandIn:
         text = reply.text
         if text is None:
             prompt = "\n".join(block.get("text", "") for block in prompt_blocks(request.body))
-            text = normal_text(request.step, prompt)
+            # The doctor's call carries the structure's schema, to see that the reply follows it.
+            follows_schema = "<schema>" in prompt or "format" in (request.body.get("output_config") or {})
+            text = normal_text(
+                "structure" if request.step == "doctor" and follows_schema else request.step, prompt
+            )
         usage = self._cache.input_usage(request.body)
         request.input_tokens = sum(usage.values())
         return Message.of(reply, text, request.body["max_tokens"], usage)
