@@ -80,7 +80,15 @@ def _articles() -> list[Example]:
 
 def _replies(example: Path) -> dict[str, str]:
     paths = {step: example.parent / "replies" / example.stem / name for step, name in _REPLY_FILES.items()}
-    return {step: path.read_text(encoding="utf-8") for step, path in paths.items() if path.is_file()}
+    return {step: _as_sent(path) for step, path in paths.items() if path.is_file()}
+
+
+def _as_sent(path: Path) -> str:
+    """The files are indented for their readers. The API writes JSON on one line, in fewer tokens."""
+    text = path.read_text(encoding="utf-8")
+    if path.suffix != ".json":
+        return text
+    return json.dumps(json.loads(text), ensure_ascii=False, separators=(",", ":"))
 
 
 def _passages(texts: Iterable[str]) -> list[str]:

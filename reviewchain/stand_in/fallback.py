@@ -11,7 +11,8 @@ _SECTION = re.compile(r'<aspect name="([^"]+)">(.*?)</aspect>', re.DOTALL)
 
 def fallback_report(application: Mapping[str, Any], structure: Mapping[str, Any], report: str) -> str:
     """All eight parts of the report, as a model would write them."""
-    prose = {name: text.strip() for name, text in _SECTION.findall(report)}
+    # Two paragraphs an aspect keep the whole within the tokens that are set aside for a fallback.
+    prose = {name: "\n\n".join(text.strip().split("\n\n")[:2]) for name, text in _SECTION.findall(report)}
     aspects = structure["aspects"]
     facts = (
         f"- **{name.replace('_', ' ').title()}:** {value}" for name, value in application.items() if value

@@ -97,7 +97,7 @@ def test_a_timeout_is_retried_exactly_once_in_each_step(stack):
 
 def test_a_correction_names_the_errors_even_after_a_fault_of_its_own(stack, review_id):
     bad = json.loads(example_reply("structure.json")) | {"overall_rating": "amber/red"}
-    stack.stand_in.script("structure", Reply(json.dumps(bad)), BROKEN, job=review_id)
+    stack.stand_in.script("structure", Reply(json.dumps(bad), output_tokens=4_000), BROKEN, job=review_id)
 
     status = stack.review(review_id)
 

@@ -30,7 +30,7 @@ def test_an_example_review_gets_its_own_replies(client, colour):
     structure, report, fallback = (
         text_of(client, s, prompt=prompt) for s in ("structure", "report", "fallback")
     )
-    assert structure == saved("reviews", "replies", colour, "structure.json")
+    assert json.loads(structure) == json.loads(saved("reviews", "replies", colour, "structure.json"))
     assert report == saved("reviews", "replies", colour, "report.md")
     assert len(re.findall(r"^##? ", fallback, re.MULTILINE)) == 8
     assert f"**Overall Rating:** {colour.upper()}" in fallback
@@ -43,7 +43,8 @@ def test_an_example_review_gets_its_own_replies(client, colour):
 def test_an_example_article_gets_its_own_replies(client, language, step):
     article = saved("summaries", f"{language}.md")
     prompt = summary_prompt(Source(article, article, language, language)).evidence
-    assert text_of(client, step, prompt=prompt) == saved("summaries", "replies", language, f"{step}.json")
+    expected = saved("summaries", "replies", language, f"{step}.json")
+    assert json.loads(text_of(client, step, prompt=prompt)) == json.loads(expected)
 
 
 def test_an_example_s_reference_or_evidence_alone_is_not_enough(client):
