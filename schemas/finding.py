@@ -19,6 +19,11 @@ class Finding(BaseModel):
     message: str
     accepted: bool = False
 
+    @property
+    def key(self) -> tuple[str, str, str]:
+        """An acceptance holds while this is unchanged."""
+        return self.kind, self.where, self.text
+
 
 @dataclass(frozen=True)
 class Source:

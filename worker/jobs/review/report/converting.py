@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from reviewchain.worker.jobs.review.report.escaping import showable
@@ -11,9 +12,13 @@ _MARKDOWN = MarkdownIt("commonmark", {"html": False, "xhtmlOut": False}).enable(
 _EMPHASIS = frozenset({"em_open", "em_close", "strong_open", "strong_close"})
 
 
+def tokens_of(markdown: str) -> list[Token]:
+    return _MARKDOWN.parse(markdown)
+
+
 def parse(markdown: str) -> SyntaxTreeNode:
     """The tree of `markdown`, without its emphasis, which can nest deeply enough to overflow the stack."""
-    tokens = _MARKDOWN.parse(markdown)
+    tokens = tokens_of(markdown)
     for token in tokens:
         if token.children:
             token.children = [child for child in token.children if child.type not in _EMPHASIS]

@@ -1,0 +1,1 @@
+"""The report as a Word file. Importing the modules here needs the `documents` extra."""
