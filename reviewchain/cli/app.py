@@ -71,6 +71,7 @@ def _reviewchain(
 app.command()(local.run)
 app.command()(reports.render)
 app.command()(reports.check)
+app.command()(reports.accept)
 app.command()(up.up)
 app.command()(jobs.submit)
 app.command()(jobs.status)

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from reviewchain.cli.options import AsJson, Format, JobId, RequestFiles, State
+from reviewchain.cli.options import AsJson, Format, JobId, OutFile, RequestFiles, State
 from reviewchain.cli.output import BAD_INPUT, FAILED, complain, emit, emit_json, note, say
 from reviewchain.schemas.errors import JobError
 
@@ -97,26 +97,19 @@ def show(
         Format | None,
         typer.Option(case_sensitive=False, help="[default: markdown for a review, text for a summary]"),
     ] = None,
+    out: OutFile = None,
     state: State = None,
     as_json: AsJson = False,
 ) -> None:
     """Print a result, rendered again from stored data."""
-    from reviewchain.cli.review_files import checked_renderer
+    from reviewchain.cli.formats import chosen_format, deliver
+    from reviewchain.cli.showing import shown
     from reviewchain.cli.state import connected
-    from reviewchain.local.private_stack import private_settings
-    from reviewchain.schemas.review import ReviewResult
-    from reviewchain.worker.jobs.summary.card import summary_card
 
+    format = chosen_format("json" if as_json else format, out)
     with connected(state) as client:
-        result = client.result(job_id)
-    if as_json or format == "json":
-        emit_json(result)
-    elif isinstance(result, ReviewResult):
-        emit(checked_renderer(private_settings(calls_api=False)).render(result, format or "markdown"))
-    elif format in (None, "text"):
-        emit(summary_card(result))
-    else:
-        raise typer.BadParameter(f"{job_id} is a summary, whose formats are json and text.")
+        content = shown(client, job_id, format)
+    deliver(content, out)
 
 
 def cancel(

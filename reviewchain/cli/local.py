@@ -26,7 +26,7 @@ def run(
 ) -> None:
     """Review applications on this machine, from start to finish.
 
-    Starts a private Redis and worker, writes review.json, review.md and review.html, and stops them. Run
+    Starts a private Redis and worker, writes the review, a Word file and check.html, and stops them. Run
     again, it resumes an interrupted review, replays a failed one and makes no call for a completed one.
     """
     from reviewchain.cli.review_run import ReviewRun, RunOptions

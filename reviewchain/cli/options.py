@@ -5,13 +5,17 @@ from typing import Annotated, Literal
 
 import typer
 
-Format = Literal["json", "markdown", "html", "text"]
+Format = Literal["json", "markdown", "html", "text", "docx", "pdf", "check"]
 
 RequestFiles = Annotated[
     list[str], typer.Argument(metavar="FILE", help="Review requests, as JSON. - is standard input.")
 ]
 JobId = Annotated[str, typer.Argument(metavar="ID", help="A review's or a summary's id.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+OutFile = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Write here, in the format of its ending, such as .docx or .pdf."),
+]
 State = Annotated[
     Path | None,
     typer.Option(metavar="DIR", help="Look in what `run` or `summarize` left in DIR, not at REDIS_URL."),

@@ -4,11 +4,16 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
+from reviewchain.cli.findings import open_findings, what_to_do
+from reviewchain.cli.output import say
 from reviewchain.cli.tables import dollars, print_table
+from reviewchain.schemas.finding import Finding
 from reviewchain.schemas.job import Failure, Status
 from reviewchain.schemas.review import ReviewResult
 from reviewchain.schemas.status import JobStatus
 from reviewchain.schemas.warning import JobWarning
+
+_WARNINGS_SHOWN = 5
 
 
 class Outcome(BaseModel):
@@ -24,6 +29,7 @@ class Outcome(BaseModel):
     cost_usd: float | None
     error: Failure | None
     warnings: list[JobWarning]
+    findings: list[Finding] = []
     files: list[str] = []
 
     @classmethod
@@ -41,6 +47,7 @@ class Outcome(BaseModel):
             cost_usd=job.usage.cost_usd,
             error=job.error,
             warnings=result.metadata.generation.warnings if result else [],
+            findings=result.review.findings if result else [],
         )
 
 
@@ -57,3 +64,13 @@ def print_outcomes(outcomes: Sequence[Outcome]) -> None:
         for outcome in outcomes
     ]
     print_table(("Review", "Application", "Rating", "Mode", "Tokens", "Cost"), rows, spare=["Application"])
+    for outcome in outcomes:
+        if lines := open_findings(outcome.review_id, dict(enumerate(outcome.findings, 1))):
+            say("\n".join(["", lines, *map(what_to_do, outcome.files[:1])]))
+
+
+def warnings_of(outcome: Outcome) -> str:
+    lines = [warning.message for warning in outcome.warnings[:_WARNINGS_SHOWN]]
+    if rest := outcome.warnings[_WARNINGS_SHOWN:]:
+        lines.append(f"… and {len(rest)} more, at the end of check.html.")
+    return "\n  ".join([f"{outcome.review_id}:", *lines])

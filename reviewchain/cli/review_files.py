@@ -1,10 +1,10 @@
-"""review.json, and the reports that are rendered from it."""
+"""Reading a review.json, which a person may have corrected."""
 
 from typing import Any
 
 from pydantic import ValidationError
 
-from reviewchain.cli.output import as_json, note
+from reviewchain.cli.output import note
 from reviewchain.files import MAX_REQUEST_FILE_BYTES, read_json
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.review import ReviewResult
@@ -52,16 +52,3 @@ def note_contradictions(result: ReviewResult) -> None:
     """Or a corrected rating would drop the summary from the report without a word."""
     for warning in contradicting_texts(result.review):
         note(f"{warning.message} Reword it in the JSON.")
-
-
-def rendered_files(
-    renderer: Renderer, result: ReviewResult, record: dict[str, Any] | None = None
-) -> dict[str, str]:
-    """The text of the three files, by suffix. The JSON is `record` or the result, with the new report."""
-    markdown = renderer.render(result, "markdown")
-    record = record or result.model_dump(mode="json")
-    return {
-        ".json": as_json(record | {"review": record["review"] | {"full_markdown": markdown}}),
-        ".md": markdown,
-        ".html": renderer.render(result, "html"),
-    }

@@ -1,35 +1,37 @@
 """One review's folder under `run`'s --out. What a person has changed there is never lost."""
 
-import hashlib
 import os
 import shlex
-from itertools import count
+from contextlib import suppress
 from pathlib import Path
 
-from pydantic import BaseModel
-
+from reviewchain.cli.formats import Formats
+from reviewchain.cli.output import as_json
 from reviewchain.cli.review_files import read_review
-from reviewchain.cli.state import STATE
-from reviewchain.cli.writing import write_atomically
+from reviewchain.cli.siblings import Contents, Receipt, Siblings
+from reviewchain.files import read_request
 from reviewchain.schemas.errors import ErrorCode, InputError
+from reviewchain.schemas.request import ReviewRequest
+from reviewchain.schemas.review import ReviewResult
 from reviewchain.schemas.usage import STAND_IN_MODEL
-
-
-class _Receipt(BaseModel):
-    """What `run` last wrote. A file that no longer has its digest is somebody's work."""
-
-    edition: str
-    stand_in: bool
-    digests: dict[str, str]
 
 
 class ReviewFolder:
     def __init__(self, out: Path, review_id: str, *, stand_in: bool) -> None:
         self.path = out / review_id
-        self.files = {suffix: self.path / f"review{suffix}" for suffix in (".json", ".md", ".html")}
-        self.corrected = False
+        self._siblings = Siblings(self.path / "review.json")
+        self._files = [self._siblings.review, *self._siblings.reports.values(), self._siblings.request]
         self._stand_in = stand_in
-        self._receipt_path = out / STATE / "written" / f"{review_id}.json"
+
+    def files(self) -> list[Path]:
+        """Those that exist, review.json first."""
+        return list(filter(Path.exists, self._files))
+
+    def review(self) -> ReviewResult | None:
+        """As the folder has it, with any corrections."""
+        with suppress(InputError):
+            return read_review(str(self._siblings.review))[0]
+        return None
 
     def check_usable(self, *, fresh: bool) -> None:
         """Finds, before anything is spent, what would stop the files from being written."""
@@ -43,58 +45,55 @@ class ReviewFolder:
                 "Choose another --out, or add --fresh to set it aside.",
             )
 
-    def write(self, texts: dict[str, str], edition: str) -> str | None:
+    def write(self, formats: Formats, request: ReviewRequest, edition: str) -> list[str]:
         """Says what became of any files that were in the way. `edition` changes when the review does."""
-        receipt = self._receipt()
-        digests = {suffix: _digest(text.encode()) for suffix, text in texts.items()}
-        found = {suffix: _digest(path.read_bytes()) for suffix, path in self.files.items() if path.is_file()}
-        ours = receipt.digests if receipt else {}
-        changed = [suffix for suffix in found if found[suffix] not in (digests[suffix], ours.get(suffix))]
-        if changed and receipt and receipt.edition == edition:
-            self.corrected = True
-            return self._kept(changed)
+        siblings, receipt = self._siblings, self._siblings.receipt()
+        self._keep_acceptances(formats.result)
+        reports, unmade = siblings.contents(formats)
+        contents: Contents = {siblings.review: formats.content("json"), **reports}
+        if not self._holds_request(request):
+            contents[siblings.request] = as_json(request.model_dump(mode="json", exclude_none=True))
+        edited = siblings.edited(contents)
+        remarks = [f"{path.name} was not written. {error}" for path, error in unmade.items()]
 
-        remark = None
-        if changed or (self._stand_in and self._holds_real_review()):
-            remark = f"The files that were here before are now in {self._set_aside()}."
+        if receipt.edition == edition:
+            if siblings.review in edited:
+                return [f"{self._kept(edited)}, and nothing was written. {self._to_compare()}"]
+            remarks += [f"{self._kept(edited)}. {self._to_compare()}"] if edited else []
+            contents = {path: content for path, content in contents.items() if path not in edited}
+        else:
+            if edited or any(map(Path.exists, unmade)) or (self._stand_in and self._holds_real_review()):
+                in_the_way = [path for path in self._files if path in contents or path in unmade]
+                remarks.append(
+                    f"The files that were here before are now in {siblings.set_aside(in_the_way)}."
+                )
+            receipt = Receipt(edition=edition, stand_in=self._stand_in, digests=receipt.digests)
         self.path.mkdir(exist_ok=True)
-        for suffix, path in self.files.items():
-            if remark or found.get(suffix) != digests[suffix]:
-                write_atomically(path, texts[suffix])
-        self._receipt_path.parent.mkdir(exist_ok=True)
-        receipt = _Receipt(edition=edition, stand_in=self._stand_in, digests=digests)
-        write_atomically(self._receipt_path, receipt.model_dump_json())
-        return remark
+        siblings.write(contents, receipt)
+        return remarks
 
-    def _kept(self, changed: list[str]) -> str:
-        names = " and ".join(self.files[suffix].name for suffix in changed)
-        command = f"`reviewchain check {shlex.quote(str(self.files['.json']))}`"
-        return f"Your changes to {names} are kept, and nothing was written. To compare the files: {command}"
+    def _keep_acceptances(self, result: ReviewResult) -> None:
+        earlier = self.review()
+        accepted = {each.key for each in earlier.review.findings if each.accepted} if earlier else set()
+        for finding in result.review.findings:
+            finding.accepted = finding.key in accepted
 
-    def _set_aside(self) -> Path:
-        earlier = next(path for n in count(1) if not (path := self.path / f"earlier-{n}").exists())
-        earlier.mkdir()
-        for path in self.files.values():
-            if path.exists():
-                path.rename(earlier / path.name)
-        return earlier
+    def _holds_request(self, request: ReviewRequest) -> bool:
+        """It may be the user's own file, spelt in their own way."""
+        with suppress(InputError):
+            return read_request(self._siblings.request) == request
+        return False
+
+    def _kept(self, edited: list[Path]) -> str:
+        return f"Your changes to {' and '.join(path.name for path in edited)} are kept"
+
+    def _to_compare(self) -> str:
+        return f"To compare the files: `reviewchain check {shlex.quote(str(self._siblings.review))}`"
 
     def _holds_real_review(self) -> bool:
-        if not any(path.exists() for path in self.files.values()):
+        if not set(self.files()) - {self._siblings.request}:
             return False
-        try:
-            if read_review(str(self.files[".json"]))[0].review.model != STAND_IN_MODEL:
-                return True
-        except InputError:
-            return not ((receipt := self._receipt()) and receipt.stand_in)
-        return bool((receipt := self._receipt()) and not receipt.stand_in)
-
-    def _receipt(self) -> _Receipt | None:
-        try:
-            return _Receipt.model_validate_json(self._receipt_path.read_bytes())
-        except (FileNotFoundError, ValueError):
-            return None
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()
+        receipt, found = self._siblings.receipt(), self.review()
+        if found is None:
+            return not receipt.stand_in
+        return found.review.model != STAND_IN_MODEL or bool(receipt.edition and not receipt.stand_in)

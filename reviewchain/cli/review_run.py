@@ -1,23 +1,23 @@
 """`reviewchain run`: request files in, a folder for each review out."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from reviewchain.cli.outcomes import Outcome, print_outcomes
+from reviewchain.cli.formats import Formats
+from reviewchain.cli.outcomes import Outcome, print_outcomes, warnings_of
 from reviewchain.cli.output import emit_json, note, say
 from reviewchain.cli.private_jobs import finish, private_message, shortfall, take_up
 from reviewchain.cli.requests import RequestFile, read_requests
-from reviewchain.cli.review_files import checked_renderer, read_review, rendered_files
+from reviewchain.cli.review_files import checked_renderer
 from reviewchain.cli.review_folder import ReviewFolder
 from reviewchain.cli.state import STATE, run_state
-from reviewchain.cli.tables import counted
 from reviewchain.local.private_stack import PrivateStack, locked, private_settings
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.review import ReviewResult
 from reviewchain.schemas.status import JobStatus
 from reviewchain.worker.engine.control import Control
+from reviewchain.worker.jobs.review.evidence import prepare_evidence
 from reviewchain.worker.store import Transaction
 
 _TO_IMPROVE = "Run it again with --improve to pay for only the missing steps, or with --fresh to start over."
@@ -46,6 +46,7 @@ class ReviewRun:
         _check_folder_names(self._files, options.out)
         settings = private_settings(calls_api=not options.stand_in)
         self._renderer = checked_renderer(settings)
+        self._input_budget = settings.input_budget
         self._stack = PrivateStack(run_state(options.out, stand_in=options.stand_in), settings)
         self._folders = {
             file.id: ReviewFolder(options.out, file.id, stand_in=options.stand_in) for file in self._files
@@ -124,21 +125,18 @@ class ReviewRun:
         if remark := shortfall(self._stack, status, _TO_IMPROVE):
             self._remarks.append(remark)
         elif outcome.warnings:
-            count = counted(len(outcome.warnings), "warning")
-            self._remarks.append(f"{status.id} has {count}: see metadata.generation.warnings in review.json.")
+            self._remarks.append(warnings_of(outcome))
 
     def _write(self, status: JobStatus, result: ReviewResult) -> Outcome:
         folder = self._folders[status.id]
         job = self._stack.client.control.job(status.id)
         edition = f"{job.created_at} {sorted(job.accepted.items())}"
-        if remark := folder.write(rendered_files(self._renderer, result), edition):
-            self._remarks.append(f"{status.id}: {remark}")
-        if folder.corrected:
-            # The table must not contradict the files that it lists.
-            with suppress(InputError):
-                result, _ = read_review(str(folder.files[".json"]))
-        outcome = Outcome.of(status, result)
-        outcome.files = [str(path) for path in folder.files.values() if path.exists()]
+        request = next(file.request for file in self._files if file.id == status.id)
+        formats = Formats(self._renderer, result, prepare_evidence(request, self._input_budget))
+        self._remarks += [f"{status.id}: {remark}" for remark in folder.write(formats, request, edition)]
+        # The table must not contradict the files that it lists, which may have been corrected.
+        outcome = Outcome.of(status, folder.review() or result)
+        outcome.files = list(map(str, folder.files()))
         return outcome
 
 

@@ -7,9 +7,13 @@ from contextlib import suppress
 from pathlib import Path
 
 
+def as_bytes(content: str | bytes) -> bytes:
+    return content.encode(errors="backslashreplace") if isinstance(content, str) else content
+
+
 def write_atomically(path: Path, content: str | bytes) -> None:
     """A reader, or a crash, finds the old file or the new one, whole. Text is written as UTF-8."""
-    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+    data = as_bytes(content)
     if path.exists() and not path.is_file():
         path.write_bytes(data)  # A pipe or a device must not be replaced.
         return
