@@ -34,6 +34,7 @@ up: setup-runtime ## Run Redis, a worker and Flower until Ctrl-C; ARGS=--stand-i
 
 # In the folders' order, which starts the slow tests first.
 test: setup ## Run the tests; needs no key
+	@sh scripts/program.sh pango
 	$(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 test-browser: setup ## Test Flower in headless Chromium, and renew its picture in the docs

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs a program if it is missing, and links it into .venv/bin if it would not be on PATH.
-# Usage: program.sh redis|chromium|compose
+# Usage: program.sh redis|chromium|compose|pango
 set -eu
 cd "$(dirname "$0")/.."
 . scripts/system.sh
@@ -44,6 +44,13 @@ chromium)
     have chromium || have chromium-browser || have google-chrome || [ -x "$mac_chrome" ] ||
         apt_install chromium fonts-liberation || from_homebrew --cask google-chrome ||
         fail "Chromium could not be installed. Put chromium or google-chrome on PATH, and run make again."
+    ;;
+pango)
+    # WeasyPrint loads it to write a PDF. With no font on the machine, the PDF would have no letters.
+    .venv/bin/python -c 'import weasyprint' >/dev/null 2>&1 ||
+        apt_install libpangoft2-1.0-0 libharfbuzz-subset0 fonts-liberation || from_homebrew pango ||
+        { have dnf && as_root dnf install -qy pango liberation-sans-fonts; } ||
+        fail "Pango could not be installed. Install it with your package manager, and run make again."
     ;;
 compose)
     docker compose version >/dev/null 2>&1 || have docker-compose || from_conda_forge docker-compose ||
