@@ -1,6 +1,6 @@
 """A model's markdown, made safe to set inside the report.
 
-Emphasis, lists, quotes and tables pass untouched. The work is done on characters and lines, not on one
+Emphasis, lists, quotes and tables are kept. The work is done on characters and lines, not on one
 parser's tree, so it holds for whichever parser the host uses: the marks that open HTML, a link, an
 image, a fence or a heading are simply not there afterwards. Cleaning clean prose changes nothing.
 """
@@ -23,14 +23,11 @@ from reviewchain.worker.jobs.review.report.escaping import (
     showable,
     web_address,
 )
+from reviewchain.worker.jobs.review.report.layout import TABLE_RULE, lay_out, split_margin
+from reviewchain.worker.jobs.review.report.stars import keep_stars
 
-# Each column of indentation can open a level, and at 20 levels markdown-it drops the rest of the document.
-_WIDEST_MARGIN = 16
-
-_MARGIN = re.compile(r"(?:[\s>]|(?:[-+*]|\d++[.)])(?:\s|$))*+")
 _RULE_OR_FENCE = re.compile(r"[-=*_\s]*+|(?:`{3,}+|~{3,}+)\s*+[\w+-]*+")
 _HEADING = re.compile(r"(#{1,6})(?:\s++|$)")
-_TABLE_RULE = re.compile(r"[-:|\s]++")
 _CELL_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 
 _ESCAPED = r"\\[!-/:-@\[-`{-~]"
@@ -65,7 +62,7 @@ class ProseCleaner:
         if text.lstrip("\n").startswith(" "):
             text = textwrap.dedent(text)
         lines = "\n".join(line and self._line(line) for line in text.split("\n"))
-        return re.sub(r"\n\n\n+", "\n\n", lines).strip()
+        return re.sub(r"\n\n\n+", "\n\n", keep_stars(lay_out(lines))).strip()
 
     def _line(self, line: str) -> str:
         if _SUSPECT.search(line):
@@ -73,7 +70,7 @@ class ProseCleaner:
                 line = _CELL_BREAK.sub(" ", line)
             # First, because a label or a piece of code may turn out to start the line.
             line = _UNWRAPPABLE.sub(self._unwrap, line)
-        margin, content = _split_margin(line)
+        margin, content = split_margin(line.rstrip())
         if _RULE_OR_FENCE.fullmatch(content):
             return ">" * min(margin.count(">"), 1)
         if heading := _HEADING.match(content):
@@ -94,7 +91,7 @@ class ProseCleaner:
         return margin + bold if margin.strip() else f"\n{bold}\n"
 
     def _content(self, content: str) -> str:
-        if "|" in content and _TABLE_RULE.fullmatch(content) and not content.startswith(": "):
+        if TABLE_RULE.fullmatch(content) and not content.startswith(": "):
             return content
         content = self._inline(content)
         # A dash or a plus that is left here opens nothing: list marks are in the margin.
@@ -144,16 +141,3 @@ class ProseCleaner:
     @cached_property
     def _documents(self) -> dict[str, str]:
         return {unquote(url.strip()): url for url in self._urls}
-
-
-def _split_margin(line: str) -> tuple[str, str]:
-    """The indentation with its list and quote marks, and the rest."""
-    found = _MARGIN.match(line)
-    margin = found[0] if found else ""
-    content = line[len(margin) :].rstrip()
-    if len(margin) <= _WIDEST_MARGIN:
-        return margin, content
-    marks = margin.lstrip()
-    if len(marks) <= _WIDEST_MARGIN:
-        return marks.rjust(_WIDEST_MARGIN), content
-    return "", escape(marks) + " " + content if content else escape(marks)

@@ -108,7 +108,7 @@ def _structured(result: ReviewResult, checks: list[Check], cleaner: ProseCleaner
     ratings = ratings_of(review)
     sections = marks.by_section(review, checks)
     marked = {row.policy_source for row in review.policy_compliance or [] if row.citation_not_found}
-    aspects = [
+    aspects: list[dict[str, Any]] = [
         _aspect(aspect, cleaner, ratings, marked) | {"checks": sections[aspect.name]}
         for aspect in review.aspects or []
     ]
