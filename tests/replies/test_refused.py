@@ -217,6 +217,9 @@ def test_even_a_whole_reply_needs_the_turn_to_have_ended(stop_reason, code):
         ("<think>a</think>\n<Thinking>b</Thinking>\n\n# Review", "# Review"),
         ("A draft.\n</think>\n\n# Review", "# Review"),
         ("<think>only</think>", ""),
+        ("<|channel>thought\nHm.<channel|># Review", "# Review"),
+        ("<|channel|>analysis<|message|>Hm.<|end|><|start|>assistant<|channel|>final<|message|>Yes", "Yes"),
+        ("<|begin_of_thought|>Hm.<|end_of_thought|>\n<|begin_of_solution|># Review", "# Review"),
         ("  # Review of <think> and </think> tags", "  # Review of <think> and </think> tags"),
         ("The tag </think> is text here.", "The tag </think> is text here."),
     ],
@@ -225,6 +228,7 @@ def test_prose_loses_only_its_leading_thinking(reply, prose):
     assert without_thinking(reply) == prose
 
 
-def test_prose_whose_thinking_never_closes_is_refused():
+@pytest.mark.parametrize("reply", ["<think>a</think><thinking># Review</think>", "<|channel>thought\n# Hm"])
+def test_prose_whose_thinking_never_closes_is_refused(reply):
     with pytest.raises(ReplyError, match="never closes"):
-        without_thinking("<think>a</think><thinking># Review</think>")
+        without_thinking(reply)
