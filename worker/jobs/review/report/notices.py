@@ -63,11 +63,12 @@ def of_review(result: ReviewResult, without_prose: Sequence[str] = ()) -> list[s
 
 def of_corrections(review: Review, body: str) -> list[str]:
     """A fallback report's text is not made from its fields, so it cannot follow a correction to one."""
-    written = read_fields(body)
+    # An earlier version read its fields from text that it had cleaned less, and that is no correction.
+    readings = [read_fields(text) for text in {body, review.fallback_text or ""}]
     return [
         f"Corrected since the text below was written, which it overrides. {_as_corrected(review, name)}"
         for name in READABLE_FIELDS
-        if getattr(review, name) not in (None, getattr(written, name))
+        if getattr(review, name) not in (None, *(getattr(reading, name) for reading in readings))
     ]
 
 
