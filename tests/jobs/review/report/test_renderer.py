@@ -147,6 +147,15 @@ def test_a_value_is_escaped_once_however_it_is_printed(tmp_path, source):
         ("report.html.j2", "{{ item }}", "{{ item | safe }}", "unescaped"),
         ("report.txt.j2", "{{ recommendation }}", "", "drops a recommendation"),
         ("page.md.j2", "in notices", "in []", "drops the notice"),
+        ("page.md.j2", "in notices", "in notices[:2]", "drops the notice"),
+        ("report.txt.j2", "in aspects %}", "in aspects[:4] %}", "rating of Policy Compliance"),
+        ("report.md.j2", "{{ aspect.rating | upper }}", "{{ aspects[0].rating }}", "rating of Junctions"),
+        (
+            "report.md.j2",
+            "{{ aspect.rating | upper }}",
+            "{{ aspect.rating | replace('red', 'green') }}",
+            "wrong way",
+        ),
         ("fallback.md.j2", "{{ body }}", "", "drops the report's text"),
     ],
 )
@@ -159,6 +168,19 @@ def test_a_template_that_drops_or_breaks_something_is_refused(tmp_path, name, ol
     assert refusal.value.code == "invalid_template"
     assert name in str(refusal.value)
     assert complaint in str(refusal.value)
+
+
+def test_only_a_users_templates_are_tried_and_ours_would_pass(tmp_path, monkeypatch):
+    Renderer(BUILT_IN_TEMPLATES).check_templates()
+    tried, render = [], Renderer.render
+    monkeypatch.setattr(
+        Renderer, "render", lambda *arguments: tried.append(arguments[2]) or render(*arguments)
+    )
+
+    Renderer().check_templates()
+    renderer_with(tmp_path, LETTER).check_templates()
+
+    assert tried == ["markdown"] * 12
 
 
 def test_a_mistyped_folder_or_file_name_is_refused(tmp_path):

@@ -62,9 +62,9 @@ class Renderer:
             raise self._refusal(kind, format, [_describe(error)]) from error
 
     def check_templates(self) -> None:
-        """Try each template with marker values; raise SetupError for the first that drops or breaks any."""
+        """Try the user's templates with marker values; raise SetupError if one drops or breaks any."""
         for kind, format in self._templates:
-            if problems := trial.problems(kind, format, self.render):
+            if self._users_files(kind, format) and (problems := trial.problems(kind, format, self.render)):
                 raise self._refusal(kind, format, problems)
 
     def _compile(self, kind: str, format: Format) -> Template:
@@ -74,11 +74,17 @@ class Renderer:
         except (TemplateSyntaxError, UnicodeDecodeError, OSError) as error:
             raise self._refusal(kind, format, [_describe(error)]) from error
 
+    def _users_files(self, kind: str, format: Format) -> list[str]:
+        """Those that this report is made from. A fault may be in any of them."""
+        names = [f"{part}.{SUFFIXES[format]}.j2" for part in (kind, "page")] + ["style.css"] * (
+            format == "html"
+        )
+        return [
+            str(folder / name) for folder in self._folders[:-1] for name in names if (folder / name).exists()
+        ]
+
     def _refusal(self, kind: str, format: Format, problems: list[str]) -> SetupError:
-        """Names the user's files that this report is made from: the fault may be in any of them."""
-        names = [f"{part}.{SUFFIXES[format]}.j2" for part in (kind, "page")]
-        paths = [self._folders[0] / name for name in names + (["style.css"] if format == "html" else [])]
-        suspects = " with ".join(str(path) for path in paths if path.exists()) or names[0]
+        suspects = " with ".join(self._users_files(kind, format)) or f"{kind}.{SUFFIXES[format]}.j2"
         return SetupError(
             ErrorCode.INVALID_TEMPLATE,
             f"The template {suspects} cannot be used. Mend it, or remove it to use the built-in one:",

@@ -1,29 +1,18 @@
-"""Tries a template with marker values, to learn what it would keep from a reader.
+"""Tries a user's template with marker values, to learn what it would keep from a reader.
 
-A template may reword, so ratings and verdicts are not looked for by name. Each is changed in turn, and
+A template may reword, so ratings and verdicts are not looked for by name. One is changed at a time, and
 the words that a reader sees must change with it.
 """
 
 import html
 import re
-from collections.abc import Callable, Iterator, Sequence
-from typing import get_args
+from collections.abc import Callable, Iterable, Iterator
+from itertools import cycle
 
-from reviewchain.schemas.assessment import ASPECT_NAMES, Rating
+from reviewchain.schemas.assessment import ASPECT_NAMES
 from reviewchain.schemas.evidence import EVIDENCE_TRIMMED
 from reviewchain.schemas.request import Application
-from reviewchain.schemas.review import (
-    STRUCTURED_FIELDS,
-    Aspect,
-    Generation,
-    KeyDocument,
-    Mode,
-    Quote,
-    Requirement,
-    ResultMetadata,
-    Review,
-    ReviewResult,
-)
+from reviewchain.schemas.review import STRUCTURED_FIELDS, Mode, ReviewResult
 from reviewchain.schemas.usage import STAND_IN_MODEL
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.worker.jobs.review.report.formats import Format
@@ -31,12 +20,13 @@ from reviewchain.worker.jobs.review.report.formats import Format
 # Gives the words that a reader would see
 Show = Callable[[ReviewResult], str]
 
-_RATINGS: tuple[Rating, ...] = get_args(Rating)
-# Longer lists and values than a review has, to catch a template that shortens them
-_ITEMS = 30
-_ROWS = 12
-_PADDING = " and so on" * 40
 _TAG = "<marker>"
+# Longer lists and values than a review has, to catch a template that shortens them
+_LISTS = {
+    field: [f"marker {kind} {number}{' and so on' * 40 * (number == 0)} end" for number in range(30)]
+    for kind, field in (("recommendation", "recommendations"), ("condition", "suggested_conditions"))
+}
+_ROWS = [f"marker requirement {number} end" for number in range(12)]
 _UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|<(head|style|script)\b.*?</\1>|<[a-z/!][^<>]*>", re.S | re.I)
 
 
@@ -57,133 +47,86 @@ def problems(kind: str, format: Format, render: Callable[[ReviewResult, Format],
 
 
 def _dropped_from_report(show: Show) -> Iterator[str]:
-    # Only to see that absent values do not make it raise
-    show(_sparse())
-    yield from _dropped_ratings(show)
-    yield from _dropped_verdicts(show)
-    yield from _dropped_notices(show, "two_phase")
-    usual = show(_marked())
-    changed = _marked("structure_only")
-    if show(changed) == usual:
-        yield "the notice that a review is degraded (`notices`)"
-    changed = _marked(citation_not_found=True)
-    if show(changed) == usual:
+    # Empty lists and absent values must not make it raise.
+    aspects = [{"name": name, "rating": "green", "key_issue": "marker"} for name in ASPECT_NAMES]
+    sparse = {**{name: [] for name in STRUCTURED_FIELDS}, "overall_rating": "green", "aspects": aspects}
+    yield from _dropped_notices(show, _record(sparse, "structure_only", facts=["reference"]))
+
+    result = _record(_marked_review(), "two_phase")
+    review, usual = result.review, show(result)
+
+    def changed(part: object, field: str, value: object) -> str:
+        before = getattr(part, field)
+        setattr(part, field, value)
+        seen = show(result)
+        setattr(part, field, before)
+        return seen
+
+    for field, items in _LISTS.items():
+        if not all(item in usual for item in items):
+            yield f"a {field.rpartition('_')[2][:-1]}, or part of one (`{field}`)"
+    if not all(_shows(to, usual, changed(review, "overall_rating", to)) for to in ("red", "green")):
+        yield "the overall rating (`overall_rating`), or shows it the wrong way"
+    for aspect, to in zip(review.aspects or [], cycle(("green", "red"))):
+        name, seen = aspect.name.lower(), changed(aspect, "rating", to)
+        # A rating that shows only by its aspect's absence is not shown.
+        if (name in usual) != (name in seen) or not _shows(to, usual, seen):
+            yield f"the rating of {aspect.name} (`rating` of `aspects`), or shows it the wrong way"
+    last = (review.policy_compliance or [])[-1]
+    if not all(row in usual for row in _ROWS) or not _shows("yes", usual, changed(last, "compliant", True)):
+        yield "a verdict (`verdict` of `policy_compliance`), or shows it the wrong way"
+    if changed(last, "citation_not_found", True) == usual:
         yield "the mark on a citation that was not found (`notes` of `policy_compliance`)"
 
 
 def _dropped_from_fallback(show: Show) -> Iterator[str]:
-    seen = show(_marked("fallback_markdown"))
-    if "marker body" not in seen:
+    result = _record(
+        {**dict.fromkeys(STRUCTURED_FIELDS), "fallback_text": "marker body"}, "fallback_markdown"
+    )
+    if "marker body" not in show(result):
         yield "the report's text (`body`)"
-    yield from _dropped_notices(show, "fallback_markdown")
-
-
-def _dropped_ratings(show: Show) -> Iterator[str]:
-    outputs = [show(_marked(overall=rating)) for rating in _RATINGS]
-    if not _tell_apart(outputs, _RATINGS):
-        yield "the overall rating (`overall_rating`), or shows it the wrong way"
-    for kind, field in (("recommendation", "recommendations"), ("condition", "suggested_conditions")):
-        if not all(_item(kind, number) in seen for number in range(_ITEMS) for seen in outputs):
-            yield f"a {kind}, or part of one (`{field}`)"
-    for name in ASPECT_NAMES:
-        outputs = [show(_marked(aspect=(name, rating))) for rating in _RATINGS]
-        # A rating that shows only by its aspect's absence is not shown.
-        comes_and_goes = len({name.lower() in seen for seen in outputs}) > 1
-        if comes_and_goes or not _tell_apart(outputs, _RATINGS):
-            yield f"the rating of {name} (`rating` of `aspects`), or shows it the wrong way"
-
-
-def _dropped_verdicts(show: Show) -> Iterator[str]:
-    usual = show(_marked())
-    if any(f"marker requirement {row} " not in usual for row in range(_ROWS)):
-        yield "a requirement and its verdict (`policy_compliance`)"
-        return
-    for row in (0, 1, _ROWS - 1):
-        if not _tell_apart(
-            [usual, show(_marked(flipped_row=row))], ("no", "yes") if row % 2 else ("yes", "no")
-        ):
-            yield "a verdict (`verdict` of `policy_compliance`), or shows it the wrong way"
-
-
-def _tell_apart(outputs: Sequence[str], values: Sequence[str]) -> bool:
-    """Whether each value's output is its own, and no other output names that value more often."""
-    counts = [[len(re.findall(rf"\b{value}\b", seen)) for seen in outputs] for value in values]
-    return len(set(outputs)) == len(values) and all(row[i] == max(row) for i, row in enumerate(counts))
-
-
-def _dropped_notices(show: Show, mode: Mode) -> Iterator[str]:
-    stand_in, trimmed = _marked(mode), _marked(mode)
-    stand_in.review.model = STAND_IN_MODEL
-    trimmed.metadata.generation.warnings = [JobWarning(code=EVIDENCE_TRIMMED, message="")]
-    if len({show(_marked(mode)), show(stand_in), show(trimmed)}) < 3:
-        yield "the notices of a degraded, trimmed or stand-in review (`notices`)"
+    yield from _dropped_notices(show, result)
 
 
 CHECKS = {"report": _dropped_from_report, "fallback": _dropped_from_fallback}
 
 
-def _item(kind: str, number: int) -> str:
-    return f"marker {kind} {number}{_PADDING if number == 0 else ''} end"
+def _shows(value: str, usual: str, changed: str) -> bool:
+    """Whether the change to `value` can be seen, and is not worded as a change to another value."""
+    gains = {
+        word: len(re.findall(rf"\b{word}\b", changed)) - len(re.findall(rf"\b{word}\b", usual))
+        for word in (("yes", "no") if value == "yes" else ("red", "amber", "green"))
+    }
+    return changed != usual and gains[value] == max(gains.values())
 
 
-def _marked(
-    mode: Mode = "two_phase",
-    *,
-    overall: Rating = "amber",
-    aspect: tuple[str, Rating] = ("", "amber"),
-    flipped_row: int | None = None,
-    citation_not_found: bool = False,
-) -> ReviewResult:
-    review = Review(
-        overall_rating=overall,
-        summary=_TAG,
-        aspects=[
-            Aspect(
-                name=name,
-                rating=aspect[1] if name == aspect[0] else "amber",
-                key_issue=_TAG,
-                detail="marker prose",
-                quotes=[Quote(text=_TAG, document=_TAG, pages="1")],
-            )
-            for name in ASPECT_NAMES
+def _dropped_notices(show: Show, degraded: ReviewResult) -> Iterator[str]:
+    """A third notice must show after two others."""
+    degraded.review.model = STAND_IN_MODEL
+    with_two = show(degraded)
+    degraded.metadata.generation.warnings = [JobWarning(code=EVIDENCE_TRIMMED, message="")]
+    if show(degraded) == with_two:
+        yield "the notices, which also carry findings (`notices`)"
+
+
+def _marked_review() -> dict[str, object]:
+    quote = {"text": _TAG, "document": _TAG, "pages": "1"}
+    aspect = {"rating": "amber", "key_issue": _TAG, "detail": "marker prose", "quotes": [quote]}
+    document = {"title": _TAG, "category": "Application Core", "summary": _TAG}
+    return {
+        "overall_rating": "amber",
+        "summary": _TAG,
+        "aspects": [{**aspect, "name": name} for name in ASPECT_NAMES],
+        "policy_compliance": [
+            {"requirement": f"{row} {_TAG}", "policy_source": _TAG, "notes": _TAG, "compliant": compliant}
+            for row, compliant in zip(_ROWS, cycle((True, False)))
         ],
-        policy_compliance=[
-            Requirement(
-                requirement=f"marker requirement {row} {_TAG}",
-                policy_source=_TAG,
-                compliant=(row % 2 == 0) != (row == flipped_row),
-                notes=_TAG,
-                citation_not_found=citation_not_found,
-            )
-            for row in range(_ROWS)
-        ],
-        recommendations=[*(_item("recommendation", number) for number in range(_ITEMS)), _TAG],
-        suggested_conditions=[*(_item("condition", number) for number in range(_ITEMS)), _TAG],
-        key_documents=[
-            KeyDocument(title=_TAG, category="Application Core", summary=_TAG, url=url)
-            for url in ("https://example.org/marker.pdf", None)
-        ],
-    )
-    if mode == "fallback_markdown":
-        review = Review.model_validate({**dict.fromkeys(STRUCTURED_FIELDS), "fallback_text": "marker body"})
-    return ReviewResult(
-        review_id="rev_marker",
-        application_ref=_TAG,
-        application=Application.model_validate(dict.fromkeys(Application.model_fields, _TAG)),
-        review=review,
-        metadata=ResultMetadata(model="marker", generation=Generation(mode=mode)),
-    )
+        "key_documents": [document, {**document, "url": "https://example.org/marker.pdf"}],
+        **{field: [*items, _TAG] for field, items in _LISTS.items()},
+    }
 
 
-def _sparse() -> ReviewResult:
-    result = _marked()
-    result.application = Application(reference="marker")
-    result.review = Review(
-        overall_rating="green",
-        aspects=[Aspect(name=name, rating="green", key_issue="marker") for name in ASPECT_NAMES],
-        policy_compliance=[],
-        recommendations=[],
-        suggested_conditions=[],
-        key_documents=[],
-    )
-    return result
+def _record(review: object, mode: Mode, facts: Iterable[str] = Application.model_fields) -> ReviewResult:
+    metadata = {"model": "marker", "generation": {"mode": mode}}
+    names = {"review_id": "rev_marker", "application_ref": _TAG, "application": dict.fromkeys(facts, _TAG)}
+    return ReviewResult.model_validate({**names, "review": review, "metadata": metadata})
