@@ -1,6 +1,7 @@
-"""The yardstick: the plainest three-task chain that makes the same two calls with `messages.stream`.
+"""The yardstick: the plainest three-task chain that makes the same two calls.
 
-It validates nothing, renders nothing, retries nothing and survives nothing.
+As in ours, its messages carry only an id, the evidence and the replies stay in Redis, and it reads the
+events of `messages.create(stream=True)`. It validates nothing, renders nothing and survives nothing.
 """
 
 import json
@@ -11,6 +12,7 @@ from typing import Any
 
 import anthropic
 from celery import Celery, signals
+from redis import Redis
 
 app = Celery("plain", broker=os.environ["REDIS_URL"], backend=os.environ["REDIS_URL"])
 
@@ -20,27 +22,43 @@ def _client() -> anthropic.Anthropic:
     return anthropic.Anthropic(api_key=os.environ["ANTHROPIC_API_KEY"])
 
 
-def _ask(step: str, review: dict[str, Any]) -> str:
-    with _client().messages.stream(
+@cache
+def _store() -> Redis:
+    return Redis.from_url(os.environ["REDIS_URL"], decode_responses=True)
+
+
+def _ask(step: str, review_id: str, *parts: str) -> None:
+    prompt = "\n".join(_saved(review_id, *parts))
+    with _client().messages.create(
         model="claude-sonnet-5-5",
         max_tokens=12_000,
-        messages=[{"role": "user", "content": json.dumps(review, ensure_ascii=False)}],
-        extra_headers={"x-reviewchain-step": step, "x-reviewchain-job": review["review_id"]},
-    ) as stream:
-        return stream.get_final_text()
+        messages=[{"role": "user", "content": prompt}],
+        stream=True,
+        extra_headers={"x-reviewchain-step": step, "x-reviewchain-job": review_id},
+    ) as events:
+        deltas = (event.delta for event in events if event.type == "content_block_delta")
+        reply = "".join(delta.text for delta in deltas if delta.type == "text_delta")
+    _store().hset(f"plain:{review_id}", step, reply)
 
 
-def structure(review: dict[str, Any]) -> dict[str, Any]:
-    return review | {"structure": json.loads(_ask("structure", review))}
+def _saved(review_id: str, *parts: str) -> Any:
+    return _store().hmget(f"plain:{review_id}", parts)
 
 
-def report(review: dict[str, Any]) -> dict[str, Any]:
-    return review | {"report": _ask("report", review)}
+def structure(review_id: str) -> str:
+    _ask("structure", review_id, "request")
+    return review_id
 
 
-def persist(review: dict[str, Any]) -> None:
-    result = {name: review[name] for name in ("structure", "report")}
-    app.backend.client.set(f"review_result:{review['review_id']}", json.dumps(result))
+def report(review_id: str) -> str:
+    _ask("report", review_id, "request", "structure")
+    return review_id
+
+
+def persist(review_id: str) -> None:
+    assessment, prose = _saved(review_id, "structure", "report")
+    result = {"structure": json.loads(assessment), "report": prose}
+    _store().set(f"review_result:{review_id}", json.dumps(result))
 
 
 for step in (structure, report, persist):

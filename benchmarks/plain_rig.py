@@ -1,5 +1,6 @@
 """The rig, driving the plain chain instead of ours."""
 
+import json
 import uuid
 from collections.abc import Iterable
 from functools import cached_property
@@ -24,7 +25,8 @@ class PlainRig(Rig):
     def submit(self, count: int) -> list[str]:
         ids = [uuid.uuid4().hex for _ in range(count)]
         for number, review_id in enumerate(ids):
-            first = self._app.signature("structure", args=[example(number) | {"review_id": review_id}])
+            self.redis.hset(f"plain:{review_id}", "request", json.dumps(example(number), ensure_ascii=False))
+            first = self._app.signature("structure", args=[review_id])
             chain(first, *map(self._app.signature, ("report", "persist")), app=self._app).apply_async()
         return ids
 
