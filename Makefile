@@ -4,11 +4,13 @@ OUT ?= out
 EXAMPLES := examples/reviews/red.json examples/reviews/amber.json examples/reviews/green.json
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--custom-compile-command "make lock"
+# In the folders' order, which starts the slow tests first.
+PYTEST := pytest -n 4 --dist loadfile --no-loadscope-reorder
 
 # Set-up links a Redis here if the machine has none.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: help setup setup-runtime demo run up test test-browser coverage lint chaos bench lock clean
+.PHONY: help setup setup-runtime setup-tests demo run up test test-browser coverage lint chaos bench lock clean
 .NOTPARALLEL:
 
 help: ## Show this list
@@ -22,6 +24,9 @@ setup-runtime:
 	@sh scripts/python-env.sh requirements.lock
 	@sh scripts/program.sh redis
 
+setup-tests: setup
+	@sh scripts/program.sh pango
+
 demo: setup-runtime ## Review the three examples with the stand-in, into out/demo; needs no key
 	$(BIN)/reviewchain run $(EXAMPLES) --stand-in --fresh --out "$(OUT)/demo" $(ARGS)
 
@@ -32,17 +37,21 @@ run: $(if $(REQUEST),setup-runtime) ## Review REQUEST=file.json with Claude, int
 up: setup-runtime ## Run Redis, a worker and Flower until Ctrl-C; ARGS=--stand-in needs no key
 	$(BIN)/reviewchain up $(ARGS)
 
-# In the folders' order, which starts the slow tests first.
-test: setup ## Run the tests; needs no key
-	@sh scripts/program.sh pango
-	$(BIN)/pytest -n 4 --dist loadfile --no-loadscope-reorder $(ARGS)
+test: setup-tests ## Run the tests; needs no key
+	$(BIN)/$(PYTEST) $(ARGS)
 
 test-browser: setup ## Test Flower in headless Chromium, and renew its picture in the docs
 	@sh scripts/program.sh chromium
 	$(BIN)/pytest -m browser $(ARGS)
 
-coverage: setup ## Check that the verdict merge's tests cover 95% of its branches
-	$(BIN)/pytest tests/jobs/verdict --cov=worker/jobs/verdict --cov-branch --cov-fail-under=95 $(ARGS)
+coverage: export COVERAGE_RCFILE := $(CURDIR)/scripts/coverage/coverage.ini
+coverage: export PYTHONPATH := $(CURDIR)/scripts/coverage
+coverage: setup-tests ## Show the branch coverage of each file, workers included; ARGS=tests/cli runs only those
+	$(BIN)/coverage erase
+	$(BIN)/coverage run -m $(PYTEST) $(ARGS)
+	$(BIN)/coverage combine --quiet
+	$(BIN)/coverage report
+	$(if $(ARGS),,$(BIN)/coverage report --include='worker/jobs/verdict/*' --format=total --fail-under=95)
 
 lint: setup ## Check style, types and the import rules
 	$(BIN)/ruff check .
@@ -62,5 +71,5 @@ lock: ## Pin the dependencies of pyproject.toml; ARGS=--upgrade moves them all f
 	$(COMPILE) --extra documents --constraint requirements-dev.lock --no-annotate --output-file requirements.lock
 
 clean: ## Remove .venv, caches and the demo's output; keeps your reviews and the data of `up`
-	rm -rf .venv .tools build dist *.egg-info "$(OUT)/demo" .coverage .hypothesis .*_cache
+	rm -rf .venv .tools build dist *.egg-info "$(OUT)/demo" .coverage* .hypothesis .*_cache
 	find . -name __pycache__ -type d -prune -exec rm -rf {} +

@@ -8,6 +8,8 @@ import os
 import signal
 import sys
 import threading
+import time
+from contextlib import suppress
 
 from reviewchain.local.worker_process import WorkerProcess
 
@@ -64,9 +66,7 @@ class WarmWorker(WorkerProcess):
         arguments = self.command[self.command.index("celery") :]
         self._child = Fork(target=run_celery, args=(arguments, self.env, self.log))
         self._child.start()
-
-    def kill(self):
-        if self._child:
-            # It may not have its own process group yet.
-            self._child.kill()
-        super().kill()
+        # `kill` goes to its process group.
+        with suppress(ProcessLookupError):
+            while self.running and os.getpgid(self.pid) != self.pid:
+                time.sleep(0.002)
