@@ -62,7 +62,7 @@ def _fill(rig: Rig, count: int) -> dict[str, Callable[[], object]]:
     return {
         "`status`": lambda: rig.client.status(status.id),
         "`list`": rig.client.list,
-        "Recovery sweep": Recovery(rig.settings, control.store, control.app).sweep,
+        "Recovery sweep": Recovery(rig.settings, control).sweep,
         "`submit`": lambda: rig.submit(1),
     }
 

@@ -4,18 +4,26 @@ import asyncio
 import math
 import time
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from reviewchain.schemas.errors import ErrorCode, SetupError, WaitTimeout
 from reviewchain.schemas.job import Status
 from reviewchain.schemas.request import ReviewRequest, parse_request
+from reviewchain.schemas.review import ReviewResult
 from reviewchain.schemas.status import JobStatus
+from reviewchain.schemas.summary import Summary
 from reviewchain.schemas.summary_request import parse_summary_request
+from reviewchain.tasks import review, summary  # noqa: F401  They register their chains.
 from reviewchain.worker.engine.control import Control, checked_id
+from reviewchain.worker.jobs.review.job import new_review
+from reviewchain.worker.jobs.summary.job import new_summary
+from reviewchain.worker.runtime.celery_app import app
 from reviewchain.worker.runtime.celery_config import Publisher
 from reviewchain.worker.settings import Settings, load_settings
-from reviewchain.worker.store import Result, Store
+from reviewchain.worker.store import Store
 from reviewchain.worker.store.endings import listening, listening_async
+
+Result = ReviewResult | Summary
 
 # How long whoever waits for a job also waits for Redis to come back
 OUTAGE_SECONDS = 60
@@ -26,11 +34,14 @@ class Client:
 
     def __init__(self, redis_url: str | None = None, *, settings: Settings | None = None) -> None:
         self._settings = settings or load_settings(**({"redis_url": redis_url} if redis_url else {}))
-        self.control = Control(Store(self._settings), Publisher(self._settings))
+        self.control = Control(
+            Store(self._settings, app.kinds), Publisher(self._settings), app.kinds, app.chains
+        )
 
     def submit(self, request: Mapping[str, Any] | ReviewRequest) -> str:
         """Queue a review and return its id. Sending the same id and content again changes nothing."""
-        return self.control.submit_review(parse_request(request))
+        parsed = parse_request(request)
+        return self.control.submit(new_review(parsed), parsed)
 
     def submit_summary(
         self,
@@ -45,14 +56,14 @@ class Client:
         """Queue an article's summary and return its id. `two_pass` defaults to SUMMARY_TWO_PASS_ENABLED."""
         two_pass = self._settings.summary_two_pass if two_pass is None else two_pass
         request = parse_summary_request(text=text, url=url, title=title, language=language, two_pass=two_pass)
-        return self.control.submit_summary(request, summary_id)
+        return self.control.submit(new_summary(request, summary_id), request)
 
     def status(self, id: str) -> JobStatus:
         return self.control.status(id)
 
     def result(self, id: str) -> Result:
         """Raises `JobError` (`no_result`) unless the job has completed."""
-        return self.control.result(id)
+        return cast(Result, self.control.result(id))
 
     def wait(self, id: str, timeout: float | None = None) -> JobStatus:
         """Block until the run ends, however it ends. Raises `WaitTimeout` after `timeout` seconds."""

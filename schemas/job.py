@@ -4,17 +4,17 @@ A job is one review or summary. It has one run, and one more for each replay. A 
 step makes attempts: one HTTP request each. Times are epoch seconds by Redis's clock.
 """
 
+import hashlib
 from typing import Literal, get_args
 
 from pydantic import BaseModel, Field
 
+from reviewchain.schemas.errors import ErrorCode
 from reviewchain.schemas.usage import Call, Usage
 
 FORMAT = 1
 
-Kind = Literal["review", "summary"]
 Status = Literal["queued", "processing", "completed", "failed", "cancelled"]
-Step = Literal["structure", "report", "fallback", "summary", "insights", "persist"]
 # Messages in the `begun` lane are served before those in the `new` one.
 Lane = Literal["new", "begun"]
 
@@ -25,6 +25,10 @@ LANES: tuple[Lane, ...] = get_args(Lane)
 OPEN = "open"
 OK = "ok"
 CANCELLED = "cancelled"
+
+
+def content_hash(request: BaseModel) -> str:
+    return hashlib.sha256(request.model_dump_json(exclude={"review_id"}).encode()).hexdigest()
 
 
 class Failure(BaseModel):
@@ -71,8 +75,8 @@ class Run(BaseModel):
     number: int = 1
     started_at: float | None = None
     # Step -> the index of the attempt whose reply was accepted
-    accepted: dict[Step, int] = {}
-    failures: dict[Step, Failure] = {}
+    accepted: dict[str, int] = {}
+    failures: dict[str, Failure] = {}
     paused_seconds: float = 0
     # Workers lost in the current step
     deaths: int = 0
@@ -81,9 +85,9 @@ class Run(BaseModel):
 class Job(BaseModel):
     format: Literal[1] = 1
     id: str
-    kind: Kind
+    kind: str
     # The calls that a run makes when nothing fails
-    plan: list[Step]
+    plan: list[str]
     # Of the request; None on the record of a refused one
     content_hash: str | None
     application_ref: str | None = None
@@ -96,14 +100,14 @@ class Job(BaseModel):
     ended_at: float | None = None
     # The stored result's mode, and the replies that it was made from
     mode: str | None = None
-    accepted: dict[Step, int] = {}
+    accepted: dict[str, int] = {}
     attempts: list[Attempt] = []
     # Ids of the `replay_task` messages already acted on, in case one is delivered again
     replay_messages: list[str] = []
 
     run: Run = Run()
     # The step that is due or in hand; None when no run is under way
-    step: Step | None = None
+    step: str | None = None
     lane: Lane = "new"
     queued_at: float = 0
     due_at: float = 0
@@ -117,12 +121,19 @@ class Job(BaseModel):
     def open_attempt(self) -> Attempt | None:
         return self.attempts[-1] if self.attempts and self.attempts[-1].outcome == OPEN else None
 
-    def quality(self, accepted: dict[Step, int]) -> int:
+    def quality(self, accepted: dict[str, int]) -> int:
         """How many of the planned calls these replies cover: the order of the modes."""
         return sum(step in accepted for step in self.plan)
 
-    def run_attempts(self, step: Step | None = None) -> list[Attempt]:
+    def run_attempts(self, step: str | None = None) -> list[Attempt]:
         return [a for a in self.attempts if a.run == self.run.number and step in (None, a.step)]
+
+    def refused_attempt(self, step: str) -> int | None:
+        """The index of this run's last unreadable reply to `step`, which the next attempt corrects."""
+        refused = (self.run.number, step, ErrorCode.INVALID_REPLY)
+        return max(
+            (n for n, a in enumerate(self.attempts) if (a.run, a.step, a.outcome) == refused), default=None
+        )
 
     def usage(self) -> Usage:
         return Usage.of([attempt.as_call() for attempt in self.attempts if attempt.outcome != OPEN])

@@ -6,7 +6,7 @@ from typing import Self
 
 from pydantic import BaseModel
 
-from reviewchain.schemas.job import Attempt, Failure, Job, Kind, Progress, Status, Step
+from reviewchain.schemas.job import Attempt, Failure, Job, Progress, Status
 from reviewchain.schemas.usage import Usage
 
 
@@ -18,16 +18,16 @@ class JobStatus(BaseModel):
     """`step` is null once the run has ended. A completed job keeps its status while it is replayed."""
 
     id: str
-    kind: Kind
+    kind: str
     status: Status
     application_ref: str | None
-    step: Step | None
+    step: str | None
     run: int
     mode: str | None
     degraded: bool
     error: Failure | None
     # Why steps of the latest run gave up
-    failures: dict[Step, Failure]
+    failures: dict[str, Failure]
     created_at: datetime
     started_at: datetime | None
     completed_at: datetime | None

@@ -1,74 +1,125 @@
 """The plumbing that tasks share: it turns the engine's decision into Celery's next move."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from celery import Task
+from celery import Celery, Signature, Task, chain, signature
 from celery.worker.request import Request
 from structlog.contextvars import bound_contextvars
 
 from reviewchain.schemas.errors import ReviewchainError, StepFailed
-from reviewchain.schemas.job import Job, Step
+from reviewchain.schemas.job import Job
 from reviewchain.schemas.usage import Usage
-from reviewchain.worker.app import app, settings, store
-from reviewchain.worker.engine.chains import PRIORITY, QUEUED_AT_HEADER
-from reviewchain.worker.engine.claim import NotOurs, TooEarly
+from reviewchain.worker.engine.claim import Claim, NotOurs, TooEarly, waiting_for_redis
 from reviewchain.worker.engine.control import checked_id
-from reviewchain.worker.engine.engine import Engine
-from reviewchain.worker.jobs.kinds import KINDS
-
-engine = Engine(settings, store, KINDS)
+from reviewchain.worker.engine.kind import Kind
+from reviewchain.worker.engine.limits import HARD_LIMIT_MARGIN, SOFT_LIMIT_MARGIN, Retries
+from reviewchain.worker.runtime.celery_app import app
 
 Decorator = Callable[[Callable[..., Any]], Task]
+WholeChain = Callable[[Job], Signature]
+Report = dict[str, Any]
+
+# On Redis, 0 is the highest priority and the default. So a begun job is finished before a new one starts.
+_PRIORITY = {"begun": 0, "new": 6}
+# On a message in the `new` lane: when it joined. The sweep learns from it how far the queue has been served.
+_QUEUED_AT_HEADER = "reviewchain_queued_at"
 
 
-def task(name: str, **options: Any) -> Decorator:
-    """Our own errors are expected, so Celery logs no traceback for them."""
-    decorator: Decorator = app.task(name=name, shared=False, throws=(ReviewchainError,), **options)
-    return decorator
+def task(**options: Any) -> Decorator:
+    """Names the task `reviewchain.<function>`. Our own errors are expected, so Celery logs no traceback."""
+    options |= {"shared": False, "acks_late": True, "throws": (ReviewchainError,)}
+    return lambda function: app.task(name=f"reviewchain.{function.__name__}", **options)(function)
+
+
+def step(kind: Kind[Any], name: str, *, retries: Retries | None = None) -> Decorator:
+    if name != kind.last_step:
+        kind.step(name)
+    # Celery queues a bound errback; an unbound one it may run inline, in the parent process.
+    return task(base=StepTask, bind=True, kind=kind, step=name, retry_table=retries or {})
+
+
+def chain_of(kind: Kind[Any]) -> Callable[[WholeChain], WholeChain]:
+    """Hands a job and its chain to the engine, the sweep and the clients."""
+
+    def register(whole_chain: WholeChain) -> WholeChain:
+        app.kinds[kind.name], app.chains[kind.name] = kind, partial(_from_due_step, whole_chain)
+        return whole_chain
+
+    return register
+
+
+def _from_due_step(whole_chain: WholeChain, job: Job, sender: Celery) -> Signature:
+    """A replay, or a job that the sweep has found, starts in the middle of its chain or at an errback."""
+    links = list(whole_chain(job).tasks)
+    starts = [links[at:] for at in range(len(links))]
+    starts += [[errback] for link in links for errback in link.options.get("link_error", ())]
+    due = next(start for start in starts if app.tasks[start[0]["task"]].step == job.step)
+    first, *rest = (signature(dict(link), app=sender) for link in due)
+    # An errback is given the failed task's id, and here there is none. An immutable signature ignores this.
+    first = first.clone(args=(None,))
+    if job.lane == "new":
+        first.set(priority=_PRIORITY["new"], headers={_QUEUED_AT_HEADER: job.queued_at})
+    return chain(first, *rest, app=sender)
 
 
 class StepTask(Task):  # type: ignore[misc]
-    # The store counts tries, by kind of failure.
+    kind: Kind[Any]
+    step: str
+    retry_table: Retries
+    # The store counts the tries, for each fault apart.
     max_retries = None
 
-    def run_step(self, job_id: str, step: Step) -> dict[str, Any]:
+    @property
+    def soft_time_limit(self) -> float:
+        return self.kind.timeout(self.step, app.settings) + SOFT_LIMIT_MARGIN
+
+    @property
+    def time_limit(self) -> float:
+        return self.kind.timeout(self.step, app.settings) + HARD_LIMIT_MARGIN
+
+    def run_step(self, job_id: str, failed_task_id: str | None = None) -> Report:
         checked_id(job_id)
+        if failed_task_id:
+            # A step that was killed has not used its tries, so it runs again and this errback is skipped.
+            waiting_for_redis(lambda: app.recovery.after_crash(job_id, failed_task_id))
         # A retry keeps the headers, but has changed lanes.
-        queued_at = None if self.request.retries else self.request.get(QUEUED_AT_HEADER)
-        with bound_contextvars(job_id=job_id, step=step):
+        queued_at = None if self.request.retries else self.request.get(_QUEUED_AT_HEADER)
+        claim = Claim(app.jobs.store, job_id, self.step, self.request.id, queued_at)
+        with bound_contextvars(job_id=job_id, step=self.step):
             try:
-                job = engine.run_step(job_id, step, self.request.id, queued_at)
+                job = app.engine.run_step(claim, self.retry_table)
             except TooEarly as early:
                 raise self._again(early.seconds) from None
             except NotOurs:
                 # Ends this copy of the chain. `Ignore` would too, but Flower would show it running for ever.
                 self.request.chain = self.request.callbacks = None
-                return {"job_id": job_id, "step": step, "skipped": "unknown, done or in other hands"}
+                return {"job_id": job_id, "step": self.step, "skipped": "unknown, done or in other hands"}
 
-        if job.step == step:
+        if job.step == self.step:
             raise self._again(job.due_at - job.queued_at)
-        report = _usage_report(job, step)
-        if failure := job.run.failures.get(step):
-            spent = f"{report['input_tokens']} input and {report['output_tokens']} output tokens"
-            raise StepFailed(failure.code, f"{job_id} gave up after {spent}. {failure.message}")
+        report = self._report(job)
+        if failure := job.run.failures.get(self.step):
+            spent = [f"{name}: {report[name]}" for name in ("input_tokens", "output_tokens")]
+            raise StepFailed(failure.code, f"{job_id} gave up. {failure.message}", spent)
         return report
 
     def _again(self, seconds: float) -> Exception:
-        retry: Exception = self.retry(countdown=seconds, priority=PRIORITY["begun"], throw=False)
+        retry: Exception = self.retry(countdown=seconds, priority=_PRIORITY["begun"], throw=False)
         return retry
 
-
-def _usage_report(job: Job, step: Step) -> dict[str, Any]:
-    """A step's own totals (for persist, the run's), then the run's calls. Flower shows only the start."""
-    totals = Usage.of(job.run_attempts(None if step == "persist" else step))
-    return {
-        "job_id": job.id,
-        "step": step,
-        **totals.model_dump(exclude={"calls"}),
-        **({"status": job.status, "mode": job.mode} if step == "persist" else {}),
-        "calls": [attempt.as_call().model_dump() for attempt in job.run_attempts()],
-    }
+    def _report(self, job: Job) -> Report:
+        """A step's own totals (for the last, the run's), then the run's calls. Flower shows the start."""
+        last = self.step == self.kind.last_step
+        totals = Usage.of(job.run_attempts(None if last else self.step))
+        return {
+            "job_id": job.id,
+            "step": self.step,
+            **totals.model_dump(exclude={"calls"}),
+            **({"status": job.status, "mode": job.mode} if last else {}),
+            "calls": [attempt.as_call().model_dump() for attempt in job.run_attempts()],
+        }
 
 
 class WithheldArguments(Request):  # type: ignore[misc]

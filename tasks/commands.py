@@ -7,35 +7,39 @@ import structlog
 from celery import Task
 
 from reviewchain.schemas.errors import InputError, ReviewchainError
-from reviewchain.schemas.request import parse_request, usable_identity
+from reviewchain.schemas.request import parse_request
 from reviewchain.tasks.base import WithheldArguments, task
-from reviewchain.worker.app import control
 from reviewchain.worker.engine.claim import waiting_for_redis
+from reviewchain.worker.jobs.review.job import new_review, refused_review
+from reviewchain.worker.runtime.celery_app import app
 
 log = structlog.get_logger(__name__)
 
 
-@task("reviewchain.submit_task", bind=True, Request=WithheldArguments)
+@task(bind=True, Request=WithheldArguments)
 def submit_task(self: Task, request: object) -> str:
     """Accept a request and queue its chain. Returns the review's id."""
     # From the task's id, so that a second delivery of a request with no id is not a second review.
     default_id = f"rev_{hashlib.sha256(self.request.id.encode()).hexdigest()[:20]}"
     try:
-        return waiting_for_redis(lambda: control.submit_review(parse_request(request), default_id))
+        parsed = parse_request(request)
+        return waiting_for_redis(lambda: app.jobs.submit(new_review(parsed, default_id), parsed))
     except InputError as error:
         refusal = error
-    job_id, _ = usable_identity(request) or (None, None)
+    job = refused_review(request)
+    job_id = job.id if job else None
     log.warning(
         "request_refused", job_id=job_id, code=refusal.code, error=refusal.message, problems=refusal.problems
     )
-    waiting_for_redis(lambda: control.record_refusal(request, refusal))
+    if job:
+        waiting_for_redis(lambda: app.jobs.record_refusal(job, refusal))
     raise refusal
 
 
-@task("reviewchain.replay_task", bind=True)
+@task(bind=True)
 def replay_task(self: Task, review_id: str, from_step: str | None = None) -> dict[str, Any]:
     try:
-        step = waiting_for_redis(lambda: control.replay(review_id, from_step, message_id=self.request.id))
+        step = waiting_for_redis(lambda: app.jobs.replay(review_id, from_step, message_id=self.request.id))
     except ReviewchainError as error:
         # `celery call` exits 0 whatever happens, so the log is where an operator finds out.
         log.warning("replay_refused", job_id=review_id, code=error.code, error=error.message)
@@ -44,7 +48,7 @@ def replay_task(self: Task, review_id: str, from_step: str | None = None) -> dic
 
 
 # The result holds the draft, which is kept out of Flower and the log as well.
-@task("reviewchain.merge_verdict_task", Request=WithheldArguments, resultrepr_maxsize=1)
+@task(Request=WithheldArguments, resultrepr_maxsize=1)
 def merge_verdict_task(draft: str, verdict: str) -> dict[str, Any]:
     from reviewchain.worker.jobs.verdict import merge_verdict
 

@@ -4,19 +4,19 @@ import gc
 import sys
 from typing import Any, NoReturn
 
-from celery import Celery, signals
+from celery import signals
 
 from reviewchain.schemas.errors import SetupError
-from reviewchain.worker.engine.control import Control
-from reviewchain.worker.engine.journal import log_change
-from reviewchain.worker.engine.recovery import Recovery
+from reviewchain.worker.runtime.celery_app import app
 from reviewchain.worker.runtime.celery_config import celery_config
 from reviewchain.worker.runtime.consumer import HeldMessageLimit, Sweeper
 from reviewchain.worker.runtime.dashboard import prepare_flower
 from reviewchain.worker.runtime.kombu_workaround import survive_late_acks
 from reviewchain.worker.runtime.logs import configure_logging
-from reviewchain.worker.settings import load_settings
-from reviewchain.worker.store import Store
+
+__all__ = ["app"]
+
+_TASK_MODULES = ["reviewchain.tasks.review", "reviewchain.tasks.summary", "reviewchain.tasks.commands"]
 
 
 def _stop(error: SetupError) -> NoReturn:
@@ -25,33 +25,27 @@ def _stop(error: SetupError) -> NoReturn:
     raise SystemExit(2)
 
 
-try:
-    settings = load_settings()
-except SetupError as error:
-    _stop(error)
-
-app = Celery("reviewchain", include=["reviewchain.tasks.steps", "reviewchain.tasks.commands"])
-app.conf.update(celery_config(settings))
-app.steps["consumer"].update({Sweeper, HeldMessageLimit})
-prepare_flower(app, _stop)
-
-store = Store(settings, on_commit=log_change)
-control = Control(store, app)
-app.recovery = recovery = Recovery(settings, store, app)
+def _configure(**_: Any) -> None:
+    try:
+        app.conf.update(celery_config(app.settings), include=_TASK_MODULES)
+    except SetupError as error:
+        _stop(error)
 
 
 def _set_up_logging(loglevel: int | str, logfile: str | None, **_: Any) -> None:
-    configure_logging(settings, loglevel, logfile)
+    configure_logging(app.settings, loglevel, logfile)
 
 
 def _prepare_worker(sender: Any, **_: Any) -> None:
     # Flower and `celery call` load this module too, and need none of this.
+    from reviewchain.worker.engine.engine import Engine
     from reviewchain.worker.runtime.startup import prepare_worker
 
     try:
-        prepare_worker(settings, sender.pool_cls)
+        prepare_worker(app.settings, sender.pool_cls, app.kinds.values())
     except SetupError as error:
         _stop(error)
+    app.engine = Engine(app.settings, app.jobs.store, app.kinds)
     survive_late_acks()
     _freeze_what_is_loaded()
 
@@ -61,6 +55,13 @@ def _freeze_what_is_loaded(**_: Any) -> None:
     gc.freeze()
 
 
+app.set_current()
+app.steps["consumer"].update({Sweeper, HeldMessageLimit})
+# The settings are read when Celery first wants its configuration. A client may have asked already.
+app.on_after_configure.connect(_configure)
+if app.configured:
+    _configure()
+prepare_flower(app, _stop)
 signals.setup_logging.connect(_set_up_logging)
 signals.worker_init.connect(_prepare_worker)
 signals.worker_before_create_process.connect(_freeze_what_is_loaded)

@@ -10,7 +10,6 @@ from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, Validati
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from reviewchain.schemas.errors import ErrorCode, SetupError
-from reviewchain.schemas.job import Step
 from reviewchain.schemas.review import DEFAULT_TITLE
 
 PREFIX = "REVIEWCHAIN_"
@@ -121,10 +120,9 @@ class Settings(BaseSettings):
     summary_two_pass: bool = Field(False, alias="SUMMARY_TWO_PASS_ENABLED")
     log_level: Annotated[Literal["debug", "info", "warning", "error"], _Lower] = "info"
 
-    def timeout(self, step: Step) -> float:
-        """Seconds for one attempt. Calls that return JSON share the structure call's."""
-        prose: dict[Step, float] = {"report": self.report_timeout, "fallback": self.fallback_timeout}
-        return prose.get(step, self.structure_timeout)
+    @property
+    def longest_timeout(self) -> float:
+        return max(self.structure_timeout, self.report_timeout, self.fallback_timeout)
 
     def require_api_key(self) -> str:
         if not self.api_key:

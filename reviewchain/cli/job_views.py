@@ -95,7 +95,7 @@ def _conclusion(job: JobStatus, replayable: bool) -> list[str]:
         if not (job.error and why.message.rstrip(".") in job.error.message):
             lines.append(f"The {step} step gave up ({why.code}){'.' if told_above else f': {why.message}'}")
     if job.error:
-        lines.append(job.error.message if replayable else private_message(job.error.message))
+        lines.append(job.error.message if replayable else private_message(job))
     elif replayable and job.ended and (job.degraded or job.status == "cancelled"):
         lines.append(f"To run the missing steps: `reviewchain replay {job.id}`")
     if any(attempt.refused_reply for attempt in job.attempts):

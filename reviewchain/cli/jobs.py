@@ -1,6 +1,6 @@
 """The commands that act on jobs in the Redis at REDIS_URL."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from itertools import islice
 from typing import Annotated, Any, Literal
 
@@ -61,7 +61,7 @@ def list_jobs(
         typer.Option(case_sensitive=False),
     ] = None,
     degraded: Degraded = False,
-    kind: Annotated[Literal["review", "summary"] | None, typer.Option(case_sensitive=False)] = None,
+    kind: Annotated[str | None, typer.Option(metavar="NAME", help="One kind of job, such as review.")] = None,
     reference: Annotated[str | None, typer.Option(metavar="REF", help="Reviews of this application.")] = None,
     limit: Annotated[int, typer.Option(min=0, max=10**9, metavar="N", help="0 lists them all.")] = 50,
     state: State = None,
@@ -73,6 +73,7 @@ def list_jobs(
     from reviewchain.schemas.status import JobStatus
 
     with connected(state) as client:
+        kind = _choice("--kind", kind, client.control.kinds)
         matching = (
             JobStatus.of(job)
             for job in client.control.store.jobs(status, degraded=degraded)
@@ -140,8 +141,8 @@ def replay(
     failed: Annotated[bool, typer.Option("--failed", help="Every failed job.")] = False,
     degraded: Degraded = False,
     from_step: Annotated[
-        Literal["structure", "report", "summary", "insights"] | None,
-        typer.Option("--from", case_sensitive=False, help="Pay again from this step, even if it is saved."),
+        str | None,
+        typer.Option("--from", metavar="STEP", help="Pay again from this step, even if it is saved."),
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be done.")] = False,
     as_json: AsJson = False,
@@ -153,6 +154,8 @@ def replay(
 
     with connected() as client:
         store = client.control.store
+        steps = [step for kind in client.control.kinds.values() for step in kind.steps]
+        from_step = _choice("--from", from_step, steps)
         found = [*(store.jobs("failed") if failed else ()), *(store.jobs(degraded=True) if degraded else ())]
         # A refused request was never stored, and a degraded job may be in a replay already.
         chosen = [
@@ -172,6 +175,13 @@ def replay(
     if not reports:
         note("Nothing to replay.")
     _conclude(reports, as_json=as_json)
+
+
+def _choice(option: str, given: str | None, choices: Collection[str]) -> str | None:
+    """The choices are whatever jobs are installed. Loading those at import would slow down `--help`."""
+    if given is not None and given.lower() not in choices:
+        raise typer.BadParameter(f"{given!r} is not one of {', '.join(choices)}.", param_hint=option)
+    return given and given.lower()
 
 
 def _for_each(

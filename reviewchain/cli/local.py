@@ -65,10 +65,11 @@ def summarize(
     from reviewchain.cli.state import summary_state
     from reviewchain.files import read_text
     from reviewchain.local.private_stack import PrivateStack, private_settings
+    from reviewchain.schemas.job import content_hash
     from reviewchain.schemas.summary import Summary
     from reviewchain.schemas.summary_request import MAX_SOURCE_BYTES, parse_summary_request
-    from reviewchain.worker.engine.control import content_hash
     from reviewchain.worker.jobs.summary.card import summary_card
+    from reviewchain.worker.jobs.summary.job import new_summary
 
     text = read_text(file, limit=MAX_SOURCE_BYTES, encoding=encoding)
     request = parse_summary_request(text=text, url=url, title=title, language=language)
@@ -81,7 +82,7 @@ def summarize(
         if earlier := next(control.store.jobs(), None):
             take_up(control, earlier, improve=True)
         else:
-            control.submit_summary(request, summary_id)
+            control.submit(new_summary(request, summary_id), request)
         [status] = finish(stack, [summary_id], concurrency=1, stand_in_pace=pace if stand_in else None)
         summary = control.store.result(summary_id, "summary")
 

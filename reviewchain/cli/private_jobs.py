@@ -9,6 +9,7 @@ from reviewchain.local.private_stack import PrivateStack
 from reviewchain.schemas.job import Job
 from reviewchain.schemas.status import JobStatus
 from reviewchain.worker.engine.control import Control
+from reviewchain.worker.engine.remedies import explained
 
 _AGAIN = "Run the same command again to go on: saved replies are not paid for twice."
 
@@ -52,7 +53,7 @@ def shortfall(stack: PrivateStack, job: JobStatus, to_improve: str) -> str | Non
     if job.degraded:
         lines = [f"{job.id} is degraded ({job.mode}).", *causes(job), to_improve]
     elif job.error:
-        lines = [f"{job.id} failed ({job.error.code}).", private_message(job.error.message), _AGAIN]
+        lines = [f"{job.id} failed ({job.error.code}).", private_message(job), _AGAIN]
     elif job.status != "completed":
         lines = [f"{job.id} is {job.status}.", _AGAIN]
     else:
@@ -65,6 +66,8 @@ def causes(job: JobStatus) -> list[str]:
     return [f"The {step} step gave up ({why.code}): {why.message}" for step, why in job.failures.items()]
 
 
-def private_message(message: str) -> str:
-    """A stored failure ends by advising `reviewchain replay`, which cannot reach a private Redis."""
-    return message.rsplit(" To try again: ", 1)[0]
+def private_message(job: JobStatus) -> str:
+    """Why it failed. Its stored error advises `reviewchain replay`, which cannot reach a private Redis."""
+    return (
+        explained(*list(job.failures.items())[-1]) if job.failures else job.error.message if job.error else ""
+    )

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from reviewchain.files import read_request
 from reviewchain.schemas.errors import ErrorCode, InputError
+from reviewchain.schemas.job import content_hash
 from reviewchain.schemas.request import ReviewRequest
-from reviewchain.worker.engine.control import content_hash
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from reviewchain.schemas.review import ReviewResult
 from reviewchain.schemas.status import JobStatus
 from reviewchain.worker.engine.control import Control
 from reviewchain.worker.jobs.review.evidence import prepare_evidence
+from reviewchain.worker.jobs.review.job import new_review
 from reviewchain.worker.store import Transaction
 
 _TO_IMPROVE = "Run it again with --improve to pay for only the missing steps, or with --fresh to start over."
@@ -107,7 +108,7 @@ class ReviewRun:
             if file.id in known:
                 take_up(control, known[file.id], improve=self._options.improve)
             else:
-                control.submit_review(file.request, file.id)
+                control.submit(new_review(file.request, file.id), file.request)
 
     def _deliver(self, status: JobStatus) -> None:
         """Files are written as each review ends, so that an interruption costs no finished one."""
@@ -116,9 +117,7 @@ class ReviewRun:
             self._write(status, result) if isinstance(result, ReviewResult) else Outcome.of(status, None)
         )
         if outcome.error:
-            outcome.error = outcome.error.model_copy(
-                update={"message": private_message(outcome.error.message)}
-            )
+            outcome.error = outcome.error.model_copy(update={"message": private_message(status)})
         self._outcomes[status.id] = outcome
         if result is None and (path := self._folders[status.id].path).exists():
             self._remarks.append(f"{status.id}: the files in {path} are from an earlier run.")

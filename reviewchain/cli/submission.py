@@ -10,6 +10,7 @@ from reviewchain.client import Client
 from reviewchain.schemas.errors import ErrorCode, InputError, ReviewchainError
 from reviewchain.schemas.review import ReviewResult
 from reviewchain.worker.engine.control import Control
+from reviewchain.worker.jobs.review.job import new_review
 
 
 def queue_all(control: Control, files: Sequence[RequestFile]) -> list[str]:
@@ -29,7 +30,7 @@ def queue_all(control: Control, files: Sequence[RequestFile]) -> list[str]:
     ids: list[str] = []
     for file in files:
         try:
-            ids.append(control.submit_review(file.request))
+            ids.append(control.submit(new_review(file.request), file.request))
         except ReviewchainError as error:
             queued = [f"Already queued: {job_id}" for job_id in ids]
             raise type(error)(error.code, f"{file.path}: {error}", queued) from None

@@ -6,10 +6,10 @@ import psutil
 import pytest
 
 from reviewchain.stand_in import Reply
-from reviewchain.worker.engine.attempt import StepAttempt
 from reviewchain.worker.engine.claim import Claim
+from reviewchain.worker.engine.engine import Engine
 from reviewchain.worker.engine.limits import SOFT_LIMIT_MARGIN
-from reviewchain.worker.jobs.review.job import ReviewJob
+from reviewchain.worker.jobs.review.job import REVIEW
 from reviewchain.worker.settings import load_settings
 from tests.acceptance.stack import example_request, until
 
@@ -34,16 +34,13 @@ def test_the_soft_limit_is_a_timeout_with_one_retry(stack, review_id):
 
 
 def test_no_call_starts_once_waiting_has_used_the_limits_margin(bare_stack, review_id):
-    store, settings = bare_stack.client.control.store, load_settings()
+    store = bare_stack.client.control.store
     bare_stack.client.submit(example_request(review_id))
-    claim = Claim(store, review_id, "structure", "task")
-    logic = ReviewJob(claim.take(None), store.request(review_id), {}, settings)
+    settings = load_settings(api_key="dummy", base_url=bare_stack.stand_in.url)
+    claim = Claim(store, review_id, "structure", "task", None)
+    claim.began -= SOFT_LIMIT_MARGIN + 1
 
-    def after_an_outage(work):
-        claim.began -= SOFT_LIMIT_MARGIN + 1
-        return work(logic)
-
-    job = StepAttempt(claim, logic.calls["structure"], settings, after_an_outage).make(caller=None)
+    job = Engine(settings, store, {"review": REVIEW}).run_step(claim, {})
 
     assert (job.step, job.lease, job.attempts) == ("structure", None, [])
 

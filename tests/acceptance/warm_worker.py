@@ -25,6 +25,7 @@ FORK_SERVER.set_forkserver_preload(
         "httpcore2",
         "pytest",
         "reviewchain.worker.engine.engine",
+        "reviewchain.worker.jobs.review.drafting",
         "reviewchain.worker.runtime.startup",
     ]
 )

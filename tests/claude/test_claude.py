@@ -15,11 +15,12 @@ from reviewchain.worker.claude.caller import Caller
 from reviewchain.worker.claude.exchange import Exchange
 from reviewchain.worker.claude.faults import answer_fault
 from reviewchain.worker.claude.prices import cost_usd
-from reviewchain.worker.jobs.kinds import KINDS
+from reviewchain.worker.jobs.review.job import REVIEW
+from reviewchain.worker.jobs.summary.job import SUMMARY
 from reviewchain.worker.settings import load_settings
 
 PROMPT = Prompt("system", "evidence", "task")
-CONTRACTS = [call.contract for kind in KINDS.values() for call in kind.calls.values() if call.contract]
+CONTRACTS = [step.contract for kind in (REVIEW, SUMMARY) for step in kind.steps.values() if step.contract]
 
 
 @pytest.fixture(scope="module")

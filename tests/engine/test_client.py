@@ -14,13 +14,15 @@ from reviewchain.worker.settings import load_settings
 from tests.acceptance.stack import EXAMPLES, PATIENCE, example_request, until
 
 
-def test_submitting_loads_neither_task_code_nor_the_sdk_and_ignores_the_hosts_celery(bare_stack):
+def test_submitting_loads_neither_the_report_code_nor_the_sdk_and_ignores_the_hosts_celery(bare_stack):
     program = """
-import json, sys, celery, reviewchain
+import json, sys, celery.signals, reviewchain
 theirs = celery.Celery("host")
 reviewchain.Client().submit(json.load(sys.stdin))
 assert celery.current_app._get_current_object() is theirs
-assert not [name for name in sys.modules if name.startswith(("anthropic", "reviewchain.tasks"))]
+assert not celery.signals.setup_logging.receivers
+assert not [name for name in theirs.tasks if name.startswith("reviewchain")]
+assert not {"anthropic", "reviewchain.worker.jobs.review.report"} & set(sys.modules)
 """
     environment = child_environment(bare_stack.server.url, {"CELERY_BROKER_URL": "memory://"})
     request = (EXAMPLES / "amber.json").read_bytes()

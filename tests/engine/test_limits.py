@@ -2,8 +2,9 @@ import pytest
 
 from reviewchain.schemas.errors import StepFailed
 from reviewchain.schemas.job import Attempt, Job, Run
+from reviewchain.tasks.review import RETRIES
 from reviewchain.worker.engine.limits import grant, retry_delay
-from reviewchain.worker.jobs.review.job import ReviewJob
+from reviewchain.worker.jobs.review.job import REVIEW
 from reviewchain.worker.settings import load_settings
 
 SETTINGS = load_settings()
@@ -21,8 +22,8 @@ def job_after(*attempts, run=1):
 
 
 def granted(job, step):
-    allowed = grant(job, step, ReviewJob.calls[step].allowance, SETTINGS)
-    return allowed.max_tokens, allowed.seconds
+    allowed = grant(job, step, REVIEW.steps[step].allowance, SETTINGS)
+    return allowed.max_tokens, min(allowed.seconds, REVIEW.timeout(step, SETTINGS))
 
 
 @pytest.mark.parametrize(
@@ -54,10 +55,8 @@ def test_with_too_little_left_none_starts_until_a_replay(spent, step, short_of):
     assert granted(job_after(spent, run=2), step) == granted(job_after(), step)
 
 
-def delay_after(outcome, count, **options):
-    return retry_delay(
-        job_after(*[("structure", outcome, 0, 0)] * count), SETTINGS, correctable=True, **options
-    )
+def delay_after(outcome, count, retry_after=None):
+    return retry_delay(job_after(*[("structure", outcome, 0, 0)] * count), SETTINGS, RETRIES, retry_after)
 
 
 def test_retry_after_is_obeyed_up_to_a_minute():

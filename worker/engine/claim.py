@@ -1,4 +1,4 @@
-"""A task's hold on one step of a job: the lease, and the changes that only its holder may make."""
+"""A task's claim to one step of a job: the lease, and the changes that only its holder may make."""
 
 import time
 import uuid
@@ -10,9 +10,10 @@ import structlog
 from celery.exceptions import SoftTimeLimitExceeded
 
 from reviewchain.schemas.errors import ErrorCode, SetupError
-from reviewchain.schemas.job import Job, Lease, Step
+from reviewchain.schemas.job import Job, Lease
 from reviewchain.worker.engine import lifecycle
-from reviewchain.worker.engine.keeper import Hold
+from reviewchain.worker.engine.keeper import HeldLease
+from reviewchain.worker.engine.limits import SOFT_LIMIT_MARGIN, under_time_limits
 from reviewchain.worker.store import Store, Transaction
 
 log = structlog.get_logger(__name__)
@@ -50,14 +51,20 @@ def waiting_for_redis(operation: Callable[[], T]) -> T:
 
 
 class Claim:
-    def __init__(self, store: Store, job_id: str, step: Step, task_id: str) -> None:
+    def __init__(self, store: Store, job_id: str, step: str, task_id: str, queued_at: float | None) -> None:
         self.store = store
         self.step = step
+        self._queued_at = queued_at
         self.began = time.monotonic()
         self.lease = Lease(token=uuid.uuid4().hex, task_id=task_id)
-        self.hold = Hold(job_id, self.lease.token)
+        self.held = HeldLease(job_id, self.lease.token)
 
-    def take(self, queued_at: float | None) -> Job:
+    @property
+    def is_late(self) -> bool:
+        """Waiting for Redis has eaten into Celery's time limits, which could now kill a call."""
+        return under_time_limits() and time.monotonic() - self.began > SOFT_LIMIT_MARGIN
+
+    def take(self) -> Job:
         """Raises `NotOurs` or `TooEarly`. A message never takes a lease away; only recovery does."""
 
         def take(change: Transaction) -> Job | Exception:
@@ -68,8 +75,8 @@ class Claim:
                 return NotOurs()
             if job.due_at > change.now + _CLOCK_SLACK_SECONDS:
                 return TooEarly(job.due_at - change.now)
-            job.lease, self.hold.kind = self.lease, job.kind
-            change.served_new_message_of = queued_at
+            job.lease, self.held.kind = self.lease, job.kind
+            change.served_new_message_of = self._queued_at
             job.started_at = job.started_at or change.now
             job.run.started_at = job.run.started_at or change.now
             if job.status == "queued":
@@ -100,7 +107,7 @@ class Claim:
 
     def _change(self, edit: Callable[[Transaction], Job | Exception]) -> Job:
         # Raised only now, since raising inside would discard the transaction.
-        answer = waiting_for_redis(lambda: self.store.change(self.hold.job_id, edit))
+        answer = waiting_for_redis(lambda: self.store.change(self.held.job_id, edit))
         if isinstance(answer, Exception):
             raise answer
         return answer

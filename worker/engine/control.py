@@ -1,30 +1,29 @@
-"""What a client or an operator can do to a job. Loads neither task code nor the SDK."""
+"""What a client or an operator can do to a job."""
 
-import hashlib
-import uuid
-from collections.abc import Callable
-from typing import TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
-from celery import Celery
+import structlog
+from celery import Celery, Signature
+from kombu.exceptions import OperationalError
+from pydantic import BaseModel
+from redis import RedisError
 
 from reviewchain.schemas.errors import ErrorCode, InputError, JobError, ReviewchainError
-from reviewchain.schemas.job import OK, Failure, Job, Run, Step
-from reviewchain.schemas.request import ReviewRequest, usable_identity, wants_finalize
+from reviewchain.schemas.job import OK, Failure, Job, Run
 from reviewchain.schemas.request_values import is_job_id
 from reviewchain.schemas.status import JobStatus
-from reviewchain.schemas.summary_request import SummaryRequest
 from reviewchain.worker.engine import lifecycle
-from reviewchain.worker.engine.chains import enqueue
+from reviewchain.worker.engine.kind import Kind
 from reviewchain.worker.engine.replay import plan_replay
 from reviewchain.worker.store import Result, Store, Transaction
 
+log = structlog.get_logger(__name__)
+
 T = TypeVar("T")
 
-REVIEW_PLAN: list[Step] = ["structure", "report"]
-
-
-def content_hash(request: ReviewRequest | SummaryRequest) -> str:
-    return hashlib.sha256(request.model_dump_json(exclude={"review_id"}).encode()).hexdigest()
+# The tasks that take a job from the step that is due to its end, ready to be sent by the given app
+Chain = Callable[[Job, Celery], Signature]
 
 
 def checked_id(job_id: object) -> str:
@@ -36,71 +35,56 @@ def checked_id(job_id: object) -> str:
 
 
 class Control:
-    def __init__(self, store: Store, app: Celery) -> None:
+    def __init__(
+        self, store: Store, app: Celery, kinds: Mapping[str, Kind[Any]], chains: Mapping[str, Chain]
+    ) -> None:
         self.store = store
         self.app = app
+        self.kinds = kinds
+        self._chains = chains
 
-    def submit_review(self, request: ReviewRequest, default_id: str | None = None) -> str:
-        job = Job(
-            id=request.review_id or default_id or f"rev_{uuid.uuid4().hex[:20]}",
-            kind="review",
-            plan=REVIEW_PLAN,
-            content_hash=content_hash(request),
-            application_ref=request.application.reference,
-            finalize=request.finalize,
-        )
-        return self._submit(job, request.model_dump_json())
+    def submit(self, job: Job, request: BaseModel) -> str:
+        """Store a new job and queue it. The same id and content again changes nothing."""
 
-    def submit_summary(self, request: SummaryRequest, summary_id: str | None = None) -> str:
-        if summary_id is not None and not is_job_id(summary_id):
-            raise InputError(
-                ErrorCode.INVALID_REQUEST, "summary_id must be 1 to 128 letters, digits, _ or -."
-            )
-        job = Job(
-            id=summary_id or f"sum_{uuid.uuid4().hex[:20]}",
-            kind="summary",
-            plan=["summary", "insights"] if request.two_pass else ["summary"],
-            content_hash=content_hash(request),
-        )
-        return self._submit(job, request.model_dump_json())
-
-    def _submit(self, job: Job, request_json: str) -> str:
         def accept(change: Transaction) -> Job | None:
             if change.found and change.found.content_hash == job.content_hash:
                 return None
-            if _id_is_taken(change, job):
+            if not self._create(change, job):
                 message = f"The id {job.id!r} belongs to another request. Give this one an id of its own."
                 raise InputError(ErrorCode.ID_CONFLICT, message)
-            _create(change, job)
-            change.request = request_json
+            change.request = request.model_dump_json()
             lifecycle.queue(change, job.plan[0], lane="new")
             lifecycle.honour_cancellation(change)
             return change.found
 
         if accepted := self._change(job.id, accept):
-            enqueue(self.app, accepted)
+            self.enqueue(accepted)
         return job.id
 
-    def record_refusal(self, request: object, error: ReviewchainError) -> None:
-        """Leave a failed record of a request that came with no caller to tell, if it says whose it is."""
-        identity = usable_identity(request)
-        if identity is None:
-            return
-        job = Job(
-            id=identity[0],
-            kind="review",
-            plan=REVIEW_PLAN,
-            content_hash=None,
-            application_ref=identity[1],
-            finalize=wants_finalize(request),
-        )
+    def record_refusal(self, job: Job, error: ReviewchainError) -> None:
+        """Leave a failed record of a request that came with no caller to tell."""
 
         def refuse(change: Transaction) -> None:
-            if not _id_is_taken(change, job):
-                _create(change, job)
+            if self._create(change, job):
                 lifecycle.end_run(change, "failed", Failure(code=error.code, message=str(error)))
 
         self._change(job.id, refuse)
+
+    def _create(self, change: Transaction, job: Job) -> bool:
+        """Unless the id is taken. The record of a refused request does not take it."""
+        job = job.model_copy(update={"created_at": change.now}, deep=True)
+        free = not change.found.content_hash if change.found else self.kinds[job.kind].host.admit(change, job)
+        if free:
+            change.found = job
+        return free
+
+    def enqueue(self, job: Job) -> None:
+        """Queue the job from the step that is due. If the broker is away, a worker's sweep does it later."""
+        try:
+            if job.step:
+                self._chains[job.kind](job, self.app).apply_async()
+        except (OperationalError, RedisError) as error:
+            log.warning("not_queued", job_id=job.id, error=type(error).__name__)
 
     def job(self, job_id: str) -> Job:
         return self._change(job_id, lambda change: change.job)
@@ -133,35 +117,33 @@ class Control:
         *,
         dry_run: bool = False,
         message_id: str | None = None,
-    ) -> Step | None:
+    ) -> str | None:
         """Start a new run, and say at which step. None if this message has been acted on before."""
 
-        def restart(change: Transaction) -> tuple[Step | None, Job]:
-            job = change.job
+        def restart(change: Transaction) -> tuple[str | None, Job]:
+            job, kind = change.job, self.kinds[change.job.kind]
             if message_id in job.replay_messages:
                 return None, job
-            step, accepted = plan_replay(job, from_step)
+            step, accepted = plan_replay(kind, job, from_step)
             self.store.request(job_id)
-            if not job.finalize and job.kind == "review" and change.host_record.get("status") == "cancelled":
-                message = f"The host's record of {job_id!r} says cancelled, and only the host may change it."
-                raise JobError(ErrorCode.NOT_REPLAYABLE, message)
+            kind.host.check_replay(change)
             if dry_run:
                 return step, job
             if job.lease:
                 lifecycle.revoke_lease(change, self.store.progress(job_id))
-            # Going straight to persist keeps the last run's shortfalls, so it keeps their reasons too.
-            failures = {s: f for s, f in job.run.failures.items() if step == "persist" and s != step}
+            # Going straight to the last step keeps the last run's shortfalls, so it keeps their reasons too.
+            failures = {s: f for s, f in job.run.failures.items() if step == kind.last_step and s != step}
             job.run = Run(number=job.run.number + 1, accepted=accepted, failures=failures)
             if job.status != "completed":
                 job.status, job.error, job.ended_at = "queued", None, None
             job.replay_messages += [message_id] if message_id else []
-            change.clear_cancellation = job.kind == "review"
+            change.clear_cancellation = True
             lifecycle.queue(change, step, lane="new")
             return step, job
 
         step, job = self._change(job_id, restart)
         if step:
-            enqueue(self.app, job)
+            self.enqueue(job)
         return step
 
     def resume(self, job_id: str) -> None:
@@ -171,7 +153,7 @@ class Control:
             lifecycle.revoke_lease(change, self.store.progress(job_id))
             return change.job
 
-        enqueue(self.app, self._change(job_id, take_back))
+        self.enqueue(self._change(job_id, take_back))
 
     def _change(self, job_id: str, edit: Callable[[Transaction], T]) -> T:
         def with_cancellation(change: Transaction) -> T:
@@ -179,18 +161,3 @@ class Control:
             return edit(change)
 
         return self.store.change(checked_id(job_id), with_cancellation)
-
-
-def _create(change: Transaction, job: Job) -> None:
-    change.found = job.model_copy(update={"created_at": change.now}, deep=True)
-    theirs = change.host_record.get("application_ref")
-    # The host has already indexed its record under its own spelling.
-    if job.finalize and change.before is None and theirs and isinstance(theirs, str):
-        change.found.application_ref = theirs
-
-
-def _id_is_taken(change: Transaction, job: Job) -> bool:
-    """By a request that we accepted, or by a review that the host finished without us."""
-    if change.found:
-        return change.found.content_hash is not None
-    return job.finalize and change.host_record.get("status") == "completed"

@@ -1,105 +1,151 @@
-"""Runs one step of any kind of job."""
+"""Runs one step of any job: take, prepare, call, judge, record, decide."""
 
 import threading
-from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
-from functools import partial
-from typing import TypeVar
+from collections.abc import Mapping
+from concurrent.futures import CancelledError
+from typing import Any
 
-from reviewchain.schemas.errors import ErrorCode, ReviewchainError
-from reviewchain.schemas.job import Failure, Job, Kind, Step
+import structlog
+from celery.exceptions import SoftTimeLimitExceeded
+
+from reviewchain.prompts.contract import correction
+from reviewchain.schemas.errors import ErrorCode, ReplyError, ReviewchainError
+from reviewchain.schemas.job import CANCELLED, OK, Failure, Job
+from reviewchain.worker.claude.body import request_body
 from reviewchain.worker.claude.caller import Caller
-from reviewchain.worker.engine import lifecycle
-from reviewchain.worker.engine.attempt import StepAttempt
-from reviewchain.worker.engine.chains import steps_after
+from reviewchain.worker.claude.exchange import Exchange
+from reviewchain.worker.claude.faults import Fault
+from reviewchain.worker.engine import lifecycle, limits
+from reviewchain.worker.engine.attempts import Attempts, Judgement
 from reviewchain.worker.engine.claim import Claim, NotOurs, waiting_for_redis
-from reviewchain.worker.engine.job_logic import JobLogic, UseLogic
+from reviewchain.worker.engine.job_logic import JobLogic, Reply
 from reviewchain.worker.engine.journal import log_crash
 from reviewchain.worker.engine.keeper import LeaseKeeper
-from reviewchain.worker.engine.limits import under_time_limits
+from reviewchain.worker.engine.kind import Kind
+from reviewchain.worker.engine.workbench import on_workbench
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Store, Transaction
 
-T = TypeVar("T")
-
-# The work holds the interpreter lock, so more would be no faster. A long job leaves the others room.
-_THREADS_AT_WORK = 3
+log = structlog.get_logger(__name__)
 
 
 class Engine:
-    def __init__(self, settings: Settings, store: Store, kinds: Mapping[Kind, type[JobLogic]]) -> None:
+    def __init__(self, settings: Settings, store: Store, kinds: Mapping[str, Kind[Any]]) -> None:
         self._settings = settings
         self._store = store
         self._kinds = kinds
         self._starting = threading.Lock()
-        self._workbench = ThreadPoolExecutor(_THREADS_AT_WORK, thread_name_prefix="job-logic")
         self._threads: tuple[LeaseKeeper, Caller] | None = None
 
-    def start(self) -> tuple[LeaseKeeper, Caller]:
-        """Start this process's two threads, once. Threads do not survive a fork, so call it after."""
+    def run_step(self, claim: Claim, retries: limits.Retries) -> Job:
+        """Returns the job as this left it: its `step` says what is due. Raises `NotOurs` or `TooEarly`."""
+        keeper, caller = self._start_threads()
+        with keeper.keeping(claim.held):
+            job = claim.take()
+            kind, step = self._kinds[job.kind], claim.step
+            try:
+                if step == kind.last_step:
+                    return self._store_result(claim, job)
+                if not kind.needs_call(job, step):
+                    return claim.change(lambda change: lifecycle.queue(change, kind.step_after(job, step)))
+
+                attempts = Attempts(kind, step, retries, self._settings)
+                exchange = on_workbench(self._prepare, job, step)
+                job = claim.change(lambda change: attempts.open(change, exchange, late=claim.is_late))
+                if job.lease is None:
+                    return job
+                self._call(claim, caller, exchange)
+                judgement = on_workbench(self._judge, job, step, exchange)
+                return claim.record_then(
+                    lambda change: attempts.record(change, exchange, judgement),
+                    lambda change: attempts.decide(change, judgement),
+                )
+            except NotOurs:
+                raise
+            except Exception as error:
+                cause = _failure(error, ErrorCode.RENDER_FAILED if step == kind.last_step else None)
+            return claim.change(lambda change: lifecycle.give_up(change, step, cause, kind.rescue(step)))
+
+    def _prepare(self, job: Job, name: str) -> Exchange:
+        """The request. Raises `StepFailed` if the budgets have no room for one."""
+        step, settings = self._kinds[job.kind].step(name), self._settings
+        grant = limits.grant(job, name, step.allowance, settings)
+        prompt = step.prompt(self._logic(job))
+        if (index := job.refused_attempt(name)) is not None:
+            refused = job.attempts[index]
+            reply = waiting_for_redis(lambda: self._store.replies(job.id, [index])).get(index, "")
+            prompt = correction(prompt, reply, refused.problems or [refused.error or ""])
+        body = request_body(
+            settings,
+            prompt,
+            model=settings.model,
+            max_tokens=grant.max_tokens,
+            contract=step.contract,
+            shares_evidence=name in job.plan and len(job.plan) > 1,
+        )
+        return Exchange(body, job_id=job.id, step=name, timeout=min(grant.seconds, step.timeout(settings)))
+
+    def _call(self, claim: Claim, caller: Caller, exchange: Exchange) -> None:
+        """Leaves the reply, or the fault, in `exchange`. The keeper drops a call that is no longer wanted."""
+        claim.held.exchange = exchange
+        call = claim.held.call = caller.start(exchange)
+        try:
+            call.result()
+        except CancelledError:
+            pass
+        except SoftTimeLimitExceeded:
+            call.cancel()
+            exchange.fault = Fault(ErrorCode.TIMEOUT, "The task reached its soft time limit")
+        except Exception as error:
+            exchange.fault = Fault(ErrorCode.INTERNAL_ERROR, log_crash(error))
+
+    def _judge(self, job: Job, name: str, exchange: Exchange) -> Judgement:
+        step, used = self._kinds[job.kind].step(name), exchange.progress()
+        try:
+            if exchange.whole:
+                reply = Reply(exchange.text, exchange.stop_reason)
+                return Judgement(OK, used, checked=step.check(self._logic(job), reply))
+            if (fault := exchange.fault) is None:
+                return Judgement(CANCELLED, used)
+            evidence = step.prompt(self._logic(job)).evidence if fault.detail else ""
+            return Judgement(fault.code, used, self._settings.redact(fault.describe(evidence)), fault=fault)
+        except ReplyError as error:
+            log.warning("reply_refused", code=error.code, error=error.message, problems=error.problems)
+            return Judgement(error.code, used, error.message, error.problems)
+        except Exception as error:
+            return Judgement(ErrorCode.INTERNAL_ERROR, used, log_crash(error))
+
+    def _store_result(self, claim: Claim, job: Job) -> Job:
+        # A replay replaces a result only with one of an equal or better mode.
+        wanted = bool(job.run.accepted) and job.quality(job.run.accepted) >= job.quality(job.accepted)
+        seconds = max(0, job.queued_at - (job.run.started_at or 0))
+        outcome = on_workbench(lambda: self._logic(job).result(seconds)) if wanted else None
+
+        def store(change: Transaction) -> None:
+            if outcome:
+                change.result, change.job.mode = outcome
+                change.job.accepted = job.run.accepted
+            change.job.lease = None
+            lifecycle.end_run(change, "completed")
+
+        return claim.change(store)
+
+    def _logic(self, job: Job) -> JobLogic:
+        """Made anew after a call: evidence kept through 300 open calls would be most of a worker's memory."""
+        saved = waiting_for_redis(lambda: self._store.checked(job.id, job.run.accepted))
+        request = waiting_for_redis(lambda: self._store.request(job.id))
+        logic: JobLogic = self._kinds[job.kind].logic_class()(job, request, saved, self._settings)
+        return logic
+
+    def _start_threads(self) -> tuple[LeaseKeeper, Caller]:
+        """At the first task, since threads do not survive a fork."""
         with self._starting:
             if self._threads is None:
                 self._threads = LeaseKeeper(self._store, self._settings.lease_seconds), Caller(self._settings)
             return self._threads
 
-    def run_step(self, job_id: str, step: Step, task_id: str, queued_at: float | None = None) -> Job:
-        """Returns the job as this left it: its `step` says what is due. Raises `NotOurs` or `TooEarly`."""
-        keeper, caller = self.start()
-        claim = Claim(self._store, job_id, step, task_id)
-        with keeper.keeping(claim.hold):
-            job = claim.take(queued_at)
-            use_logic = partial(self._use_logic, job)
-            try:
-                if step == "persist":
-                    return _persist(claim, job, use_logic)
-                kind = self._kinds[job.kind]
-                if not kind.needs_call(job, step):
-                    return claim.change(lambda change: lifecycle.queue(change, steps_after(job, step)[0]))
-                return StepAttempt(claim, kind.calls[step], self._settings, use_logic).make(caller)
-            except NotOurs:
-                raise
-            except Exception as error:
-                cause = _cause(error, step)
-            return claim.change(lambda change: lifecycle.give_up(change, step, cause))
 
-    def _use_logic(self, job: Job, work: Callable[[JobLogic], T]) -> T:
-        """Parsed evidence lives only as long as `work`, and only in a few threads.
-
-        Kept through a call it would be most of a worker's memory, and the allocator keeps a cache of about
-        170 KB for each thread that has ever done such work.
-        """
-
-        def load_and_work() -> T:
-            saved = waiting_for_redis(lambda: self._store.checked(job.id, job.run.accepted))
-            request = waiting_for_redis(lambda: self._store.request(job.id))
-            return work(self._kinds[job.kind](job, request, saved, self._settings))
-
-        # The soft limit must reach `waiting_for_redis`, and there is no other task to make room for.
-        if under_time_limits():
-            return load_and_work()
-        return self._workbench.submit(copy_context().run, load_and_work).result()
-
-
-def _persist(claim: Claim, job: Job, use_logic: UseLogic) -> Job:
-    # A replay replaces a result only with one of an equal or better mode.
-    wanted = bool(job.run.accepted) and job.quality(job.run.accepted) >= job.quality(job.accepted)
-    seconds = max(0, job.queued_at - (job.run.started_at or 0))
-    outcome = use_logic(lambda logic: logic.result(seconds)) if wanted else None
-
-    def store(change: Transaction) -> None:
-        if outcome:
-            change.result, change.job.mode = outcome
-            change.job.accepted = job.run.accepted
-        change.job.lease = None
-        lifecycle.end_run(change, "completed")
-
-    return claim.change(store)
-
-
-def _cause(error: Exception, step: Step) -> Failure:
+def _failure(error: Exception, code: ErrorCode | None) -> Failure:
     if isinstance(error, ReviewchainError):
-        code, message = error.code, error.message
-    else:
-        code, message = ErrorCode.INTERNAL_ERROR, log_crash(error)
-    return Failure(code=ErrorCode.RENDER_FAILED if step == "persist" else code, message=message)
+        return Failure(code=code or error.code, message=error.message)
+    return Failure(code=code or ErrorCode.INTERNAL_ERROR, message=log_crash(error))

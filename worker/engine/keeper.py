@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import structlog
 
 from reviewchain.schemas.errors import SetupError
-from reviewchain.schemas.job import Kind, Progress
+from reviewchain.schemas.job import Progress
 from reviewchain.worker.claude.exchange import Exchange
 from reviewchain.worker.store import Store
 
@@ -18,10 +18,10 @@ log = structlog.get_logger(__name__)
 
 
 @dataclass
-class Hold:
+class HeldLease:
     job_id: str
     token: str
-    kind: Kind | None = None
+    kind: str | None = None
     exchange: Exchange | None = None
     call: Future[None] | None = None
 
@@ -32,35 +32,36 @@ class LeaseKeeper:
     def __init__(self, store: Store, lease_seconds: float) -> None:
         self._store = store
         self._interval = min(1, lease_seconds / 8)
-        self._holds: dict[str, Hold] = {}
+        self._leases: dict[str, HeldLease] = {}
         threading.Thread(target=self._run, name="lease-keeper", daemon=True).start()
 
     @contextmanager
-    def keeping(self, hold: Hold) -> Iterator[None]:
-        self._holds[hold.token] = hold
+    def keeping(self, lease: HeldLease) -> Iterator[None]:
+        self._leases[lease.token] = lease
         try:
             yield
         finally:
-            del self._holds[hold.token]
+            del self._leases[lease.token]
 
     def _run(self) -> None:
         while True:
             time.sleep(self._interval)
             try:
-                self._renew(list(self._holds.copy().values()))
+                self._renew(list(self._leases.copy().values()))
             except SetupError:
                 # The calls go on while Redis is away; their tasks say so if it holds them up.
                 continue
             except Exception:
                 log.exception("lease_renewal_failed")
 
-    def _renew(self, holds: list[Hold]) -> None:
-        if not holds:
+    def _renew(self, leases: list[HeldLease]) -> None:
+        if not leases:
             return
         # Taken first: an answer about a lease that was not yet claimed must not stop a later call.
-        calls = [hold.call for hold in holds]
+        calls = [lease.call for lease in leases]
         held = [
-            (h.job_id, h.kind, h.token, h.exchange.progress() if h.exchange else Progress()) for h in holds
+            (each.job_id, each.kind, each.token, each.exchange.progress() if each.exchange else Progress())
+            for each in leases
         ]
         for call, go_on in zip(calls, self._store.renew_leases(held), strict=True):
             if call and not go_on:

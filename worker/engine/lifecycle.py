@@ -1,15 +1,14 @@
 """The moves that a job can make. Each is part of a store transaction, and does no I/O."""
 
 from reviewchain.schemas.errors import ErrorCode
-from reviewchain.schemas.job import CANCELLED, Attempt, Failure, Lane, Progress, Status, Step
+from reviewchain.schemas.job import CANCELLED, Attempt, Failure, Lane, Progress, Status
 from reviewchain.worker.claude.prices import cost_usd
-from reviewchain.worker.engine.chains import RESCUE
 from reviewchain.worker.engine.limits import MAX_DEATHS
 from reviewchain.worker.engine.remedies import job_failure
 from reviewchain.worker.store import Transaction
 
 
-def queue(change: Transaction, step: Step, *, lane: Lane = "begun", delay: float = 0) -> None:
+def queue(change: Transaction, step: str, *, lane: Lane = "begun", delay: float = 0) -> None:
     """Make `step` due. The caller, or Celery, then publishes its message."""
     job = change.job
     if step != job.step:
@@ -26,11 +25,11 @@ def end_run(change: Transaction, status: Status, error: Failure | None = None) -
         job.status, job.error = status, error
 
 
-def give_up(change: Transaction, step: Step, cause: Failure, *, rescue: bool = True) -> None:
+def give_up(change: Transaction, step: str, cause: Failure, rescue: str | None = None) -> None:
     job = change.job
     job.run.failures[step] = cause
-    if rescue and step in RESCUE:
-        queue(change, RESCUE[step])
+    if rescue:
+        queue(change, rescue)
     else:
         job.lease = None
         end_run(change, "failed", job_failure(job.id, step, cause))
@@ -39,7 +38,7 @@ def give_up(change: Transaction, step: Step, cause: Failure, *, rescue: bool = T
 def honour_cancellation(change: Transaction) -> None:
     """The host cancels without telling us, so every change looks first."""
     job = change.found
-    if job and job.step and job.kind == "review" and change.cancelled_by_host:
+    if job and job.step and change.cancelled_by_host:
         end_run(change, "cancelled")
 
 
@@ -69,4 +68,4 @@ def record_death(change: Transaction, progress: Progress | None) -> None:
     job.run.deaths += 1
     if job.step and job.run.deaths >= MAX_DEATHS:
         cause = Failure(code=ErrorCode.WORKER_LOST, message=f"Its worker died {MAX_DEATHS} times")
-        give_up(change, job.step, cause, rescue=False)
+        give_up(change, job.step, cause)

@@ -1,12 +1,12 @@
-"""The retry table and the budgets of one run. Budgets outrank retries."""
+"""The budgets of one run, and the wait before a retry. Budgets outrank retries."""
 
 import random
 import threading
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import get_args
 
 from reviewchain.schemas.errors import ErrorCode, StepFailed
-from reviewchain.schemas.job import Job, Step
+from reviewchain.schemas.job import Job
 from reviewchain.worker.settings import Settings
 
 MAX_PAUSE_SECONDS = 60
@@ -18,7 +18,8 @@ MAX_DEATHS = 3
 SOFT_LIMIT_MARGIN = 10
 HARD_LIMIT_MARGIN = 30
 
-_RETRIES: dict[str, int] = {ErrorCode.TIMEOUT: 1, ErrorCode.RATE_LIMITED: 5, ErrorCode.API_UNAVAILABLE: 2}
+# How many more tries each fault earns a step
+Retries = Mapping[ErrorCode, int]
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Grant:
 
 
 def longest_task_seconds(settings: Settings) -> float:
-    return max(map(settings.timeout, get_args(Step))) + HARD_LIMIT_MARGIN
+    return settings.longest_timeout + HARD_LIMIT_MARGIN
 
 
 def under_time_limits() -> bool:
@@ -47,7 +48,7 @@ def under_time_limits() -> bool:
     return threading.current_thread() is threading.main_thread()
 
 
-def grant(job: Job, step: Step, allowance: Allowance, settings: Settings) -> Grant:
+def grant(job: Job, step: str, allowance: Allowance, settings: Settings) -> Grant:
     """What the step's next attempt may use. Raises `StepFailed` if that is too little to start one."""
     spent, own = job.run_attempts(), job.run_attempts(step)
     tokens = settings.output_budget - allowance.leaves_tokens - sum(a.output_tokens for a in spent)
@@ -56,20 +57,17 @@ def grant(job: Job, step: Step, allowance: Allowance, settings: Settings) -> Gra
         settings.time_budget * allowance.time_share - sum(a.seconds for a in own),
     )
     if tokens >= allowance.min_tokens and seconds >= MIN_SECONDS_LEFT:
-        return Grant(min(tokens, allowance.max_tokens), min(seconds, settings.timeout(step)))
+        return Grant(min(tokens, allowance.max_tokens), seconds)
     short_of = "output tokens" if tokens < allowance.min_tokens else "time"
     cause = f"{own[-1].error}. " if own and own[-1].error else ""
     raise StepFailed(ErrorCode.OVER_BUDGET, f"{cause}The run has too little left of its budget of {short_of}")
 
 
-def retry_delay(
-    job: Job, settings: Settings, *, correctable: bool, retry_after: float | None = None
-) -> float | None:
+def retry_delay(job: Job, settings: Settings, retries: Retries, retry_after: float | None) -> float | None:
     """Seconds until the last attempt is tried again, or None if it is not. Each kind has its own count."""
     last = job.attempts[-1]
     failures = sum((a.run, a.step, a.outcome) == (last.run, last.step, last.outcome) for a in job.attempts)
-    corrections = settings.max_corrections if correctable else 0
-    if failures > (_RETRIES | {ErrorCode.INVALID_REPLY: corrections}).get(last.outcome, 0):
+    if failures > retries.get(ErrorCode(last.outcome), 0):
         return None
     if last.outcome == ErrorCode.RATE_LIMITED and retry_after is not None:
         return min(retry_after, MAX_PAUSE_SECONDS)

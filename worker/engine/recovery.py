@@ -4,14 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 import structlog
-from celery import Celery
 
 from reviewchain.schemas.errors import ErrorCode, SetupError
 from reviewchain.schemas.job import LANES, Job, Lane
 from reviewchain.worker.engine import lifecycle
-from reviewchain.worker.engine.chains import enqueue
+from reviewchain.worker.engine.control import Control
 from reviewchain.worker.settings import Settings
-from reviewchain.worker.store import Store, Transaction
+from reviewchain.worker.store import Transaction
 
 log = structlog.get_logger(__name__)
 
@@ -21,11 +20,12 @@ _DAY = 86_400
 class Recovery:
     """Every worker sweeps. The store's transactions make sure that only one of them acts on a job."""
 
-    def __init__(self, settings: Settings, store: Store, app: Celery) -> None:
+    def __init__(self, settings: Settings, control: Control) -> None:
         self.interval = settings.lease_seconds / 4
         self._retention_days = settings.retention_days
-        self._store = store
-        self._app = app
+        self._control = control
+        self._store = control.store
+        self._app = control.app
         self._suspects: set[str] = set()
 
     def forget_suspects(self) -> None:
@@ -101,7 +101,7 @@ class Recovery:
             return
         if job and job.step:
             log.warning("requeued", job_id=job_id, step=job.step, deaths=job.run.deaths)
-            enqueue(self._app, job)
+            self._control.enqueue(job)
 
 
 def _lost_message(horizon: float, change: Transaction) -> bool:

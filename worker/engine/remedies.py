@@ -1,7 +1,7 @@
 """What a failed job's message tells its reader to do."""
 
 from reviewchain.schemas.errors import ErrorCode
-from reviewchain.schemas.job import Failure, Step
+from reviewchain.schemas.job import Failure
 
 _REMEDIES: dict[str, str] = {
     ErrorCode.TIMEOUT: "If it happens again, raise the step's timeout and REVIEWCHAIN_TIME_BUDGET.",
@@ -20,10 +20,11 @@ _REMEDIES: dict[str, str] = {
 }
 
 
-def job_failure(job_id: str, step: Step, cause: Failure) -> Failure:
+def explained(step: str, cause: Failure) -> str:
     remedy = _REMEDIES.get(cause.code, "Look in the worker's log for the cause.")
-    message = (
-        f"The {step} step failed. {cause.message.rstrip('.')}. {remedy} "
-        f"To try again: `reviewchain replay {job_id}`"
-    )
+    return f"The {step} step failed. {cause.message.rstrip('.')}. {remedy}"
+
+
+def job_failure(job_id: str, step: str, cause: Failure) -> Failure:
+    message = f"{explained(step, cause)} To try again: `reviewchain replay {job_id}`"
     return Failure(code=cause.code, message=message)

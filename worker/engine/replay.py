@@ -1,21 +1,23 @@
 """Where a replay starts, and which saved replies it keeps."""
 
+from typing import Any
+
 from reviewchain.schemas.errors import ErrorCode, JobError
-from reviewchain.schemas.job import Job, Step
-from reviewchain.worker.engine.chains import RESCUE
+from reviewchain.schemas.job import Job
+from reviewchain.worker.engine.kind import Kind
 
 
-def plan_replay(job: Job, from_step: str | None) -> tuple[Step, dict[Step, int]]:
+def plan_replay(kind: Kind[Any], job: Job, from_step: str | None) -> tuple[str, dict[str, int]]:
     if job.step:
         message = f"Job {job.id!r} is still running (step {job.step}). Wait for it, or cancel it first."
         raise JobError(ErrorCode.STILL_RUNNING, message)
     if from_step is None:
-        return _from_first_missing_step(job)
+        return _from_first_missing_step(kind, job)
 
     if from_step not in job.plan:
         raise _refusal(job, f"its steps are {' and '.join(job.plan)}, not {str(from_step)[:40]!r}")
     saved = job.accepted if job.status == "completed" else job.run.accepted
-    kept: dict[Step, int] = {}
+    kept: dict[str, int] = {}
     for step in job.plan:
         if step == from_step:
             break
@@ -25,15 +27,15 @@ def plan_replay(job: Job, from_step: str | None) -> tuple[Step, dict[Step, int]]
     return step, kept
 
 
-def _from_first_missing_step(job: Job) -> tuple[Step, dict[Step, int]]:
+def _from_first_missing_step(kind: Kind[Any], job: Job) -> tuple[str, dict[str, int]]:
     if job.status == "completed" and not job.degraded:
         choices = " or ".join(job.plan)
         raise _refusal(job, f"it is complete. To pay for it again, name the step to start from ({choices})")
     # An unfinished replay of a degraded job may have come further than the stored result.
     saved = dict(max(job.run.accepted, job.accepted, key=lambda steps: (job.quality(steps), len(steps))))
     missing = [step for step in job.plan if step not in saved]
-    only_unstored = job.status != "completed" and missing and RESCUE.get(missing[0]) in saved
-    return ("persist" if only_unstored or not missing else missing[0]), saved
+    only_unstored = job.status != "completed" and missing and kind.rescue(missing[0]) in saved
+    return (kind.last_step if only_unstored or not missing else missing[0]), saved
 
 
 def _refusal(job: Job, reason: str) -> JobError:

@@ -21,9 +21,8 @@ _DEFAULTS = {
     # Revoking a task does not cancel its review, which a sweep would queue again.
     "FLOWER_READ_ONLY": "true",
 }
-# Flower has only a result's text, cut short, so that is what these read.
-_USAGE = re.compile(r"\{'job_id': .*?'input_tokens': (\d+), 'output_tokens': (\d+)")
-_USAGE_AT_FAILURE = re.compile(r"StepFailed\(.*? after (\d+) input and (\d+) output tokens")
+# Flower has only the repr of a step's report or of its error. Both name these two fields.
+_USAGE = re.compile(r"'input_tokens\W+(\d+)\W+output_tokens\W+(\d+)")
 _FAILED_TASK_ID = re.compile(r"^[(\[](?:None|'[0-9a-f-]{36}'), ")
 
 
@@ -68,7 +67,7 @@ def _readable(task: Any) -> Any:
     elif task.name == "reviewchain.fallback_markdown_task" and task.args:
         task.args = _FAILED_TASK_ID.sub("(…, ", task.args)
     outcome = task.result or task.exception or ""
-    if usage := _USAGE.match(outcome) or _USAGE_AT_FAILURE.match(outcome):
+    if usage := _USAGE.search(outcome):
         task.result = f"{int(usage[1]):,} tokens in, {int(usage[2]):,} out · {outcome}"
     return task
 

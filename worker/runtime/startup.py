@@ -3,6 +3,7 @@
 import ctypes
 import os
 import platform
+from collections.abc import Iterable
 from typing import Any
 
 from reviewchain.schemas.errors import ErrorCode, SetupError
@@ -10,14 +11,13 @@ from reviewchain.schemas.job import OK, Attempt
 from reviewchain.worker.claude.body import wire_schema
 from reviewchain.worker.claude.caller import sdk_client
 from reviewchain.worker.claude.prices import cost_usd
-from reviewchain.worker.jobs.kinds import KINDS
-from reviewchain.worker.jobs.review.drafting import renderer
+from reviewchain.worker.engine.kind import Kind
 from reviewchain.worker.settings import Settings, verifying_tls
 
 _M_ARENA_MAX = -8
 
 
-def prepare_worker(settings: Settings, pool: Any) -> None:
+def prepare_worker(settings: Settings, pool: Any, kinds: Iterable[Kind[Any]] = ()) -> None:
     """Raises `SetupError` for what would otherwise fail every job, some only after paying for it."""
     if any(name in str(pool) for name in ("gevent", "eventlet")):
         raise SetupError(
@@ -25,9 +25,10 @@ def prepare_worker(settings: Settings, pool: Any) -> None:
         )
     _keep_to_the_clients_broker(settings)
     sdk_client(settings)
-    renderer(settings.template_dir, settings.title, settings.group).check_templates()
+    for kind in kinds:
+        _load(kind, settings)
     _share_one_malloc_arena()
-    _warm_caches(settings)
+    cost_usd(Attempt(step="", run=0, outcome=OK, started_at=0, model=settings.model, max_tokens=0))
 
 
 def _keep_to_the_clients_broker(settings: Settings) -> None:
@@ -41,12 +42,11 @@ def _keep_to_the_clients_broker(settings: Settings) -> None:
         raise SetupError(ErrorCode.MISCONFIGURED, message)
 
 
-def _warm_caches(settings: Settings) -> None:
-    for kind in KINDS.values():
-        for call in kind.calls.values():
-            if call.contract:
-                wire_schema(call.contract)
-    cost_usd(Attempt(step="structure", run=0, outcome=OK, started_at=0, model=settings.model, max_tokens=0))
+def _load(kind: Kind[Any], settings: Settings) -> None:
+    kind.logic_class().prepare(settings)
+    for step in kind.steps.values():
+        if step.contract:
+            wire_schema(step.contract)
 
 
 def _share_one_malloc_arena() -> None:

@@ -1,6 +1,7 @@
-"""Everything that reads or writes our keys and the host's keys in Redis."""
+"""The only door to Redis."""
 
+from reviewchain.worker.store.records import Host, Records
 from reviewchain.worker.store.store import Store
-from reviewchain.worker.store.transaction import Result, Transaction
+from reviewchain.worker.store.transaction import Command, Result, Transaction
 
-__all__ = ["Result", "Store", "Transaction"]
+__all__ = ["Command", "Host", "Records", "Result", "Store", "Transaction"]

@@ -1,4 +1,4 @@
-"""The name of every key and channel."""
+"""The name of every key and channel of our own."""
 
 from reviewchain.schemas.job import Lane, Status
 
@@ -11,8 +11,6 @@ LEASES = "reviewchain:leases"  # by expiry
 SERVED = "reviewchain:served"
 # Each reason for a pause of all calls, scored by its end
 PAUSE = "reviewchain:pause"
-
-HOST_EVENTS = "review.progress"
 
 
 def job(job_id: str) -> str:
@@ -49,23 +47,3 @@ def with_status(status: Status) -> str:
 
 def waiting(lane: Lane) -> str:
     return f"reviewchain:waiting:{lane}"
-
-
-def host_record(review_id: str) -> str:
-    return f"review:{review_id}"
-
-
-def host_result(review_id: str) -> str:
-    return f"review_result:{review_id}"
-
-
-def host_cancel(review_id: str) -> str:
-    return f"review_cancel:{review_id}"
-
-
-def host_with_status(status: Status) -> str:
-    return f"reviews_by_status:{status}"
-
-
-def host_with_reference(reference: str) -> str:
-    return f"reviews_by_ref:{reference.replace('/', '_')}"

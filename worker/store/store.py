@@ -3,21 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
-from reviewchain.schemas.errors import ErrorCode, JobError
-from reviewchain.schemas.job import Job, Kind, Lane, Progress, Status, Step
+from reviewchain.schemas.errors import ErrorCode, JobError, SetupError
+from reviewchain.schemas.job import Job, Lane, Progress, Status
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import keys
 from reviewchain.worker.store.connection import connect, load_script, reaching
-from reviewchain.worker.store.host_writes import host_writes
 from reviewchain.worker.store.own_writes import forget_commands, own_writes
-from reviewchain.worker.store.transaction import (
-    RESULT_MODELS,
-    Command,
-    Result,
-    Transaction,
-    parse_job,
-    parse_object,
-)
+from reviewchain.worker.store.records import Records
+from reviewchain.worker.store.transaction import Command, Result, Transaction, parse_job
 
 T = TypeVar("T")
 
@@ -29,7 +22,13 @@ _SWEEP_LIMIT = 500
 class Store:
     """Thread-safe and fork-safe. Every method raises `SetupError` when Redis cannot be used."""
 
-    def __init__(self, settings: Settings, on_commit: Callable[[Transaction], None] | None = None) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        kinds: Mapping[str, Records],
+        on_commit: Callable[[Transaction], None] | None = None,
+    ) -> None:
+        self._kinds = kinds
         self.url = settings.redis_url
         self._lease_seconds = settings.lease_seconds
         self._on_commit = on_commit
@@ -41,48 +40,61 @@ class Store:
         self._redis.close()
 
     def change(self, job_id: str, edit: Callable[[Transaction], T]) -> T:
-        """Apply `edit` atomically. It runs again if the job or the host's record changed meanwhile."""
-        guarded = (keys.job(job_id), keys.host_record(job_id), keys.host_cancel(job_id))
+        """Apply `edit` atomically. It runs again if the job or the host's records changed meanwhile."""
         while True:
-            time, seen, paused_until, lease_expiry = self._send(
-                ("TIME",),
-                ("MGET", *guarded),
-                ("ZSCORE", keys.PAUSE, "provider"),
-                ("ZSCORE", keys.LEASES, job_id),
-            )
-            state, host_record, cancel_flag = seen
-            change = Transaction(
-                job_id,
-                now=_seconds(time),
-                before=parse_job(job_id, state) if state else None,
-                found=parse_job(job_id, state) if state else None,
-                host_record=parse_object(host_record),
-                cancel_flag=cancel_flag is not None,
-                paused_until=paused_until or 0,
-                lease_expiry=lease_expiry,
-            )
+            change = self._read(job_id)
             answer = edit(change)
             if change.found is None and change.delete:
                 self._send(*forget_commands(job_id))
                 return answer
             if change.found == change.before and not change.delete:
                 return answer
-            if self._commit(change, guarded, seen):
+            if self._commit(change):
                 if self._on_commit:
                     self._on_commit(change)
                 return answer
 
-    def _commit(self, change: Transaction, guarded: Sequence[str], seen: Sequence[bytes | None]) -> bool:
+    def _read(self, job_id: str) -> Transaction:
+        # The job's kind is not known yet, so every host's keys are read.
+        guarded = [keys.job(job_id), *self._host_keys(job_id)]
+        time, values, paused_until, lease_expiry = self._send(
+            ("TIME",),
+            ("MGET", *guarded),
+            ("ZSCORE", keys.PAUSE, "provider"),
+            ("ZSCORE", keys.LEASES, job_id),
+        )
+        seen, state = dict(zip(guarded, values, strict=True)), values[0]
+        return Transaction(
+            job_id,
+            now=_seconds(time),
+            before=parse_job(job_id, state) if state else None,
+            found=parse_job(job_id, state) if state else None,
+            seen=seen,
+            host_has_cancelled=lambda job: self._records(job.kind).host.has_cancelled(job_id, seen),
+            paused_until=paused_until or 0,
+            lease_expiry=lease_expiry,
+        )
+
+    def _commit(self, change: Transaction) -> bool:
         result = self._result_to_write(change)
         result_json = result.with_usage(change.job.usage()).model_dump_json() if result else None
-        words: list[Any] = [b"" if value is None else b"=" + value for value in seen]
+        words: list[Any] = [b"" if value is None else b"=" + value for value in change.seen.values()]
         for command in (
             *own_writes(change, result_json, self._lease_seconds),
-            *host_writes(change, result_json),
+            *self._records(change.job.kind).host.writes(change, result_json),
         ):
             words += (len(command), *command)
         with reaching(self.url):
-            return bool(self._commit_script(guarded, words))
+            return bool(self._commit_script(list(change.seen), words))
+
+    def _records(self, kind: str) -> Records:
+        if kind not in self._kinds:
+            message = f"This installation has no job of the kind {kind!r}; upgrade reviewchain."
+            raise SetupError(ErrorCode.UNKNOWN_FORMAT, message)
+        return self._kinds[kind]
+
+    def _host_keys(self, job_id: str) -> list[str]:
+        return [key for kind in self._kinds.values() for key in kind.host.keys(job_id)]
 
     def _result_to_write(self, change: Transaction) -> Result | None:
         job = change.job
@@ -91,15 +103,21 @@ class Store:
             return self.result(job.id, job.kind)
         return change.result
 
-    def renew_leases(self, held: Sequence[tuple[str, Kind | None, str, Progress]]) -> list[bool]:
+    def renew_leases(self, held: Sequence[tuple[str, str | None, str, Progress]]) -> list[bool]:
         """For each job id, kind, token and progress: whether the holder should go on."""
-        names = [keys.LEASES]
+        names, watched = [keys.LEASES], []
         words: list[Any] = [self._lease_seconds]
-        for job_id, kind, token, progress in held:
-            names += (keys.lease(job_id), keys.host_record(job_id), keys.host_cancel(job_id))
-            words += (job_id, str(kind), token, progress.model_dump_json())
+        for job_id, _, token, progress in held:
+            names.append(keys.lease(job_id))
+            words += (job_id, token, progress.model_dump_json())
+            watched += self._host_keys(job_id)
         with reaching(self.url):
-            return [bool(answer) for answer in self._renew_script(names, words)]
+            renewed = self._renew_script(names, words)
+            seen = dict(zip(watched, self._ask("MGET", *watched), strict=True)) if watched else {}
+        return [
+            bool(ours) and not (kind and self._records(kind).host.has_cancelled(job_id, seen))
+            for (job_id, kind, *_), ours in zip(held, renewed, strict=True)
+        ]
 
     def request(self, job_id: str) -> bytes:
         stored: bytes | None = self._ask("GET", keys.request(job_id))
@@ -112,7 +130,7 @@ class Store:
         """The saved replies of these attempts, by index."""
         return self._texts(keys.replies(job_id), {index: index for index in attempts})
 
-    def checked(self, job_id: str, accepted: Mapping[Step, int]) -> dict[Step, str]:
+    def checked(self, job_id: str, accepted: Mapping[str, int]) -> dict[str, str]:
         """What the job made of each of these accepted replies."""
         return self._texts(keys.checked(job_id), accepted)
 
@@ -120,9 +138,9 @@ class Store:
         texts = self._ask("HMGET", key, *indexes.values()) if indexes else []
         return {name: text.decode() for name, text in zip(indexes, texts, strict=True) if text is not None}
 
-    def result(self, job_id: str, kind: Kind) -> Result | None:
+    def result(self, job_id: str, kind: str) -> Result | None:
         stored = self._ask("GET", keys.result(job_id))
-        return RESULT_MODELS[kind].model_validate_json(stored) if stored else None
+        return self._records(kind).result_model.model_validate_json(stored) if stored else None
 
     def progress(self, job_id: str) -> Progress | None:
         stored = self._ask("HGET", keys.lease(job_id), "progress")

@@ -1,20 +1,28 @@
 """One atomic change to a job: what was read, and what is to be written beside the job's state."""
 
 import json
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol, Self
 
 from pydantic import ValidationError
 
 from reviewchain.schemas.errors import ErrorCode, JobError, SetupError
-from reviewchain.schemas.job import FORMAT, Job, Kind
-from reviewchain.schemas.review import ReviewResult
-from reviewchain.schemas.summary import Summary
-
-Result = ReviewResult | Summary
-RESULT_MODELS: dict[Kind, type[ReviewResult] | type[Summary]] = {"review": ReviewResult, "summary": Summary}
+from reviewchain.schemas.job import FORMAT, Job
+from reviewchain.schemas.usage import Usage
 
 Command = tuple[str | bytes | int | float, ...]
+
+
+class Result(Protocol):
+    """A Pydantic model. The store fills in the usage, which a later replay may add to."""
+
+    def with_usage(self, usage: Usage) -> Self: ...
+
+    def model_dump_json(self) -> str: ...
+
+    @classmethod
+    def model_validate_json(cls, json_data: bytes) -> Self: ...
 
 
 @dataclass
@@ -24,8 +32,9 @@ class Transaction:
     job_id: str
     now: float
     before: Job | None
-    host_record: dict[str, Any]
-    cancel_flag: bool
+    # The values of the host's keys, and what they say of a job
+    seen: Mapping[str, bytes | None]
+    host_has_cancelled: Callable[[Job], bool]
     paused_until: float
     lease_expiry: float | None
 
@@ -48,8 +57,7 @@ class Transaction:
 
     @property
     def cancelled_by_host(self) -> bool:
-        cancelled = self.cancel_flag or self.host_record.get("status") == "cancelled"
-        return cancelled and not self.clear_cancellation
+        return self.host_has_cancelled(self.job) and not self.clear_cancellation
 
 
 def unknown_job(job_id: str) -> JobError:

@@ -19,6 +19,7 @@ from reviewchain.worker.jobs.review.evidence import prepare_evidence
 from reviewchain.worker.jobs.review.grounding import ground, ground_prose
 from reviewchain.worker.jobs.review.report import Renderer, add_prose, read_fallback, read_sections
 from reviewchain.worker.replies import OUT_OF_ROOM, check_stop_reason, read_reply, without_thinking
+from reviewchain.worker.settings import Settings
 
 
 @cache
@@ -27,6 +28,10 @@ def renderer(template_dir: Path | None, title: str, group: str | None) -> Render
 
 
 class Drafting(JobLogic):
+    @classmethod
+    def prepare(cls, settings: Settings) -> None:
+        renderer(settings.template_dir, settings.title, settings.group).check_templates()
+
     def structure_prompt(self) -> Prompt:
         return structure_prompt(self._evidence)
 

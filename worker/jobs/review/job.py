@@ -1,35 +1,75 @@
-"""The review, as the engine runs it."""
+"""The review, as one value for the engine. Clients load this module, so it loads no report code."""
 
-from typing import ClassVar
+import uuid
+from typing import TYPE_CHECKING
 
-from reviewchain.prompts.prompt import Prompt
 from reviewchain.schemas.assessment import Assessment
-from reviewchain.schemas.job import Job, Step
-from reviewchain.worker.engine.job_logic import CallSpec, Reply
+from reviewchain.schemas.job import Job, content_hash
+from reviewchain.schemas.request import ReviewRequest, usable_identity, wants_finalize
+from reviewchain.schemas.review import ReviewResult
+from reviewchain.worker.engine.kind import Kind, Step
 from reviewchain.worker.engine.limits import Allowance
-from reviewchain.worker.jobs.review.drafting import Drafting
+from reviewchain.worker.jobs.review.host_records import HostRecords
 
+if TYPE_CHECKING:
+    from reviewchain.worker.jobs.review.drafting import Drafting
 
-class ReviewJob(Drafting):
-    calls: ClassVar = {
-        "structure": CallSpec(
-            Allowance(6_000, min_tokens=4_000, leaves_tokens=6_000, time_share=0.5), Assessment
+REVIEW: "Kind[Drafting]" = Kind(
+    name="review",
+    logic="reviewchain.worker.jobs.review.drafting:Drafting",
+    steps={
+        "structure": Step(
+            prompt=lambda review: review.structure_prompt(),
+            check=lambda review, reply: review.read_structure(reply).model_dump_json(),
+            contract=Assessment,
+            allowance=Allowance(6_000, min_tokens=4_000, leaves_tokens=6_000, time_share=0.5),
+            timeout=lambda settings: settings.structure_timeout,
+            rescue="fallback",
         ),
-        "report": CallSpec(Allowance(12_000)),
-        "fallback": CallSpec(Allowance(12_000)),
-    }
+        "report": Step(
+            prompt=lambda review: review.report_prompt(),
+            check=lambda review, reply: review.read_report(reply).model_dump_json(),
+            allowance=Allowance(12_000),
+            timeout=lambda settings: settings.report_timeout,
+            rescue="fallback",
+        ),
+        "fallback": Step(
+            prompt=lambda review: review.fallback_prompt(),
+            check=lambda review, reply: review.read_fallback(reply).model_dump_json(),
+            allowance=Allowance(12_000),
+            timeout=lambda settings: settings.fallback_timeout,
+            # A structure's notes serve as prose, and are better than any fallback.
+            needless_after="structure",
+        ),
+    },
+    last_step="persist",
+    result_model=ReviewResult,
+    host=HostRecords(),
+)
 
-    @classmethod
-    def needs_call(cls, job: Job, step: Step) -> bool:
-        # With a structure, its notes serve as prose. And a fallback could never replace a result with one.
-        if step == "fallback" and ("structure" in job.run.accepted or "structure" in job.accepted):
-            return False
-        return super().needs_call(job, step)
+_PLAN = ["structure", "report"]
 
-    def prompt(self, step: Step) -> Prompt:
-        prompts = {"structure": self.structure_prompt, "report": self.report_prompt}
-        return prompts.get(step, self.fallback_prompt)()
 
-    def check(self, step: Step, reply: Reply) -> str:
-        readers = {"structure": self.read_structure, "report": self.read_report}
-        return readers.get(step, self.read_fallback)(reply).model_dump_json()
+def new_review(request: ReviewRequest, default_id: str | None = None) -> Job:
+    return Job(
+        id=request.review_id or default_id or f"rev_{uuid.uuid4().hex[:20]}",
+        kind=REVIEW.name,
+        plan=_PLAN,
+        content_hash=content_hash(request),
+        application_ref=request.application.reference,
+        finalize=request.finalize,
+    )
+
+
+def refused_review(request: object) -> Job | None:
+    """The job to record a refusal under, if the request says whose it is."""
+    if (identity := usable_identity(request)) is None:
+        return None
+    return Job(
+        id=identity[0],
+        kind=REVIEW.name,
+        plan=_PLAN,
+        content_hash=None,
+        application_ref=identity[1],
+        finalize=wants_finalize(request),
+    )

@@ -1,68 +1,51 @@
-"""The article summary, as the engine runs it."""
+"""The article summary, as one value for the engine."""
 
-from datetime import UTC, datetime
-from functools import cached_property
-from typing import ClassVar
+import uuid
+from typing import TYPE_CHECKING
 
-from reviewchain.prompts.prompt import Prompt
-from reviewchain.prompts.summary import insights_prompt, summary_prompt
-from reviewchain.schemas.job import Step
+from reviewchain.schemas.errors import ErrorCode, InputError
+from reviewchain.schemas.job import Job, content_hash
+from reviewchain.schemas.request_values import is_job_id
 from reviewchain.schemas.summary import Summary
 from reviewchain.schemas.summary_reply import InsightsReply, SummaryReply
-from reviewchain.schemas.summary_request import Source, SummaryRequest
-from reviewchain.schemas.usage import STAND_IN_MODEL
-from reviewchain.schemas.warning import JobWarning
-from reviewchain.worker.engine.job_logic import CallSpec, JobLogic, Reply
+from reviewchain.schemas.summary_request import SummaryRequest
+from reviewchain.worker.engine.kind import Kind, Step
 from reviewchain.worker.engine.limits import Allowance
-from reviewchain.worker.jobs.summary.source import prepare_source
-from reviewchain.worker.replies import Reading, read_reply
 
-_STAND_IN = JobWarning(code="stand_in", message="The stand-in server wrote this summary, not a model.")
+if TYPE_CHECKING:
+    from reviewchain.worker.jobs.summary.summarising import Summarising
+
+SUMMARY: "Kind[Summarising]" = Kind(
+    name="summary",
+    logic="reviewchain.worker.jobs.summary.summarising:Summarising",
+    steps={
+        "summary": Step(
+            prompt=lambda summary: summary.summary_prompt(),
+            check=lambda summary, reply: summary.check_summary(reply),
+            contract=SummaryReply,
+            allowance=Allowance(6_000, min_tokens=3_000),
+            timeout=lambda settings: settings.structure_timeout,
+        ),
+        "insights": Step(
+            prompt=lambda summary: summary.insights_prompt(),
+            check=lambda summary, reply: summary.check_insights(reply),
+            contract=InsightsReply,
+            allowance=Allowance(4_000),
+            timeout=lambda settings: settings.structure_timeout,
+            rescue="persist",
+        ),
+    },
+    last_step="persist",
+    result_model=Summary,
+)
 
 
-class SummaryJob(JobLogic):
-    calls: ClassVar = {
-        "summary": CallSpec(Allowance(6_000, min_tokens=3_000), SummaryReply),
-        "insights": CallSpec(Allowance(4_000), InsightsReply),
-    }
-
-    def prompt(self, step: Step) -> Prompt:
-        if step == "insights":
-            return insights_prompt(self._source, self._first_pass.value)
-        return summary_prompt(self._source)
-
-    def check(self, step: Step, reply: Reply) -> str:
-        read_reply(reply.text, InsightsReply if step == "insights" else SummaryReply, reply.stop_reason)
-        return reply.text
-
-    def result(self, seconds: float) -> tuple[Summary, str]:
-        # Its text libraries load only when a summary runs.
-        from reviewchain.worker.jobs.summary.shaping import build_summary
-
-        insights = read_reply(self.saved["insights"], InsightsReply) if "insights" in self.saved else None
-        warnings = [
-            *self.run_warnings(),
-            *self._first_pass.warnings,
-            *(insights.warnings if insights else []),
-        ]
-        if self.model() == STAND_IN_MODEL:
-            warnings.insert(0, _STAND_IN)
-        summary = build_summary(
-            self._first_pass.value,
-            self._source,
-            summary_id=self.job.id,
-            created_at=datetime.fromtimestamp(self.job.created_at, UTC),
-            insights=insights.value if insights else None,
-            warnings=warnings,
-        )
-        return summary, "two_pass" if insights else "one_pass"
-
-    @cached_property
-    def _first_pass(self) -> Reading[SummaryReply]:
-        return read_reply(self.saved["summary"], SummaryReply)
-
-    @cached_property
-    def _source(self) -> Source:
-        return prepare_source(
-            SummaryRequest.model_validate_json(self.request_json), self.settings.input_budget
-        )
+def new_summary(request: SummaryRequest, summary_id: str | None = None) -> Job:
+    if summary_id is not None and not is_job_id(summary_id):
+        raise InputError(ErrorCode.INVALID_REQUEST, "summary_id must be 1 to 128 letters, digits, _ or -.")
+    return Job(
+        id=summary_id or f"sum_{uuid.uuid4().hex[:20]}",
+        kind=SUMMARY.name,
+        plan=["summary", "insights"] if request.two_pass else ["summary"],
+        content_hash=content_hash(request),
+    )

@@ -1,0 +1,107 @@
+"""What an attempt writes to its job: that it is open, what came of it, and what is due next."""
+
+import random
+from dataclasses import dataclass, field
+from typing import Any
+
+from reviewchain.schemas.errors import ErrorCode
+from reviewchain.schemas.job import CANCELLED, OK, OPEN, Attempt, Failure, Progress
+from reviewchain.worker.claude.exchange import Exchange
+from reviewchain.worker.claude.faults import Fault
+from reviewchain.worker.engine import lifecycle, limits
+from reviewchain.worker.engine.kind import Kind
+from reviewchain.worker.settings import Settings
+from reviewchain.worker.store import Transaction
+
+# Spreads out the calls that resume after a pause.
+_PAUSE_JITTER_SECONDS = 0.5
+
+
+@dataclass(frozen=True)
+class Judgement:
+    outcome: str
+    used: Progress
+    error: str | None = None
+    problems: list[str] = field(default_factory=list)
+    fault: Fault | None = None
+    checked: str = ""
+
+
+@dataclass(frozen=True)
+class Attempts:
+    """Each method is part of a store transaction, so it may run twice and does no I/O."""
+
+    kind: Kind[Any]
+    step: str
+    retries: limits.Retries
+    settings: Settings
+
+    def open(self, change: Transaction, exchange: Exchange, *, late: bool) -> None:
+        """Or gives the lease up, if no call may start now."""
+        job = change.job
+        if job.open_attempt:
+            return  # Ours: Redis went away between this commit and its answer.
+        if late:
+            lifecycle.queue(change, self.step)
+        elif change.paused_until > change.now:
+            self._pause(change, change.paused_until - change.now)
+        else:
+            attempt = Attempt(
+                step=self.step,
+                run=job.run.number,
+                outcome=OPEN,
+                started_at=change.now,
+                model=self.settings.model,
+                max_tokens=exchange.max_tokens,
+            )
+            job.attempts.append(attempt)
+
+    def record(self, change: Transaction, exchange: Exchange, judgement: Judgement) -> None:
+        job = change.job
+        index, attempt = len(job.attempts) - 1, job.attempts[-1]
+        attempt.error, attempt.problems = judgement.error, judgement.problems
+        attempt.stop_reason = exchange.stop_reason
+        lifecycle.close_attempt(attempt, judgement.outcome, judgement.used, estimated=exchange.estimated)
+        if exchange.stop_reason:
+            change.replies[index] = exchange.text
+        if judgement.outcome == OK:
+            job.run.accepted[self.step] = index
+            change.checked[index] = judgement.checked
+
+    def decide(self, change: Transaction, judgement: Judgement) -> None:
+        if judgement.outcome == OK:
+            lifecycle.queue(change, self.kind.step_after(change.job, self.step))
+        elif judgement.outcome == CANCELLED:
+            # A renewal was refused, yet the job goes on: like a death, this must not repeat for ever.
+            lifecycle.record_death(change, None)
+        else:
+            self._try_again_or_give_up(change, judgement)
+
+    def _try_again_or_give_up(self, change: Transaction, judgement: Judgement) -> None:
+        corrections = self.settings.max_corrections if self.kind.step(self.step).contract else 0
+        retries = {ErrorCode.INVALID_REPLY: corrections, **self.retries}
+        retry_after = judgement.fault.retry_after if judgement.fault else None
+        delay = limits.retry_delay(change.job, self.settings, retries, retry_after)
+        throttled = judgement.outcome == ErrorCode.RATE_LIMITED
+        if throttled:
+            change.pause_until = change.now + min(delay or retry_after or 0, limits.MAX_PAUSE_SECONDS)
+        if delay is None:
+            message = " ".join([judgement.error or "", "; ".join(judgement.problems)]).strip()
+            self._give_up(change, Failure(code=judgement.outcome, message=message))
+        elif throttled:
+            self._pause(change, delay)
+        else:
+            lifecycle.queue(change, self.step, delay=delay)
+
+    def _pause(self, change: Transaction, seconds: float) -> None:
+        run = change.job.run
+        if run.paused_seconds + seconds > limits.MAX_RUN_PAUSE_SECONDS:
+            message = f"The provider kept this run waiting for {limits.MAX_RUN_PAUSE_SECONDS // 60} minutes"
+            self._give_up(change, Failure(code=ErrorCode.RATE_LIMITED, message=message))
+            return
+        delay = seconds + random.uniform(0, min(seconds, _PAUSE_JITTER_SECONDS))
+        run.paused_seconds += delay
+        lifecycle.queue(change, self.step, delay=delay)
+
+    def _give_up(self, change: Transaction, cause: Failure) -> None:
+        lifecycle.give_up(change, self.step, cause, self.kind.rescue(self.step))

@@ -1,0 +1,46 @@
+"""The app that our tasks are registered on. `worker/app.py` makes a worker of it.
+
+Clients load it with the chains. So making it reads no settings, and leaves a host's own app as it was.
+"""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from celery import Celery
+
+from reviewchain.worker.engine.control import Chain, Control
+from reviewchain.worker.engine.journal import log_change
+from reviewchain.worker.engine.kind import Kind
+from reviewchain.worker.engine.recovery import Recovery
+from reviewchain.worker.settings import Settings, load_settings
+from reviewchain.worker.store import Store
+
+if TYPE_CHECKING:
+    from reviewchain.worker.engine.engine import Engine
+
+
+class App(Celery):  # type: ignore[misc]
+    # Set when a worker starts
+    engine: "Engine"
+
+    def __init__(self) -> None:
+        super().__init__("reviewchain", set_as_current=False, fixups=[])
+        # By name; each module of `tasks/` adds its own.
+        self.kinds: dict[str, Kind[Any]] = {}
+        self.chains: dict[str, Chain] = {}
+
+    @cached_property
+    def settings(self) -> Settings:
+        return load_settings()
+
+    @cached_property
+    def jobs(self) -> Control:
+        store = Store(self.settings, self.kinds, on_commit=log_change)
+        return Control(store, self, self.kinds, self.chains)
+
+    @cached_property
+    def recovery(self) -> Recovery:
+        return Recovery(self.settings, self.jobs)
+
+
+app = App()
