@@ -86,22 +86,30 @@ def without_marker(text: str) -> str:
     return answer.lstrip(" :—–").removeprefix("- ")
 
 
-def read_answer(entry: str, place: int | None = None) -> Answer:
-    """From one entry of an "Open Questions Resolved" section."""
+def read_answer(entry: str, place: int | None = None, *, is_open: bool = False) -> Answer:
+    """From one entry of an "Open Questions Resolved" section. If `is_open`, it needs a marker."""
     ticked, text = without_box(entry)
-    number = None
-    if label := _LABEL.match(text):
-        number = int(label["number"]) if label["number"] else None
-        text = close_emphasis(label[0], text[label.end() :])
+    number, text = _unlabelled(text)
     question, rest = _split(text)
-    if inner := _LABEL.match(question):
-        number = int(inner["number"]) if inner["number"] else number
-        question = question[inner.end() :]
+    inner, question = _unlabelled(question)
     declared = begins_with_marker(rest)
     answer = usable(without_marker(rest), declared=declared)
-    if not declared and (ticked is False or not (question or number)):
+    if not declared and (ticked is False or (is_open and not ticked) or not (question or inner or number)):
         answer = ""
-    return Answer(entry, answer, question.strip(' \n*_"“”'), number, place, in_order=not question)
+    return Answer(entry, answer, question.strip(' \n*_"“”'), inner or number, place, in_order=not question)
+
+
+def paired_answer(question: str, text: str, number: int | None = None) -> Answer:
+    """From a table's row or a JSON object, which has the question apart from its answer."""
+    label, asked = _unlabelled(question.strip(' *_~"“”'))
+    answer = usable(without_marker(text), declared=True)
+    return Answer(f"{question} {text}".strip(), answer, asked, number or label)
+
+
+def _unlabelled(text: str) -> tuple[int | None, str]:
+    if not (label := _LABEL.match(text)):
+        return None, text
+    return int(label["number"] or 0) or None, close_emphasis(label[0], text[label.end() :])
 
 
 def _split(text: str) -> tuple[str, str]:

@@ -1,11 +1,13 @@
 """Changes to a draft, line by line, so that every other byte stays."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
+from itertools import zip_longest
+from statistics import mode
 
 from reviewchain.worker.jobs.verdict.markup import without_box
-from reviewchain.worker.jobs.verdict.outline import BOM, LINE_END, Outline, Section, split_lines
+from reviewchain.worker.jobs.verdict.outline import BOM, LINE_END, Outline, Section, lines_in, split_lines
 from reviewchain.worker.jobs.verdict.questions import Question
 
 _STARTS_BLOCK = re.compile(r"[ \t]*+(?:$|[-*+] |\d{1,9}[.)] |```|~~~|[>|#<]|[-=_*]{3})")
@@ -22,17 +24,14 @@ class DraftEditor:
         self._bom = BOM if draft.startswith(BOM) else ""
         self._lines = split_lines(draft)
         self._ends = LINE_END.findall(draft)
-        self._newline = Counter(self._ends).most_common(1)[0][0] if self._ends else "\n"
+        self._newline = mode(self._ends or ["\n"])
+        self.end = len(outline.lines)
         self._continuations: dict[int, list[str]] = defaultdict(list)
         self._blocks: dict[int, list[str]] = defaultdict(list)
         self._section_ends: dict[Section, int] = {}
         self._rules = {block.start for block in outline.blocks if block.kind == "rule"}
         if closer := outline.closer():
             self._continuations[self.end].append(closer)
-
-    @property
-    def end(self) -> int:
-        return len(self._outline.lines)
 
     def resolve(self, question: Question, answer: str) -> None:
         first, *more = contained_lines(answer)
@@ -65,22 +64,18 @@ class DraftEditor:
 
     def text(self) -> str:
         rows: list[tuple[str, str]] = []
-        for number in range(len(self._lines) + 1):
+        for number, (own, ending) in enumerate(zip_longest([*self._lines, None], self._ends)):
             added = [*self._continuations.get(number, ())]
             if block := self._blocks.get(number):
                 above = added[-1] if added else rows[-1][0] if rows else ""
-                below = self._lines[number] if number < len(self._lines) else ""
-                added += [""] * bool(above.strip(" \t")) + block + [""] * bool(below.strip(" \t"))
+                added += [""] * bool(above.strip(" \t")) + block + [""] * bool(own and own.strip(" \t"))
             # New lines end as the line above does, which also keeps a lone CR from meeting an LF.
             rows += [(line, rows[-1][1] if rows else self._newline) for line in added]
-            if number < len(self._lines):
-                rows.append((self._lines[number], self._line_end(number)))
+            if own is not None:
+                rows.append((own, ending or self._newline))
         if len(self._ends) < len(self._lines):
             rows[-1] = (rows[-1][0], "")
         return self._bom + "".join(line + end for line, end in rows)
-
-    def _line_end(self, number: int) -> str:
-        return self._ends[number] if number < len(self._ends) else self._newline
 
 
 def contained_lines(text: str) -> list[str]:
@@ -94,8 +89,7 @@ def contained_lines(text: str) -> list[str]:
     if not rest:
         return [first]
     outline = Outline(rest)
-    blocks = [inner for outer in outline.blocks for inner in outer.walk()]
-    code = {number for block in blocks if block.kind == "code" for number in range(block.start, block.end)}
+    code = set(lines_in(outline.blocks, "code"))
     rest = [line if n in code else _BOX_OR_HEADING.sub(r"\1\\\2", line) for n, line in enumerate(rest)]
     # Straight under the first line, `---` would make a heading of it.
     gap = [""] if re.fullmatch(r"\s*+[-=]+", rest[0]) else []

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from reviewchain.worker.jobs.verdict.answers import begins_with_marker, has_marker
 from reviewchain.worker.jobs.verdict.markup import plain, without_box
@@ -22,6 +22,9 @@ class Entry:
     is_item: bool = False
     place: int | None = None
     is_heading: bool = False
+    is_open: bool = False
+    # The question, where the verdict has it apart from the answer
+    asked: str | None = None
 
 
 def answer_entries(outline: Outline, roles: Mapping[Section, Role | None]) -> Iterator[Entry]:
@@ -39,8 +42,7 @@ def answer_entries(outline: Outline, roles: Mapping[Section, Role | None]) -> It
         for first, *rest in groups:
             text = "\n\n".join([first.text, *(f"- {e.text}" if e.is_item else e.text for e in rest)])
             # Under a bare "Open Questions" heading, what follows a question may be only a comment on it.
-            is_unticked = first.is_item and not _says_resolved(section) and without_box(text)[0] is None
-            yield Entry(f"[ ] {text}" if is_unticked else text, first.is_item, first.place)
+            yield replace(first, text=text, is_open=first.is_item and not _says_resolved(section))
 
 
 def suggestion_entries(outline: Outline, roles: Mapping[Section, Role | None]) -> Iterator[str]:
@@ -114,8 +116,8 @@ def _is_group(outline: Outline, item: Block, nested: list[Block]) -> bool:
 
 def _continues(group: list[Entry], entry: Entry, block: Block) -> bool:
     first, last = group[0], group[-1]
-    if block.kind == "code":
-        return True
+    if block.kind in ("code", "table"):
+        return block.kind == "code"
     if begins_with_marker(entry.text):
         return len(group) == 1 and not has_marker(first.text) and not _only_introduces(first)
     if "~~" in entry.text or has_marker(entry.text) or _NEW_ANSWER.match(f"\n{entry.text}"):
@@ -138,8 +140,6 @@ def _table_answers(rows: list[list[str]]) -> Iterator[Entry]:
     told = [i for i, name in enumerate(header) if re.search(r"resolution|answer|decision|rationale", name)]
     for row in rows[1:]:
         if asked is None or not told or any(re.fullmatch(r"\W*(?:open|unresolved)\W*", c, re.I) for c in row):
-            yield Entry(f"[ ] {' | '.join(row)}", is_item=True)
+            yield Entry("", is_item=True, asked=" | ".join(row))
         else:
-            answer = " ".join(row[i] for i in told)
-            marker = "" if begins_with_marker(answer) else "**RESOLVED:** "
-            yield Entry(f"{row[asked]} {marker}{answer}", is_item=True)
+            yield Entry(" ".join(row[i] for i in told), is_item=True, asked=row[asked])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from reviewchain.worker.jobs.verdict.answers import (
     Answer,
@@ -51,6 +52,8 @@ _NEXT_LEAD = re.compile(
 _ENUMERATOR = re.compile(r"(?:^|(?<=\s))\(?(\d{1,2})[.):] ")
 # An entry's own number or tier, which says nothing of its question
 _TAG = re.compile(r"^(?:\d{1,2}[.)] |\W{0,3}(?:tier ?3|suggestion)[:\])*]{1,4} )", re.IGNORECASE)
+# As in `~~question~~ **RESOLVED:** answer`
+_QUOTED_ANSWER = re.compile(r"(?:~~|\?)\W{0,8}(?:RESOLVED|Resolved:|Resolution:)")
 _MAX_PARTS = 14
 
 
@@ -73,14 +76,10 @@ class _Lead:
             self.plural |= word.endswith("s")
         elif given := part["number"] or part["ordinal"]:
             self.several |= self.number is not None
-            self.number = _ORDINALS.index(given.lower()) + 1 if part["ordinal"] else _digits(given)
+            self.number = int(re.sub(r"\D", "", given) or _ORDINALS.index(given.lower()) + 1)
             self.names_question |= "q" in given.lower()
         self.declared |= bool(part["resolved"])
         self.topic = part["topic"] or part["quoted"] or self.topic
-
-
-def _digits(text: str) -> int:
-    return int(re.sub(r"\D", "", text))
 
 
 def led_answers(entry: str, *, only_declared: bool = False) -> list[Answer]:
@@ -88,24 +87,14 @@ def led_answers(entry: str, *, only_declared: bool = False) -> list[Answer]:
     text = _TAG.sub("", without_box(entry)[1])
     lead = _lead(text)
     if lead is None or not (lead.declared or has_marker(text) or not only_declared):
-        return _quoted_answer(entry, text)
+        return [read_answer(entry)] if _QUOTED_ANSWER.search(without_code(text)) else []
     starts = [0]
     for found in _NEXT_LEAD.finditer(without_code(text), lead.end + 2):
         inner = _lead(text[found.end() : found.end() + 1000])
         if inner and inner.names_question:
             starts.append(found.end())
-    pieces = [
-        text[start:end].removesuffix("- ").strip()
-        for start, end in zip(starts, [*starts[1:], None], strict=True)
-    ]
+    pieces = (text[start:end].removesuffix("- ").strip() for start, end in pairwise([*starts, len(text)]))
     return [answer for piece in pieces for answer in _answers(piece)]
-
-
-def _quoted_answer(entry: str, text: str) -> list[Answer]:
-    """As in `~~question~~ **RESOLVED:** answer`."""
-    if not re.search(r"(?:~~|\?)\W{0,8}(?:RESOLVED|Resolved:|Resolution:)", without_code(text)):
-        return []
-    return [read_answer(entry)]
 
 
 def _lead(text: str) -> _Lead | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from reviewchain.worker.jobs.verdict.answers import Answer
@@ -24,17 +24,7 @@ class Matches:
     unmatched: dict[Answer, str] = field(default_factory=dict)
 
 
-def match_answers(answers: Sequence[Answer], questions: Sequence[Question]) -> Matches:
-    """By the question's text, else by its number, else by the order of the answers, else by their words."""
-    matcher = _Matcher(answers, questions)
-    matcher.by_text()
-    matcher.by_number()
-    matcher.by_order()
-    matcher.by_content()
-    return matcher.matches()
-
-
-class _Matcher:
+class Matcher:
     def __init__(self, answers: Sequence[Answer], questions: Sequence[Question]) -> None:
         self.answers = answers
         self.questions = questions
@@ -47,11 +37,8 @@ class _Matcher:
         self._affinities: dict[Answer, dict[Question, float]] = {}
         labelled = {question.number: question for question in questions if question.number is not None}
         # "Question 2" is the one labelled so; else the second of all, or the second that is open.
-        self.numberings: list[Mapping[int, Question]] = (
-            [labelled]
-            if len(labelled) == len(questions)
-            else [dict(enumerate(questions, 1)), dict(enumerate(self.open, 1))]
-        )
+        counted = [dict(enumerate(questions, 1)), dict(enumerate(self.open, 1))]
+        self.numberings = [labelled] if len(labelled) == len(questions) else counted
         if 1 < len(labelled) == sum(q.number is not None for q in questions) < len(questions):
             self.numberings.append(labelled)
 
@@ -64,7 +51,11 @@ class _Matcher:
             elif identical:
                 self.paired[answer] = identical[0]
                 self.verbatim.add(answer)
-            elif fitting and answer.number and not self._may_number(answer.number, fitting[0]):
+            elif (
+                fitting
+                and answer.number
+                and all(n.get(answer.number) is not fitting[0] for n in self.numberings)
+            ):
                 self.doubts[answer] = "its number and its words point to different questions"
             elif fitting:
                 self.paired[answer] = fitting[0]
@@ -112,6 +103,9 @@ class _Matcher:
                     self.paired[answer] = question
 
     def matches(self) -> Matches:
+        """By the question's text, else by its number, else by the answers' order, else by their words."""
+        for way in (self.by_text, self.by_number, self.by_order, self.by_content):
+            way()
         matches = Matches()
         rivals: dict[Question, list[Answer]] = defaultdict(list)
         reasons: dict[Answer, str] = {}
@@ -138,14 +132,15 @@ class _Matcher:
         """It only copies the draft's own line, or it goes on to ask and answer another question."""
         copied = Wording.of(f"{answer.question} {answer.text}").words
         # A reviewer who marks it resolved has adopted the answer that the draft proposes.
-        if copied and "resolved" not in answer.source.lower() and copied == self.index.words_of(question):
+        if (
+            copied
+            and "resolved" not in answer.source.lower()
+            and copied == self.index.wordings[question].words
+        ):
             return True
         sentences = re.split(r"(?<=[.?!:;])\W*?\s", answer.text[:2000])
         asked = (self.index.fitting(sentence) for sentence in sentences if sentence.endswith("?"))
         return any(fitting and question not in fitting for fitting in asked)
-
-    def _may_number(self, number: int, question: Question) -> bool:
-        return any(numbering.get(number) is question for numbering in self.numberings)
 
     def _agreed(self, pairings: Sequence[Pairing]) -> Pairing:
         """What holds under every way of counting that the verdict does not rule out."""

@@ -8,7 +8,7 @@ from reviewchain.schemas.warning import JobWarning
 from reviewchain.worker.jobs.verdict import review_log
 from reviewchain.worker.jobs.verdict.edits import DraftEditor, contained_lines
 from reviewchain.worker.jobs.verdict.markup import heading_name
-from reviewchain.worker.jobs.verdict.matching import Matches, match_answers
+from reviewchain.worker.jobs.verdict.matching import Matcher, Matches
 from reviewchain.worker.jobs.verdict.outline import Outline, Section, split_lines
 from reviewchain.worker.jobs.verdict.placement import SectionFinder
 from reviewchain.worker.jobs.verdict.questions import Question, find_questions
@@ -39,7 +39,7 @@ def merge_verdict(draft: str, verdict: str) -> MergeResult:
         return unchanged.model_copy(update={"warnings": [JobWarning(code="already_merged", message=message)]})
 
     editor = DraftEditor(draft, outline)
-    matches = match_answers(read.answers, questions)
+    matches = Matcher(read.answers, questions).matches()
     answered = [(q, matches.answered[q].text) for q in questions if q in matches.answered]
     for question, answer in answered:
         editor.resolve(question, answer)

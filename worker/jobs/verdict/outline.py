@@ -62,11 +62,6 @@ class Block:
     children: list["Block"] = field(default_factory=list)
     rows: list[list[str]] = field(default_factory=list)
 
-    def walk(self) -> Iterator["Block"]:
-        yield self
-        for child in self.children:
-            yield from child.walk()
-
 
 @dataclass(eq=False)
 class Section:
@@ -82,10 +77,8 @@ class Section:
 
     def lineage(self) -> Iterator["Section"]:
         """Itself and the sections around it, innermost first."""
-        section: Section | None = self
-        while section:
-            yield section
-            section = section.parent
+        yield self
+        yield from self.parent.lineage() if self.parent else ()
 
 
 class Outline:
@@ -122,6 +115,12 @@ class Outline:
 def split_lines(text: str) -> list[str]:
     lines = LINE_END.split(text.removeprefix(BOM))
     return lines if lines[-1] else lines[:-1]
+
+
+def lines_in(blocks: Sequence[Block], *kinds: str) -> Iterator[int]:
+    """The numbers of the lines in blocks of these kinds, however deep in lists."""
+    for block in blocks:
+        yield from range(block.start, block.end) if block.kind in kinds else lines_in(block.children, *kinds)
 
 
 def _outdent(line: str, width: int) -> str:

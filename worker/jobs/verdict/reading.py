@@ -3,11 +3,11 @@
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from reviewchain.schemas.verdict import VerdictStatus
-from reviewchain.worker.jobs.verdict.answers import Answer, read_answer, usable, without_marker
+from reviewchain.worker.jobs.verdict.answers import Answer, paired_answer, read_answer
 from reviewchain.worker.jobs.verdict.entries import Entry, answer_entries, suggestion_entries
 from reviewchain.worker.jobs.verdict.leads import led_answers
 from reviewchain.worker.jobs.verdict.markup import plain, says_none, without_box
@@ -81,10 +81,12 @@ def _from_markdown(outline: Outline) -> Verdict:
 
 
 def _add_answer(verdict: Verdict, entry: Entry) -> None:
-    answer = read_answer(entry.text, entry.place)
+    if entry.asked is None:
+        answer, led = read_answer(entry.text, entry.place, is_open=entry.is_open), led_answers(entry.text)
+    else:
+        answer, led = paired_answer(entry.asked, entry.text), []
     if says_none(answer.question or without_box(entry.text)[1]):
         return
-    led = led_answers(entry.text)
     if led and (led[0].number or not answer.text) and "~~" not in entry.text:
         verdict.answers += led
     elif answer.question or answer.text or entry.is_item:
@@ -172,17 +174,12 @@ def _first(fields: dict[str, Any], *keys: str) -> str:
 
 def _json_answer(fields: dict[str, Any]) -> list[Answer]:
     question, text = _first(fields, "question", "text"), _first(fields, "resolution", "answer", "decision")
-    number = fields.get("number")
     if not (question or text):
         # A mapping from each question to its answer; its keys have lost their spaces.
-        return [
-            read_answer(f"{key.replace('_', ' ')} **RESOLVED:** {_text(told)}")
-            for key, told in fields.items()
-        ]
-    answer = "" if fields.get("resolved") is False else usable(without_marker(text), declared=True)
-    return [
-        Answer(f"{question} {text}".strip(), answer, question, number if isinstance(number, int) else None)
-    ]
+        return [paired_answer(key.replace("_", " "), _text(told)) for key, told in fields.items()]
+    number = fields["number"] if isinstance(fields.get("number"), int) else None
+    answer = paired_answer(question, text, number)
+    return [replace(answer, text="") if fields.get("resolved") is False else answer]
 
 
 def _json_suggestion(value: object) -> str:

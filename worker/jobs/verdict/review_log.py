@@ -32,11 +32,8 @@ def log_entry(verdict: str) -> list[str]:
 
 def is_logged(entry: Sequence[str], draft: Sequence[str]) -> bool:
     """An editor may have trimmed the ends of lines since."""
-
-    def text(lines: Sequence[str]) -> str:
-        return "".join(f"{line.rstrip()}\n" for line in lines) + "\n"
-
-    return text(entry) in text(draft)
+    logged, whole = ("\n".join([*map(str.rstrip, lines), "", ""]) for lines in (entry, draft))
+    return logged in whole
 
 
 def _is_review_log(section: Section) -> bool:

@@ -15,6 +15,7 @@ OWN_VERDICT = r"(?:(?:final|overall|governance|review|reviewer'?s?|lld|design|of
 
 # The first that matches the start of a heading's name wins.
 _PATTERNS: dict[Role, str] = {
+    "verdict": rf"{OWN_VERDICT}(?:verdict|decision|status|outcome)(?:$| ?[:(—–-])",
     "history": r"(?:previous|prior|earlier|past|last|original)\b|(?:\w+ )?(?:review|verdict) (?:log|history)"
     r"|(?:example|sample|template)s?\b",
     "other": r".*\bquestions? (?:for|to) (?:the )?(?:orchestrator|author|team|user|owner)|notes?$|next steps",
@@ -26,11 +27,12 @@ _PATTERNS: dict[Role, str] = {
     r"|(?:(?:optional|minor|other|additional|non.blocking|reviewer)"
     r" ){0,2}(?:suggestions?|suggested improvements)(?:$| ?[:(&/—–-]| and| for)|nits$|nice.to.haves?$"
     r"|(?:optional|non.blocking) (?:improvements|recommendations|feedback|notes)",
-    "verdict": rf"{OWN_VERDICT}(?:verdict|decision|status|outcome)(?:$| ?[:(—–-])",
     "aside": r".*\b(?:coverage|pre.?flight|checklist|test plan)\b",
     "summary": r"(?:(?:review|executive|overall) )?(?:summary|rationale|conclusion)$",
 }
 _REVIEW_OF = re.compile(r"(?:\w+ ){0,2}review(?: of | ?[:—–-])")
+# "Open Question 1:" and "Decision:" belong to one answer, and "Tier 3 items can wait" is prose.
+_PROSE = re.compile(r"open question\b|decision|status|suggestion$|notes?$|rationale|.*tier \d [a-z]+ \w+ \w")
 _LABEL_LEVEL = 6
 _ROLES = {role: re.compile(pattern) for role, pattern in _PATTERNS.items()}
 _LABEL_LINE = re.compile(
@@ -42,17 +44,16 @@ _LABEL_LINE = re.compile(
 def verdict_outline(lines: Sequence[str]) -> Outline:
     """A line such as `**Suggestions:**` or `Verdict: APPROVED` counts as a heading of the lowest level."""
     lines = unwrapped(lines, begins=("#", "**", "Verdict"))
-    return Outline(
-        lines, [f"{'#' * _LABEL_LEVEL} {line}" if _is_label(line.rstrip()) else line for line in lines]
-    )
+    structure = [f"{'#' * _LABEL_LEVEL} {line}" if _is_label(line.rstrip()) else line for line in lines]
+    return Outline(lines, structure)
 
 
 def own_role(section: Section) -> Role | None:
-    role = _role_named(section.heading)
+    name = heading_name(section.heading)
+    role = _role_named(name)
     # A title names the design, which may be about anything. It may stand below a pipeline's own header.
-    if section.level == 1 and role != "history" and _REVIEW_OF.match(heading_name(section.heading)):
-        return role if role == "verdict" else None
-    if section.is_title and len(heading_name(section.heading).split()) > 4:
+    names_design = section.level == 1 and role != "history" and _REVIEW_OF.match(name)
+    if names_design or (section.is_title and len(name.split()) > 4):
         return role if role == "verdict" else None
     return None if section.is_title and role in ("aside", "history", "issues") else role
 
@@ -83,10 +84,7 @@ def _names_tier(section: Section) -> bool:
     return own_role(section) == "issues" and heading_name(section.heading) != "issues"
 
 
-def _role_named(heading: str) -> Role | None:
-    name = heading_name(heading)
-    if _ROLES["verdict"].match(name):
-        return "verdict"
+def _role_named(name: str) -> Role | None:
     return next((role for role, pattern in _ROLES.items() if pattern.match(name)), None)
 
 
@@ -94,9 +92,4 @@ def _is_label(line: str) -> bool:
     if not _LABEL_LINE.fullmatch(line):
         return False
     name = heading_name(line)
-    # "Open Question 1:" and "Decision:" belong to one answer, and "Tier 3 items can wait" is prose.
-    if re.match(
-        r"open question\b|decision|status|suggestion$|notes?$|rationale|.*tier \d [a-z]+ \w+ \w", name
-    ):
-        return False
-    return _role_named(line) not in (None, "aside", "history")
+    return not _PROSE.match(name) and _role_named(name) not in (None, "aside", "history")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.verdict import VerdictStatus
 from reviewchain.worker.jobs.verdict.markup import BOX, plain
-from reviewchain.worker.jobs.verdict.outline import Outline, Section
+from reviewchain.worker.jobs.verdict.outline import Outline, Section, lines_in
 from reviewchain.worker.jobs.verdict.roles import OWN_VERDICT, Role, own_role
 
 _WORD = re.compile(
@@ -128,8 +128,10 @@ def _statements(outline: Outline, section: Section, role: Role | None) -> Iterat
     is_overall = is_verdict or role == "summary" or section.level == 0 or section.is_title
     heading = plain(section.heading)
     awaits_status = is_verdict and not _WORD.search(heading)
-    lines = [(section.start, heading), *_own_lines(outline, section, with_code=awaits_status)]
-    for index, (number, line) in enumerate(lines):
+    # Quotes are not the reviewer's word. Nor is code, unless a Verdict section holds nothing else.
+    code = ["code"] if awaits_status and len(section.blocks) == 1 else []
+    for index, number in enumerate([section.start, *lines_in(section.blocks, "paragraph", "table", *code)]):
+        line = plain(_BULLET.sub("", outline.lines[number], count=1)) if index else heading
         # A sentence may run on in the next line.
         run_on = _RUN_ON.match("".join(outline.lines[number + 1 : number + 2]))
         line = (f"{line} {plain(run_on[0])}" if run_on else line).translate(_SYMBOLS)
@@ -137,7 +139,7 @@ def _statements(outline: Outline, section: Section, role: Role | None) -> Iterat
         value = label.string[label.end() :].strip() if label else line
         if BOX.match(value):
             yield from _boxes(
-                value, number, trusted=is_verdict or bool(label), aside=aside and not is_verdict
+                value, number, trusted=bool(is_verdict or label), aside=aside and not is_verdict
             )
         elif not (status := status_word(value)):
             continue
@@ -167,15 +169,6 @@ def _is_bare_verdict(section: Section, line: str, index: int, *, awaited: bool) 
     if awaited:
         return index == 1 or in_capitals
     return section.level == 0 and index == 1
-
-
-def _own_lines(outline: Outline, section: Section, *, with_code: bool) -> Iterator[tuple[int, str]]:
-    """Quotes are not the reviewer's word. Nor is code, unless a Verdict section holds nothing else."""
-    with_code = with_code and len(section.blocks) == 1
-    kinds = ("paragraph", "table", "code") if with_code else ("paragraph", "table")
-    for block in (inner for outer in section.blocks for inner in outer.walk() if inner.kind in kinds):
-        for number in range(block.start, block.end):
-            yield number, plain(_BULLET.sub("", outline.lines[number], count=1))
 
 
 def _stands_alone(text: str) -> bool:

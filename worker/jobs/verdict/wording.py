@@ -58,17 +58,14 @@ class Wording:
 
 class QuestionIndex:
     def __init__(self, questions: Sequence[Question]) -> None:
-        self._wordings = {question: Wording.of(question.wording) for question in questions}
+        self.wordings = {question: Wording.of(question.wording) for question in questions}
         self._by_words: dict[tuple[str, ...], list[Question]] = defaultdict(list)
         self._by_term: dict[str, list[Question]] = defaultdict(list)
-        for question, wording in self._wordings.items():
+        for question, wording in self.wordings.items():
             if len(self._by_words[wording.words]) < _MAX_SHARERS:
                 self._by_words[wording.words].append(question)
             for term in dict.fromkeys(wording.terms):
                 self._by_term[term].append(question)
-
-    def words_of(self, question: Question) -> tuple[str, ...]:
-        return self._wordings[question].words
 
     def identical(self, text: str) -> list[Question]:
         """The questions in just these words. Those with the same signs too, and open ones, come first."""
@@ -83,7 +80,7 @@ class QuestionIndex:
         is_question = text.rstrip().endswith("?") and not re.search(r"\.\.\.|…", text)
         affinities = self.affinities(text)
         fits = {
-            question: _fit(wording, self._wordings[question], is_question=is_question)
+            question: _fit(wording, self.wordings[question], is_question=is_question)
             for question in heapq.nlargest(_MAX_CANDIDATES, affinities, key=affinities.__getitem__)
         }
         best = max((score for score, enough in fits.values() if enough), default=None)
