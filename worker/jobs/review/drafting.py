@@ -11,13 +11,19 @@ from reviewchain.schemas.draft import Draft
 from reviewchain.schemas.errors import ErrorCode, ReplyError
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.request import ReviewRequest
-from reviewchain.schemas.review import Generation, Mode, ResultMetadata, Review, ReviewResult, ShownBlock
+from reviewchain.schemas.review import Generation, Mode, ResultMetadata, Review, ReviewResult
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.worker.engine.job_logic import JobLogic, Reply
 from reviewchain.worker.jobs.review.checks import findings_of
 from reviewchain.worker.jobs.review.evidence import prepare_evidence
 from reviewchain.worker.jobs.review.grounding import ground, ground_prose
-from reviewchain.worker.jobs.review.report import Renderer, add_prose, read_fallback, read_sections
+from reviewchain.worker.jobs.review.report import (
+    Renderer,
+    add_prose,
+    add_shown_context,
+    read_fallback,
+    read_sections,
+)
 from reviewchain.worker.replies import OUT_OF_ROOM, check_stop_reason, read_reply, without_thinking
 from reviewchain.worker.settings import Settings
 
@@ -44,9 +50,7 @@ class Drafting(JobLogic):
     def result(self, seconds: float) -> tuple[ReviewResult, Mode]:
         mode, draft = self._best_draft()
         draft.review.model = self.model()
-        draft.review.shown_context = [
-            ShownBlock(title=block.title, text=block.text) for block in self._request.context if block.show
-        ]
+        add_shown_context(draft.review, self._request.context, self._urls)
         draft.review.findings = findings_of(draft.review, self._evidence)
         ours = ResultMetadata(
             model=draft.review.model,

@@ -41,6 +41,11 @@ def text_of(node):
     return words(pieces(node))
 
 
+def without_marks(blocks):
+    """The text of each block that is not the mark of a finding."""
+    return [text for text in map(text_of, blocks) if not re.fullmatch(r"Check: .* \(Finding \d+\)", text)]
+
+
 def split_at(blocks, tag):
     """The blocks before the first heading of this level, and each such heading's text with its blocks."""
     parts = [("", [])]
@@ -84,6 +89,7 @@ class Report:
             (category, text_of(item), [unquote(n.attrs["href"]) for n in item.walk() if n.type == "link"])
             for category, blocks in split_at(self.sections["Key Documents"], "h3")[1]
             for block in blocks
+            if block.type != "blockquote"
             for item in block.children
         ]
 
@@ -91,7 +97,7 @@ class Report:
     def details(self):
         """Each aspect's heading, and the text of each block under it."""
         parts = split_at(self.sections["Detailed Assessment"], "h3")[1]
-        return [(heading, [text_of(block) for block in blocks]) for heading, blocks in parts]
+        return [(heading, without_marks(blocks)) for heading, blocks in parts]
 
 
 def parse_report(markdown):
@@ -127,22 +133,23 @@ def assert_report_equals_json(result: dict):
     assert sorted(facts) == sorted(filter(None, map(words, result["application"].values())))
 
     assert report.overall_rating == review["overall_rating"].upper()
-    _assert_aspects(report, review["aspects"])
+    _assert_aspects(report, review["aspects"], len(review.get("shown_context", [])))
     _assert_matrix(report, review["policy_compliance"])
     assert report.items("Recommendations") == [words(item) for item in review["recommendations"]]
     assert report.items("Suggested Conditions") == [words(item) for item in review["suggested_conditions"]]
     if not review["suggested_conditions"]:
-        assert list(map(text_of, report.sections["Suggested Conditions"])) == ["No suggested conditions."]
+        assert without_marks(report.sections["Suggested Conditions"]) == ["No suggested conditions."]
     assert report.documents == [
         _document(d) for name in CATEGORIES for d in documents if d["category"] == name
     ]
 
 
-def _assert_aspects(report, aspects):
+def _assert_aspects(report, aspects, shown_blocks):
     rows = [[a["name"], a["rating"].upper(), words(a["key_issue"])] for a in aspects]
     assert report.table("Assessment Summary") == rows
-    assert [heading for heading, _ in report.details] == [f"{n}. {row[0]}" for n, row in enumerate(rows, 1)]
-    for aspect, (_, blocks) in zip(aspects, report.details, strict=True):
+    details = report.details[: len(report.details) - shown_blocks]
+    assert [heading for heading, _ in details] == [f"{n}. {row[0]}" for n, row in enumerate(rows, 1)]
+    for aspect, (_, blocks) in zip(aspects, details, strict=True):
         if quotes := aspect.get("quotes"):
             assert blocks[-len(quotes) - 1] == QUOTES_LABEL
             for quote, shown in zip(quotes, blocks[-len(quotes) :], strict=True):

@@ -40,7 +40,7 @@ def words_of(node: SyntaxTreeNode, *, with_addresses: bool = False) -> str:
 
 
 def without_markup(markdown: str) -> str:
-    return words_of(parse(markdown))
+    return "\n".join(map(words_of, parse(markdown).children))
 
 
 def to_html(markdown: str) -> str:

@@ -23,7 +23,8 @@ def open_checks(review: Review) -> list[Check]:
         if not finding.accepted:
             text = finding.text
             if finding.where.endswith(_PROSE_FIELDS):
-                text = without_markup(ProseCleaner(review.linked_urls).clean(text))
+                # The words may hold only one end of a bold phrase.
+                text = without_markup(ProseCleaner(review.linked_urls).clean(text.replace("**", "")))
             _, place = _location(review, finding.where)
             message = one_line(finding.message)
             checks.append(Check(number, finding.kind, finding.where, one_line(text), message, place))

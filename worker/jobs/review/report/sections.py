@@ -3,11 +3,12 @@
 import re
 import textwrap
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from reviewchain.schemas.assessment import ASPECT_NAMES, AspectName
 from reviewchain.schemas.errors import ReplyError
-from reviewchain.schemas.review import Aspect, Review
+from reviewchain.schemas.request import ContextBlock
+from reviewchain.schemas.review import Aspect, Review, ShownBlock
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.worker.jobs.review.report.prose import ProseCleaner
 from reviewchain.worker.jobs.review.report.stated_ratings import OVERALL, contradictions, ratings_of
@@ -103,6 +104,15 @@ def add_prose(
     aspects = None if review.aspects is None else [with_prose(aspect) for aspect in review.aspects]
     agrees(review.summary or "", OVERALL, "The summary was left out")
     return review.model_copy(update={"aspects": aspects, "linked_urls": sorted(cleaner.linked)}), warnings
+
+
+def add_shown_context(review: Review, context: Iterable[ContextBlock], urls: Collection[str]) -> None:
+    """Store the blocks that are to be printed. Like prose, they may link to the request's documents."""
+    review.shown_context = [ShownBlock(title=block.title, text=block.text) for block in context if block.show]
+    cleaner = ProseCleaner(urls)
+    for block in review.shown_context:
+        cleaner.clean(block.text)
+    review.linked_urls = sorted({*review.linked_urls, *cleaner.linked})
 
 
 def contradicting_texts(review: Review) -> list[JobWarning]:
