@@ -10,7 +10,7 @@ PYTEST := pytest -n 4 --dist loadfile --no-loadscope-reorder
 # Set-up links a Redis here if the machine has none.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: help setup setup-runtime setup-tests demo run up test test-browser coverage lint chaos bench lock clean
+.PHONY: help setup setup-runtime setup-tests demo run up test test-install test-browser coverage lint chaos bench lock clean
 .NOTPARALLEL:
 
 help: ## Show this list
@@ -26,6 +26,7 @@ setup-runtime:
 
 setup-tests: setup
 	@sh scripts/program.sh pango
+	@sh scripts/host-env.sh
 
 demo: setup-runtime ## Review the three examples with the stand-in, into out/demo; needs no key
 	$(BIN)/reviewchain run $(EXAMPLES) --stand-in --fresh --out "$(OUT)/demo" $(ARGS)
@@ -39,6 +40,9 @@ up: setup-runtime ## Run Redis, a worker and Flower until Ctrl-C; ARGS=--stand-i
 
 test: setup-tests ## Run the tests; needs no key
 	$(BIN)/$(PYTEST) $(ARGS)
+
+test-install: setup ## Install the last commit from its git URL beside arq, with pip 23, and run a review
+	$(BIN)/pytest -m install $(ARGS)
 
 test-browser: setup ## Test Flower in headless Chromium, and renew its picture in the docs
 	@sh scripts/program.sh chromium
@@ -69,6 +73,7 @@ lock: ## Pin the dependencies of pyproject.toml; ARGS=--upgrade moves them all f
 	@test -x $(BIN)/uv || sh scripts/python-env.sh requirements-dev.lock
 	$(COMPILE) --extra dev --output-file requirements-dev.lock $(ARGS)
 	$(COMPILE) --extra documents --constraint requirements-dev.lock --no-annotate --output-file requirements.lock
+	$(COMPILE) --group host --resolution lowest-direct --no-annotate --output-file requirements-host.lock $(ARGS)
 
 clean: ## Remove .venv, caches and the demo's output; keeps your reviews and the data of `up`
 	rm -rf .venv .tools build dist *.egg-info "$(OUT)/demo" .coverage* .hypothesis .*_cache

@@ -5,11 +5,14 @@ seconds, so tests share one for each pool and keep apart by job id. A test that 
 things is marked `own_stack(pool=..., concurrency=..., **settings)`. `bare_stack` has no worker yet.
 """
 
+import subprocess
+
 import pytest
 from pytest_celery import CeleryTestBackend, CeleryTestBroker, CeleryTestWorker
 
 from tests.acceptance.containers import ProcessContainer
 from tests.acceptance.stack import Stack, new_id
+from tests.paths import ROOT
 
 SHORT_WAITS = {"lease_seconds": 3}
 SHORT_TIMEOUTS = {"structure_timeout": 4, "report_timeout": 4, "fallback_timeout": 4}
@@ -25,6 +28,13 @@ def pool():
 @pytest.fixture
 def review_id():
     return new_id()
+
+
+@pytest.fixture(scope="session")
+def host_python():
+    """The Python of an environment that has arq, this checkout and the lowest versions that we allow."""
+    subprocess.run(["sh", ROOT / "scripts" / "host-env.sh"], check=True)
+    return ROOT / ".tools" / "host" / "bin" / "python"
 
 
 @pytest.fixture

@@ -81,12 +81,13 @@ class Stack(testing.Stack):
 
     def command(self, *arguments, **options):
         """Run `reviewchain ARGUMENTS` against this stack."""
-        return self._run([Path(sys.executable).with_name("reviewchain"), *arguments], **options)
+        return self.run([Path(sys.executable).with_name("reviewchain"), *arguments], **options)
 
     def celery(self, *arguments, **options):
-        return self._run([*CELERY, *arguments], **options)
+        return self.run([*CELERY, *arguments], **options)
 
-    def _run(self, command, env=None, **options):
+    def run(self, command, env=None, **options):
+        """Run any command with this stack's variables."""
         environment = child_environment(self.server.url, self.variables() | (env or {}))
         words = list(map(os.fspath, command))
         return subprocess.run(

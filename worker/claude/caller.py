@@ -18,6 +18,7 @@ from reviewchain.schemas.errors import ErrorCode, SetupError
 from reviewchain.worker.claude.answers import read_answer
 from reviewchain.worker.claude.exchange import Exchange
 from reviewchain.worker.claude.faults import Fault, answer_fault
+from reviewchain.worker.claude.sdk_version import require_recent_sdk
 from reviewchain.worker.settings import Settings
 
 _CONNECT_SECONDS = 15
@@ -28,7 +29,8 @@ _CLIENT_VARIABLES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "ALL_PROXY", "HTTPS_PROXY"
 
 
 def sdk_client(settings: Settings) -> anthropic.AsyncAnthropic:
-    """Raises `SetupError` if there is no key, or the environment's proxy or certificates cannot be used."""
+    """Raises `SetupError` for an old SDK, a missing key, or a proxy or certificates that cannot be used."""
+    require_recent_sdk()
     api_key = settings.require_api_key()
     try:
         return anthropic.AsyncAnthropic(
