@@ -66,7 +66,7 @@ class _Report:
         if address := view["application"].address:
             writer.paragraph(one_line(address), style="Subtitle")
         if "overall_meaning" in view:
-            writer.paragraph(rating(view["overall_rating"]), Span(f"  {view['overall_meaning']}", bold=True))
+            writer.paragraph(rating(view["overall_rating"]), Span(f" — {view['overall_meaning']}", bold=True))
         for notice in view["notices"]:
             writer.paragraph(Span("Notice: ", bold=True), one_line(notice), style="Notice")
 
