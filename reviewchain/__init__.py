@@ -17,6 +17,12 @@ if TYPE_CHECKING:
     from reviewchain.schemas.status import JobStatus as JobStatus
     from reviewchain.schemas.summary import Summary as Summary
     from reviewchain.schemas.verdict import MergeResult as MergeResult
+    from reviewchain.verdict_steps import extract_resolutions as extract_resolutions
+    from reviewchain.verdict_steps import extract_suggestions as extract_suggestions
+    from reviewchain.verdict_steps import finalize_draft_after_approval as finalize_draft_after_approval
+    from reviewchain.verdict_steps import incorporate_suggestions as incorporate_suggestions
+    from reviewchain.verdict_steps import parse_verdict as parse_verdict
+    from reviewchain.verdict_steps import update_draft_with_resolutions as update_draft_with_resolutions
     from reviewchain.worker.jobs.summary.shaping import shape_summary as shape_summary
     from reviewchain.worker.jobs.verdict import merge_verdict as merge_verdict
 
@@ -36,6 +42,14 @@ _EXPORTS = {
     "schemas.status": ("JobStatus",),
     "schemas.summary": ("Summary",),
     "schemas.verdict": ("MergeResult",),
+    "verdict_steps": (
+        "extract_resolutions",
+        "extract_suggestions",
+        "finalize_draft_after_approval",
+        "incorporate_suggestions",
+        "parse_verdict",
+        "update_draft_with_resolutions",
+    ),
     "worker.jobs.summary.shaping": ("shape_summary",),
     "worker.jobs.verdict": ("merge_verdict",),
 }

@@ -52,6 +52,14 @@ def test_windows_code_pages_are_read(saved, text, encoding):
     assert read_text(saved(text.encode(encoding)), limit=10**5) == text
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"), [("The café’s store is 25 m².", "cp1252"), (RUSSIAN, "cp1251")]
+)
+def test_a_request_in_a_windows_code_page(saved, text, encoding):
+    data = sample(positions=text)
+    assert read_request(saved(json.dumps(data, ensure_ascii=False).encode(encoding))) == parse_request(data)
+
+
 def test_standard_input(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(SAMPLE.read_text().encode("utf-16"))))
     assert read_request("-") == parse_request(sample())

@@ -304,3 +304,48 @@ def test_leads_with_other_words_around_them(lead):
     entries = [f"{lead.format(number)} {answer}" for number, answer in enumerate(answers, 1)]
     result = merge_verdict(draft(), json_verdict(*entries))
     assert (resolutions(result), result.suggestions) == (dict(zip(QUESTIONS, answers, strict=True)), [])
+
+
+@pytest.mark.parametrize(
+    "summary",
+    [
+        "Sound. The open questions are resolved: (1) Keep 30 days. (2) Email only.",
+        "Both open questions have been answered as follows: 1. Keep 30 days. 2. Email only.",
+        "Sound. Open Question 1 is resolved: Keep 30 days. Open Question 2 is resolved: Email only.",
+    ],
+)
+def test_numbered_answers_in_a_summary(summary):
+    for text in (json_verdict(summary=summary), f"Verdict: APPROVED\n\n## Summary\n{summary}"):
+        result = merge_verdict(draft(["How long?", "Which channel?"]), text)
+        assert resolutions(result) == {"How long?": "Keep 30 days.", "Which channel?": "Email only."}
+        assert (result.unmatched, result.warnings) == ([], [])
+
+
+@pytest.mark.parametrize(
+    "summary",
+    [
+        "The open questions are not resolved: (1) needs data. (2) needs a decision.",
+        "None of the open questions are resolved: (1) the cache; (2) the retries.",
+        "Open Question 1 is resolved. Good work.",
+    ],
+)
+def test_a_summary_that_answers_nothing(summary):
+    assert merge_verdict(draft(), json_verdict(summary=summary)).resolved == []
+
+
+@pytest.mark.parametrize("lead", ["Regarding Open Question 2,", "For open question 2,", "**Re Q2:**"])
+def test_a_remark_on_a_question_answers_it_unless_something_else_does(lead):
+    remark = f"{lead} make it three."
+    alone = merge_verdict(draft(), verdict(resolved(CACHE), f"- {remark}"))
+    assert (resolutions(alone), alone.suggestions) == ({CACHE: "Yes.", RETRY: "make it three."}, [])
+    beside = merge_verdict(draft(), verdict("- Q2: Five.", f"- {remark}"))
+    assert (resolutions(beside), beside.unmatched) == ({RETRY: "Five."}, [])
+    assert [each.content for each in beside.suggestions] == [remark]
+
+
+@pytest.mark.parametrize(
+    "answer", ["30 days.", "the default is fine.", "for a week.", "two tries. Then stop."]
+)
+def test_the_first_words_of_an_answer_are_not_taken_for_its_lead(answer):
+    text = verdict(suggestions=f"- Regarding Open Question 2, {answer}")
+    assert resolutions(merge_verdict(draft(), text)) == {RETRY: answer}

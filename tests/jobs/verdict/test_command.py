@@ -87,6 +87,23 @@ def test_a_draft_stays_in_its_code_page_or_is_left_alone(folder):
     assert (names(folder), Path("draft.md").read_bytes()) == (["draft.md", "verdict.md"], price + DRAFT)
 
 
+@pytest.mark.parametrize(
+    ("encoding", "question", "answer"),
+    [
+        ("cp1252", "Is the café’s store 25 m²?", "Yes – for £5 a month."),
+        ("cp1251", "Сколько дней хранить журнал?", "Тридцать дней — не больше."),
+    ],
+)
+def test_a_pair_saved_in_a_windows_code_page(encoding, question, answer):
+    def saved(text):
+        return text.replace("\n", "\r\n").encode(encoding)
+
+    Path("draft.md").write_bytes(saved(f"## Open Questions\n- [ ] {question}\n"))
+    Path("verdict.md").write_bytes(saved(f"Verdict: APPROVED\n## Answers\n- {question} RESOLVED: {answer}\n"))
+    assert run("--in-place").exit_code == 0
+    assert saved(f"- [x] ~~{question}~~ **RESOLVED:** {answer}\n") in Path("draft.md").read_bytes()
+
+
 def test_in_place_keeps_the_mode_and_every_backup(folder):
     Path("draft.md").chmod(0o640)
     Path("draft.md.bak").write_text("earlier")

@@ -86,7 +86,7 @@ def test_what_counts_as_an_open_question(body, still_open):
 )
 def test_only_the_question_s_own_lines_change(before, after):
     result = merge_verdict(draft(before), verdict(resolved("Which store?", "Redis.")))
-    assert result.draft.startswith(draft(after))
+    assert result.draft.startswith(draft(after).replace("PENDING", "APPROVED"))
     assert result.valid
 
 

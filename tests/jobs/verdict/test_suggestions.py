@@ -50,6 +50,10 @@ def test_tier_3_forms(body, expected):
         "## Tier 3\n- One\n\n**Verdict:** APPROVED\n\n- Two",
         json_verdict({"tier": 3, "text": "One"}, {"tier": 2, "text": "Two"}, None, "", "[Tier 2] Three"),
         json_verdict(suggestions="One"),
+        json_verdict(feedback_items=["One", {"severity": "BLOCKING", "text": "Two"}]),
+        json_verdict(feedbackItems=[{"description": "One"}]),
+        "# Verdict: APPROVED\n\n## Feedback Items\n- One",
+        "Verdict: APPROVED\n\n**Feedback items:**\n1. One",
     ],
 )
 def test_where_suggestions_are_found(text):
@@ -84,7 +88,13 @@ def test_json_suggestions_keep_their_section_and_can_be_saved():
         ("Add a Glossary section.", None),
         ("Tidy the Review Log section.", None),
         ("Section 12 is missing.", None),
-        ("**Requirements:** Keep them short.", None),
+        ("**Requirements:** add a limit.", "3. Requirements"),
+        ("**Error handling**: name the codes.", "2.2 Error Handling"),
+        ("**2.1 Files Changed** - sort them.", "2.1 Files Changed"),
+        ("Definition of Done: add a box.", "10. Definition of Done"),
+        ("**Requirements:** repeat them in Section 10.", "10. Definition of Done"),
+        ("**Testing:** add a case.", None),
+        ("Requirements should be short: one line each.", None),
     ],
 )
 def test_the_section_that_a_suggestion_names(text, section):
@@ -117,3 +127,52 @@ def test_each_goes_at_the_end_of_its_section():
 def test_general_suggestions_come_before_the_log_and_add_no_other_heading(text, headings):
     merged = merge_verdict(text, json_verdict("# One\n## Two\n```\nopen")).draft
     assert [line for line in merged.splitlines() if line.lstrip("- ").startswith("#")] == headings
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("1. Add a flag. 2. Trim the logs.", ["Add a flag.", "Trim the logs."]),
+        ("(1) Add a flag; (2) trim the logs; and (3) ship", ["Add a flag", "trim the logs", "ship"]),
+        ("1) Add a flag\n2) Trim the logs", ["Add a flag", "Trim the logs"]),
+        (
+            "Minor suggestions: 1. Keep 30. 2. See Section 3. Then go.",
+            ["Keep 30.", "See Section 3. Then go."],
+        ),
+        ("Test both: (1) an empty file, (2) a full one.", ["Test both: (1) an empty file, (2) a full one."]),
+    ],
+)
+def test_numbered_suggestions_in_one_string(text, expected):
+    assert contents(json_verdict(text)) == contents(verdict(suggestions=text)) == expected
+
+
+def test_a_blocking_issue_that_is_only_a_suggestion():
+    item = {"section": "3", "issue": "Add a limit, as Section 10 does.", "severity": "SUGGESTION"}
+    result = merge_verdict(draft(), json_verdict(blocking_issues=[item]))
+    assert ([each.section for each in result.suggestions], result.warnings) == (["3. Requirements"], [])
+    both = merge_verdict(draft(), json_verdict(blocking_issues=[item, item | {"severity": "HIGH"}]))
+    assert (both.suggestions, both.warnings[0].message[-3:]) == (result.suggestions, " 1.")
+
+
+def test_a_request_to_close_the_questions_is_only_logged():
+    chores = [
+        "Tick the open questions before merging.",
+        "Mark the Open Questions in Section 1 as resolved.",
+        "**Cleanup:** Check off the boxes in the Open Questions section. They are all answered.",
+        "The open questions should be marked as resolved.",
+        "Open Questions: remove this section before merging.",
+        "Update the 'Open Questions' section with these resolutions.",
+    ]
+    others = [
+        "Add an open question about retention.",
+        "Close the open question by choosing Redis.",
+        "Remove the cache, as the open questions suggest.",
+        "Tick the open questions. Also add a limit.",
+        "Check that the parser finds open questions in a table.",
+        "The open questions mark a gap in the design.",
+    ]
+    result = merge_verdict(draft(), json_verdict(*chores, *others))
+    assert [each.content for each in result.suggestions] == chores + others
+    body, _, log = result.draft.partition("## Appendix: Review Log")
+    assert [text for text in chores + others if text in body] == others
+    assert all(text in log for text in chores)

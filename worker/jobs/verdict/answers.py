@@ -1,8 +1,8 @@
 """One answer, read from the ways in which reviewers write them."""
 
 import re
-from dataclasses import dataclass
 
+from reviewchain.schemas.verdict import Resolution
 from reviewchain.worker.jobs.verdict.markup import close_emphasis, own_words, without_box, without_code
 
 _RESOLVED = (
@@ -32,30 +32,18 @@ _NO_ANSWER = re.compile(
 # With no word such as RESOLVED before them, these put the question off.
 _PUT_OFF = re.compile(
     r"\W*+(?:deferred|escalated?|see|needs?|awaiting|blocked|please|unresolved|unanswered|undecided|unclear"
-    r"|open(?=\W*$|[:.])|partially|not (?:addressed|sure)"
+    r"|open(?=\W*$|[:.])|partially|not (?:addressed|sure)|think again|(?:consider )?reword\w*|clarify"
+    r"|(?:tick|check|mark|close|remove) (?:off |out )?(?:it|this|as|(?:the|its) (?:check)?box)"
     r"|(?:cannot|can't|unable to) (?:resolve|answer|decide)"
     r"|(?:this |it )?(?:is |still |remains? |left |stays? ){1,2}(?:open|unresolved|unanswered|undecided)"
     r"|(?:this |it )?(?:should|must|needs to) be (?:resolved|answered|clarified|decided|reworded|removed))\b"
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Answer:
-    """`text` is empty where the entry gives no usable answer; such an entry is only reported."""
+class Answer(Resolution):
+    """With no `resolution`, it is only reported. Two that read the same may answer different questions."""
 
-    source: str
-    text: str = ""
-    # The question or its topic, in the verdict's words
-    question: str = ""
-    number: int | None = None
-    # Its place in a numbered list, which may or may not be its question's number
-    place: int | None = None
-    # Whether it may be matched by its position among other such answers
-    in_order: bool = False
-    # Whether it may hold the answers to several questions
-    may_be_packed: bool = False
-    # Whether it may be about something other than a question
-    may_be_unrelated: bool = False
+    __eq__, __hash__ = object.__eq__, object.__hash__
 
 
 def begins_with_marker(text: str) -> bool:
@@ -72,18 +60,11 @@ def after_joiner(text: str) -> str:
 
 
 def usable(text: str, *, declared: bool) -> str:
-    """Empty if the text only says that the question is still open. `declared`: it was marked as resolved."""
+    """The answer without its marker; empty if it leaves the question open. `declared`: it has a marker."""
+    if marker := _MARKER.match(text := after_joiner(text)):
+        text = close_emphasis(marker[0], text[marker.end() :]).lstrip(" :—–").removeprefix("- ")
     opening = own_words(text)
     return "" if _NO_ANSWER.match(opening) or (not declared and _PUT_OFF.match(opening)) else text.strip()
-
-
-def without_marker(text: str) -> str:
-    text = after_joiner(text)
-    marker = _MARKER.match(text)
-    if not marker:
-        return text
-    answer = close_emphasis(marker[0], text[marker.end() :])
-    return answer.lstrip(" :—–").removeprefix("- ")
 
 
 def read_answer(entry: str, place: int | None = None, *, is_open: bool = False) -> Answer:
@@ -93,17 +74,22 @@ def read_answer(entry: str, place: int | None = None, *, is_open: bool = False) 
     question, rest = _split(text)
     inner, question = _unlabelled(question)
     declared = begins_with_marker(rest)
-    answer = usable(without_marker(rest), declared=declared)
+    told = usable(rest, declared=declared)
     if not declared and (ticked is False or (is_open and not ticked) or not (question or inner or number)):
-        answer = ""
-    return Answer(entry, answer, question.strip(' \n*_"“”'), inner or number, place, in_order=not question)
+        told = ""
+    asked, number = question.strip(' \n*_"“”'), inner or number
+    return Answer(
+        source=entry, resolution=told, question=asked, number=number, place=place, in_order=not asked
+    )
 
 
 def paired_answer(question: str, text: str, number: int | None = None) -> Answer:
     """From a table's row or a JSON object, which has the question apart from its answer."""
     label, asked = _unlabelled(question.strip(' *_~"“”'))
-    answer = usable(without_marker(text), declared=True)
-    return Answer(f"{question} {text}".strip(), answer, asked, number or label)
+    answer = usable(text, declared=True)
+    return Answer(
+        source=f"{question} {text}".strip(), resolution=answer, question=asked, number=number or label
+    )
 
 
 def _unlabelled(text: str) -> tuple[int | None, str]:

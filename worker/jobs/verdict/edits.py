@@ -14,6 +14,12 @@ _STARTS_BLOCK = re.compile(r"[ \t]*+(?:$|[-*+] |\d{1,9}[.)] |```|~~~|[>|#<]|[-=_
 _BOX_OR_HEADING = re.compile(
     r"^([ \t]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t]++)*+)(\[.{0,3}\](?![(\[])|#{1,6}(?= |$))"
 )
+# Not "Pending legal approval", which this verdict does not settle.
+_PENDING = re.compile(
+    r"^([-*+#_ ]*final status[*_ ]*:[*_` ]*)pending(?: review|[ (—–-]+awaiting [\w -]*review[^*_`<]*?)?"
+    r"(?=[*_`. ]*(?:$|<!--))",
+    re.IGNORECASE,
+)
 
 
 class DraftEditor:
@@ -33,7 +39,8 @@ class DraftEditor:
         if closer := outline.closer():
             self._continuations[self.end].append(closer)
 
-    def resolve(self, question: Question, answer: str) -> None:
+    def resolve(self, question: Question, answer: str) -> str:
+        """Returns the answer as it is written."""
         first, *more = contained_lines(answer)
         start, last = question.start, question.end - 1
         wording = without_box(self._lines[start][len(question.prefix) :])[1]
@@ -43,8 +50,15 @@ class DraftEditor:
         trailing = self._lines[last][len(struck) :]
         self._lines[last] = f"{struck}~~ **RESOLVED:** {first}".rstrip() + trailing
         indent = " " * len(question.prefix.expandtabs(4))
-        if more:
-            self._continuations[question.notes_end][:0] = [line and indent + line for line in more]
+        self._continuations[question.notes_end][:0] = [line and indent + line for line in more]
+        return "\n".join([first, *more]).strip()
+
+    def approve(self) -> None:
+        """Turn the last `Final Status: PENDING` into APPROVED."""
+        for number in reversed(list(lines_in(self._outline.blocks, "paragraph", "heading"))):
+            self._lines[number], found = _PENDING.subn(r"\1APPROVED", self._lines[number])
+            if found:
+                return
 
     def add(self, before: int, lines: Sequence[str]) -> None:
         """Add a block, with a blank line on each side."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from reviewchain.worker.jobs.verdict.answers import begins_with_marker, has_marker
-from reviewchain.worker.jobs.verdict.markup import plain, without_box
+from reviewchain.worker.jobs.verdict.markup import numbered_parts, plain, without_box
 from reviewchain.worker.jobs.verdict.outline import Block, Outline, Section
 from reviewchain.worker.jobs.verdict.roles import Role, own_role
 
@@ -13,6 +13,7 @@ from reviewchain.worker.jobs.verdict.roles import Role, own_role
 _NEW_ANSWER = re.compile(r"\n(?=\[[ xX]\] |~~|• |\d+[.)] |\**(?:O?Q|(?:Open )?Question)[ -]?\d*[:.)* ])")
 _NEW_SUGGESTION = re.compile(r"\n(?=• |\*\*[^*\n]{1,80}(?::\*\*|\*\*:))")
 _FENCED_ANSWERS = re.compile(r"```(?:markdown|md|text)?\n[-*] \[[xX]\] ~~")
+_FIRST_TIER = re.compile(r"\btier ?(?:1|i|one)\b|^\W*(?:blocking|critical)", re.IGNORECASE)
 _STATUS_BOX = re.compile(r"^\[[ xX]\] \W{0,3}(?:APPROVED|REVISE|DISCUSS|REJECT|BLOCK).*", re.MULTILINE)
 
 
@@ -45,8 +46,11 @@ def answer_entries(outline: Outline, roles: Mapping[Section, Role | None]) -> It
             yield replace(first, text=text, is_open=first.is_item and not _says_resolved(section))
 
 
-def suggestion_entries(outline: Outline, roles: Mapping[Section, Role | None]) -> Iterator[str]:
-    for section in (section for section, role in roles.items() if role == "suggestions"):
+def suggestion_entries(outline: Outline, roles: Mapping[Section, Role | None]) -> Iterator[tuple[str, int]]:
+    """Each with its tier."""
+    for section in (section for section, role in roles.items() if role in ("suggestions", "issues")):
+        is_first = any(_FIRST_TIER.search(outer.heading) for outer in section.lineage() if own_role(outer))
+        tier = 3 if roles[section] == "suggestions" else 1 if is_first else 2
         has_list = any(block.kind == "item" for block in section.blocks)
         groups: list[list[str]] = []
         if inline := re.match(r"[^:]*suggestions?\W{0,2}:\W{0,2} (.+)", section.heading, re.IGNORECASE):
@@ -54,14 +58,16 @@ def suggestion_entries(outline: Outline, roles: Mapping[Section, Role | None]) -
         for block in section.blocks:
             text = _STATUS_BOX.sub("", outline.text_of(block)).strip()
             if block.kind == "item":
-                groups.append([text])
+                # The list's own first number may have begun a whole list on one line.
+                run_in = block.text == "1" and "\n" not in text and numbered_parts(f"1. {text}")
+                groups += [[part] for part in run_in or [text]]
             elif block.kind == "table":
                 groups += [[": ".join(c for c in row if c and not c.isdigit())] for row in block.rows[1:]]
             elif block.kind == "code" and groups:
                 groups[-1].append(text)
             elif block.kind == "paragraph":
                 groups += [[part] for part in _paragraph_suggestions(text, beside_list=has_list)]
-        yield from ("\n\n".join(group) for group in groups)
+        yield from (("\n\n".join(group), tier) for group in groups)
 
 
 def _unfenced(outline: Outline, section: Section) -> Iterator[tuple[Outline, Block]]:
@@ -77,9 +83,7 @@ def _unfenced(outline: Outline, section: Section) -> Iterator[tuple[Outline, Blo
 
 
 def _says_resolved(section: Section) -> bool:
-    return any(
-        re.search(r"\b(?:resol|answer|respon)", plain(outer.heading).lower()) for outer in section.lineage()
-    )
+    return any(re.search(r"(?i)\b(?:resol|answer|respon)", plain(each.heading)) for each in section.lineage())
 
 
 def _paragraph_suggestions(text: str, *, beside_list: bool) -> Iterator[str]:

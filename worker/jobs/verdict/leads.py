@@ -12,9 +12,8 @@ from reviewchain.worker.jobs.verdict.answers import (
     has_marker,
     read_answer,
     usable,
-    without_marker,
 )
-from reviewchain.worker.jobs.verdict.markup import close_emphasis, without_box, without_code
+from reviewchain.worker.jobs.verdict.markup import close_emphasis, numbered_parts, without_box, without_code
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 # A lead is any run of these parts, in any order.
@@ -29,12 +28,15 @@ _PART = re.compile(
     rf"|(?P<ordinal>(?:{'|'.join(_ORDINALS)})\b)"
     r"|(?P<more>(?:and|&|through|/|–) ?(?=(?:o?q)?\d))"
     r"|(?P<filler>(?:resolve|regarding|re\b:?|for|to|of|on|in|from|the|is|as|all|lld|draft"
+    r"|are|were|ha(?:s|ve)|been|now|(?:both|two|three|four|five)(?= open)|follows|about|concerning"
     r"|suggested|proposed|recommended|recommendation|can be(?= resolved(?: as)?:))\b|[\[\]✅])"
     r"|\((?P<topic>(?:[^()\n]|\([^()\n]{0,80}\)){1,400}+)\)"
     r"|[\"“'‘](?P<quoted>[^\n]{3,400}?)[\"”'’](?!\w)"
     r")",
     re.IGNORECASE,
 )
+# After "Regarding Question 2," a word such as "the" or "30" is the answer's.
+_ANSWER_NEXT = re.compile(r"(?i)(?:,|(?<=\])) (?!\W*(?:resol|answer|sect|o?q\W?\d|\d(?:,| and|:| res)|and))")
 _END = re.compile(r"[ \t*_\]]{0,4}(?::|[—–→]|-+>|=>| ?-(?= )|\.(?= ))(?:[*_]{1,3}(?=\s|$))?")
 _LOOSE_TOPIC = re.compile(
     r"([^:\n.]{1,150}?)(?: (?:is )?(resolved|resolution))?[*_]{0,2}:(?=[\s*])", re.IGNORECASE
@@ -49,7 +51,6 @@ _TOPIC_FIRST = re.compile(r"([^:.~\n]{2,150}?)(?:: | [—–-] )(?=\*{0,2}RESOLV
 _NEXT_LEAD = re.compile(
     r"(?:(?<=[.;!)] )|(?<=\n))(?:- )?(?=[*\[]{0,2}(?:open q|resolved|o?q\W?\d|question \d))", re.I
 )
-_ENUMERATOR = re.compile(r"(?:^|(?<=\s))\(?(\d{1,2})[.):] ")
 # An entry's own number or tier, which says nothing of its question
 _TAG = re.compile(r"^(?:\d{1,2}[.)] |\W{0,3}(?:tier ?3|suggestion)[:\])*]{1,4} )", re.IGNORECASE)
 # As in `~~question~~ **RESOLVED:** answer`
@@ -100,7 +101,8 @@ def led_answers(entry: str, *, only_declared: bool = False) -> list[Answer]:
 def _lead(text: str) -> _Lead | None:
     lead = _Lead()
     for _ in range(_MAX_PARTS):
-        if not (part := _PART.match(text, lead.end)):
+        is_over = lead.number and lead.names_question and _ANSWER_NEXT.match(text, lead.end)
+        if is_over or not (part := _PART.match(text, lead.end)):
             break
         lead.take(part)
     parts = text[: lead.end]
@@ -138,7 +140,7 @@ def _loose_topic(text: str, lead: _Lead) -> re.Match[str] | None:
 def _answers(piece: str) -> Iterator[Answer]:
     lead = _lead(piece)
     if lead is None or lead.several:
-        yield Answer(piece)
+        yield Answer(source=piece, resolution="")
         return
     body = after_joiner(close_emphasis(piece[: lead.end], piece[lead.end :]).removeprefix(","))
     body = without_box(body)[1]
@@ -146,15 +148,9 @@ def _answers(piece: str) -> Iterator[Answer]:
         # As in "RESOLVED: Open Question 1 - …"
         lead = replace(inner, declared=lead.declared or inner.declared)
         body = after_joiner(body[lead.end :])
-    marks = list(_ENUMERATOR.finditer(without_code(body))) if lead.plural and lead.number is None else []
-    if (
-        len(marks) > 1
-        and marks[0].start() == 0
-        and [int(m[1]) for m in marks] == list(range(1, len(marks) + 1))
-    ):
-        for mark, end in zip(marks, [*(m.start() for m in marks[1:]), None], strict=True):
-            part = body[mark.end() : end].rstrip("; \n")
-            yield _answer(f"{mark[0]}{part}", part, replace(lead, number=int(mark[1]), plural=False))
+    if lead.plural and lead.number is None and (parts := numbered_parts(body)):
+        for number, part in enumerate(parts, 1):
+            yield _answer(f"({number}) {part}", part, replace(lead, number=number, plural=False))
     else:
         yield _answer(piece, body, lead)
 
@@ -165,16 +161,14 @@ def _answer(source: str, body: str, lead: _Lead) -> Answer:
         question, body = asked[1], body[asked.end() :]
     elif body.startswith("~~") or (not lead.declared and has_marker(body[:300].partition(". ")[0])):
         quoted = read_answer(body)
-        question, body = quoted.question or question, quoted.text
+        question, body = quoted.question or question, quoted.resolution
     declared = lead.declared or begins_with_marker(body)
-    text = usable(without_marker(body), declared=declared)
-    unnumbered = lead.number is None
     return Answer(
-        source,
-        text,
-        question,
-        lead.number,
-        in_order=unnumbered,
-        may_be_packed=lead.plural and unnumbered,
+        source=source,
+        resolution=usable(body, declared=declared),
+        question=question,
+        number=lead.number,
+        in_order=lead.number is None,
+        may_be_packed=lead.plural and lead.number is None,
         may_be_unrelated=not (lead.names_question and declared),
     )

@@ -16,10 +16,12 @@ _NOTHING = re.compile(
     r"|identified|found|noted|outstanding|open|needed|required|further|else|pending|blocking)\b)"
     r"|(?:there (?:are|were) )?no (?:(?:open|unresolved|outstanding|remaining"
     r"|unchecked|further|additional|other|new|major|minor|specific"
-    r"|significant|more|blocking|tier 3) ){0,3}"
+    r"|significant|more|blocking|high.priority|tier \d) ){0,3}"
     r"(?:(?:questions|suggestions|recommendations)\b(?! (?:is|are) (?:given|shown|logged))"
     r"|(?:comments|issues)(?= ?[^\w\s]|$| found| identified| noted)))"
 )
+# In "see Section 2. Then…" and "set it to 2. Then…" the number is the sentence's own.
+_ENUMERATOR = re.compile(r"(?<!\S)(?<!ection )(?<!tep )(?<!ier )(?<! to )(?<! of )(\(?)(\d{1,2})([.):]) ")
 _LABEL_LENGTH = 300
 
 
@@ -55,6 +57,19 @@ def without_box(text: str) -> tuple[bool | None, str]:
     """Whether a leading box is ticked (None if there is none), and the text after it."""
     box = BOX.match(text)
     return (bool(box["tick"]), text[box.end() :]) if box else (None, text)
+
+
+def numbered_parts(text: str) -> list[str]:
+    """The parts of "(1) This. (2) That."; none unless the whole text is such a list."""
+    found = list(_ENUMERATOR.finditer(without_code(text)))
+    marks = [
+        mark for mark in found if mark.group(1, 3) == found[0].group(1, 3) and int(mark[2]) <= len(found)
+    ]
+    if len(marks) < 2 or marks[0].start() or any(int(mark[2]) != n for n, mark in enumerate(marks, 1)):
+        return []
+    ends = [*(mark.start() for mark in marks[1:]), None]
+    parts = (text[mark.end() : end].strip() for mark, end in zip(marks, ends, strict=True))
+    return [part.removesuffix(" and").rstrip(";,") for part in parts]
 
 
 def close_emphasis(lead: str, rest: str) -> str:

@@ -18,8 +18,8 @@ _CLEAR_LEAD = 2
 @dataclass
 class Matches:
     answered: dict[Question, Answer] = field(default_factory=dict)
-    # Answers to questions that the draft has closed already
-    repeated: list[Answer] = field(default_factory=list)
+    # How many answer questions that the draft has closed already
+    repeated: int = 0
     # Each answer that is left over, and why
     unmatched: dict[Answer, str] = field(default_factory=dict)
 
@@ -112,25 +112,28 @@ class Matcher:
         for answer in self.answers:
             question = self.paired.get(answer)
             if question and not question.is_open:
-                matches.repeated.append(answer)
-            elif not answer.text or (question and self._is_not_one_answer(answer, question)):
+                matches.repeated += not answer.may_be_remark
+            elif not answer.resolution or (question and self._is_not_one_answer(answer, question)):
                 reasons[answer] = "it gives no answer to a single question"
             elif question:
                 rivals[question].append(answer)
             else:
                 reasons[answer] = self.doubts.get(answer, "no question clearly fits it")
         for question, answers in rivals.items():
-            best = [answer for answer in answers if answer in self.verbatim] or answers
-            chosen = best[0].text if len({answer.text for answer in best}) == 1 else None
+            best = [answer for answer in answers if answer in self.verbatim]
+            best = best or [answer for answer in answers if not answer.may_be_remark] or answers
+            chosen = best[0].resolution if len({answer.resolution for answer in best}) == 1 else None
             if chosen:
                 matches.answered[question] = best[0]
-            reasons |= {a: "another answer claims the same question" for a in answers if a.text != chosen}
-        matches.unmatched = {answer: reasons[answer] for answer in self.answers if answer in reasons}
+            reasons |= {
+                a: "another answer claims the same question" for a in answers if a.resolution != chosen
+            }
+        matches.unmatched = {a: reasons[a] for a in self.answers if a in reasons and not a.may_be_remark}
         return matches
 
     def _is_not_one_answer(self, answer: Answer, question: Question) -> bool:
         """It only copies the draft's own line, or it goes on to ask and answer another question."""
-        copied = Wording.of(f"{answer.question} {answer.text}").words
+        copied = Wording.of(f"{answer.question} {answer.resolution}").words
         # A reviewer who marks it resolved has adopted the answer that the draft proposes.
         if (
             copied
@@ -138,7 +141,7 @@ class Matcher:
             and copied == self.index.wordings[question].words
         ):
             return True
-        sentences = re.split(r"(?<=[.?!:;])\W*?\s", answer.text[:2000])
+        sentences = re.split(r"(?<=[.?!:;])\W*?\s", answer.resolution[:2000])
         asked = (self.index.fitting(sentence) for sentence in sentences if sentence.endswith("?"))
         return any(fitting and question not in fitting for fitting in asked)
 
@@ -155,7 +158,7 @@ class Matcher:
     def _affinity(self, answer: Answer) -> dict[Question, float]:
         """Words in the answer's topic count twice."""
         if answer not in self._affinities:
-            scores = self.index.affinities(f"{answer.question} {answer.text}")
+            scores = self.index.affinities(f"{answer.question} {answer.resolution}")
             for question, score in self.index.affinities(answer.question).items():
                 scores[question] = scores.get(question, 0) + score
             self._affinities[answer] = scores

@@ -3,21 +3,20 @@
 from collections.abc import Iterator, Sequence
 
 from reviewchain.schemas.errors import ErrorCode, InputError
-from reviewchain.schemas.verdict import MergeResult, ResolvedQuestion, Suggestion
+from reviewchain.schemas.verdict import MergeResult, ParsedSuggestion, ResolvedQuestion, Suggestion
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.worker.jobs.verdict import review_log
 from reviewchain.worker.jobs.verdict.edits import DraftEditor, contained_lines
 from reviewchain.worker.jobs.verdict.markup import heading_name
 from reviewchain.worker.jobs.verdict.matching import Matcher, Matches
 from reviewchain.worker.jobs.verdict.outline import Outline, Section, split_lines
-from reviewchain.worker.jobs.verdict.placement import SectionFinder
+from reviewchain.worker.jobs.verdict.placement import SectionFinder, is_chore
 from reviewchain.worker.jobs.verdict.questions import Question, find_questions
 from reviewchain.worker.jobs.verdict.reading import Verdict, read_verdict
 from reviewchain.worker.jobs.verdict.wrapping import unwrapped
 
 MAX_BYTES = 2 * 1024 * 1024
-_SUGGESTIONS_HEADING = "## Reviewer Suggestions"
-_SUGGESTION_LABEL = "**Reviewer suggestion:**"
+_IN_PROSE = "The verdict speaks of the open questions in prose. Copy any answers from it by hand."
 
 
 def merge_verdict(draft: str, verdict: str) -> MergeResult:
@@ -25,41 +24,40 @@ def merge_verdict(draft: str, verdict: str) -> MergeResult:
 
     Raises InputError: `unreadable_verdict` if the status cannot be told, `request_too_large` past 2 MB.
     """
-    _check_text("draft", draft)
-    _check_text("verdict", verdict)
-    read = read_verdict(verdict)
+    return merge(checked("draft", draft), read_verdict(checked("verdict", verdict)), verdict)
+
+
+def merge(draft: str, read: Verdict, verdict: str | None) -> MergeResult:
+    """`verdict` is the text for the Review Log. With None, the draft is changed but not finished."""
     outline = _outline(draft)
     questions = find_questions(outline)
     unchanged = MergeResult(status=read.status, draft=draft, still_open=_open(questions))
     if read.status != "APPROVED":
         return unchanged
-    entry = review_log.log_entry(verdict)
-    if review_log.is_logged(entry, outline.lines):
+    entry = review_log.log_entry(verdict) if verdict and verdict.strip() else []
+    if entry and review_log.is_logged(entry, outline.lines):
         message = "The Review Log already holds this verdict, so nothing was changed."
         return unchanged.model_copy(update={"warnings": [JobWarning(code="already_merged", message=message)]})
 
     editor = DraftEditor(draft, outline)
     matches = Matcher(read.answers, questions).matches()
-    answered = [(q, matches.answered[q].text) for q in questions if q in matches.answered]
-    for question, answer in answered:
-        editor.resolve(question, answer)
+    answered = {q: editor.resolve(q, a.resolution) for q in questions if (a := matches.answered.get(q))}
     log = review_log.find_review_log(outline)
-    suggestions = _add_suggestions(editor, outline, read.suggestions, log)
-    if log:
-        editor.add(editor.end_of(log), entry)
-    else:
-        editor.add(editor.end, [review_log.HEADING, "", *entry])
-    merged = editor.text()
+    used = set(matches.answered.values())
+    remarks = [ParsedSuggestion(content=r.source) for r in read.answers if r.may_be_remark and r not in used]
+    suggestions = _add_suggestions(editor, outline, read.suggestions + (remarks if verdict else []), log)
+    if entry:
+        editor.add(*((editor.end_of(log), entry) if log else (editor.end, [review_log.HEADING, "", *entry])))
 
     # Validation reads the merged text afresh, as any later reader will.
-    still_open = _open(find_questions(_outline(merged)))
+    still_open = _open(find_questions(_outline(editor.text())))
+    if verdict is not None and not still_open:
+        editor.approve()
     prose = read.prose if still_open else []
     return MergeResult(
         status=read.status,
-        draft=merged,
-        resolved=[
-            ResolvedQuestion(question=q.text, resolution=_as_written(answer)) for q, answer in answered
-        ],
+        draft=editor.text(),
+        resolved=[ResolvedQuestion(question=q.text, resolution=text) for q, text in answered.items()],
         suggestions=suggestions,
         still_open=still_open,
         unmatched=[*(answer.source for answer in matches.unmatched), *prose],
@@ -67,20 +65,17 @@ def merge_verdict(draft: str, verdict: str) -> MergeResult:
     )
 
 
-def _check_text(name: str, text: object) -> None:
+def checked(name: str, text: object) -> str:
     if not isinstance(text, str):
         raise InputError(ErrorCode.INVALID_REQUEST, f"The {name} must be text, not {type(text).__name__}.")
     if len(text) > MAX_BYTES or len(text.encode(errors="replace")) > MAX_BYTES:
         message = f"The {name} is larger than 2 MB. Check that it is the right file, or shorten it."
         raise InputError(ErrorCode.REQUEST_TOO_LARGE, message)
+    return text
 
 
 def _outline(draft: str) -> Outline:
     return Outline(unwrapped(split_lines(draft)))
-
-
-def _as_written(answer: str) -> str:
-    return "\n".join(contained_lines(answer)).strip()
 
 
 def _open(questions: Sequence[Question]) -> list[str]:
@@ -88,10 +83,11 @@ def _open(questions: Sequence[Question]) -> list[str]:
 
 
 def _add_suggestions(
-    editor: DraftEditor, outline: Outline, texts: Sequence[str], log: Section | None
+    editor: DraftEditor, outline: Outline, given: Sequence[ParsedSuggestion], log: Section | None
 ) -> list[Suggestion]:
     finder = SectionFinder(outline)
-    placed = {text: finder.named_by(text) for text in texts}
+    named = {each.content: each.section for each in given if each.tier == 3}
+    placed = {text: finder.named_by(text, section) for text, section in named.items() if not is_chore(text)}
     present = set(outline.lines)
     general: list[str] = []
     # Where a section and its last subsection end together, the subsection's come first.
@@ -99,7 +95,7 @@ def _add_suggestions(
         first, *more = contained_lines(text)
         if section:
             # Quoted, so that it cannot pass for one more requirement or question in the section's own list.
-            lines = [f"> {line}".rstrip() for line in (f"{_SUGGESTION_LABEL} {first}", *more)]
+            lines = [f"> {line}".rstrip() for line in (f"**Reviewer suggestion:** {first}", *more)]
         else:
             lines = [f"- {first}".rstrip(), *(line and f"  {line}" for line in more)]
         if present.issuperset(filter(None, lines)):
@@ -110,7 +106,8 @@ def _add_suggestions(
             general += lines
     if general:
         _add_general(editor, outline, general, log)
-    return [Suggestion(content=text, section=to.heading if to else None) for text, to in placed.items()]
+    headings = {text: section.heading for text, section in placed.items() if section}
+    return [Suggestion(content=text, section=headings.get(text)) for text in named]
 
 
 def _add_general(editor: DraftEditor, outline: Outline, lines: Sequence[str], log: Section | None) -> None:
@@ -120,26 +117,18 @@ def _add_general(editor: DraftEditor, outline: Outline, lines: Sequence[str], lo
             return
     # A new second-level heading must not cut the log off from an appendix that holds it.
     above_log = next((outer for outer in log.lineage() if outer.level <= 2), None) if log else None
-    before = above_log.start if above_log and (above_log is log or not above_log.is_title) else None
-    if before is None:
-        before = log.start if log else editor.end
-    editor.add(before, [_SUGGESTIONS_HEADING, "", *lines])
+    below = above_log if above_log and not above_log.is_title else log
+    editor.add(below.start if below else editor.end, ["## Reviewer Suggestions", "", *lines])
 
 
-def _warnings(
-    read: Verdict, matches: Matches, prose: Sequence[str], outline: Outline
-) -> Iterator[JobWarning]:
+def _warnings(read: Verdict, matches: Matches, prose: list[str], outline: Outline) -> Iterator[JobWarning]:
     for number, reason in enumerate(matches.unmatched.values(), 1):
         yield JobWarning(code="answer_unmatched", message=f"Unmatched entry {number} was left out: {reason}.")
-    if prose:
-        message = "The verdict speaks of the open questions in prose. Copy any answers from it by hand."
-        yield JobWarning(code="answers_in_prose", message=message)
-    if matches.repeated:
-        message = f"Answers to questions that were already closed were left out: {len(matches.repeated)}."
-        yield JobWarning(code="already_closed", message=message)
-    if read.blocking_issues:
-        message = f"The verdict approves, yet lists blocking issues: {read.blocking_issues}."
-        yield JobWarning(code="blocking_issues", message=message)
-    if closer := outline.closer():
-        message = f"The draft ended inside a code or HTML block, which was closed with {closer}."
-        yield JobWarning(code="block_closed", message=message)
+    for code, cause, message in (
+        ("answers_in_prose", prose, _IN_PROSE),
+        ("already_closed", matches.repeated, "Answers to questions already closed were left out: {}."),
+        ("blocking_issues", read.blocking_issues, "The verdict approves, yet lists blocking issues: {}."),
+        ("block_closed", outline.closer(), "The draft ended in a code or HTML block, now closed with {}."),
+    ):
+        if cause:
+            yield JobWarning(code=code, message=message.format(cause))

@@ -12,17 +12,8 @@ BOM = "\ufeff"
 # Not str.splitlines, which also breaks at form feeds and U+2028.
 LINE_END = re.compile(r"\r\n|\r|\n")
 
-_KINDS = {
-    "heading_open": "heading",
-    "paragraph_open": "paragraph",
-    "list_item_open": "item",
-    "table_open": "table",
-    "fence": "code",
-    "code_block": "code",
-    "html_block": "html",
-    "quote": "quote",
-    "hr": "rule",
-}
+_KINDS = {f"{kind}_open": kind for kind in ("heading", "paragraph", "table")} | {"list_item_open": "item"}
+_KINDS |= {"fence": "code", "code_block": "code", "html_block": "html", "quote": "quote", "hr": "rule"}
 _ITEM_MARKER = re.compile(r"[ \t]*+(?:[-*+]|\d{1,9}[.)])(?:[ \t]{1,4}|$)")
 _RAW_HTML = re.compile(r"<(?:(script|pre|style|textarea)\b|!--|\?|!\[CDATA\[|![a-z])", re.IGNORECASE)
 _RAW_HTML_ENDS = {"<!--": "-->", "<?": "?>", "<![cdata[": "]]>"}

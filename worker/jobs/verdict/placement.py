@@ -24,7 +24,25 @@ _OTHER_AFTER = re.compile(
     re.IGNORECASE,
 )
 _DOCUMENT_IN_CODE = re.compile(r"`(?:README|[^`\s]{1,100}\.(?:md|rst|txt))`")
+_LABEL = re.compile(r"\W{0,3}(\w[^:*\]\n]{0,80})(?::|\*\* ?[:—–-]|\] )")
+_QUESTIONS = r"open questions?(?: \d+)?\b\W{0,2}(?:(?:section|list|(?:check ?)?boxes)\b ?)?"
+_CLOSING = r"\b(?:(?:tick|check|mark|clos|resolv|remov|delet|clear|updat)(?:e|ed|ing)?|strike|struck)\b"
+_SAYS_MORE = r"\b(?:about|regarding|in favou?r|by (?!tick|check|mark|strik))"
+# As in "Tick the open questions" or "Open Questions: remove this section"
+_CHORE = re.compile(
+    rf"{_CLOSING}(?:\W{{1,3}}(?:off|out|through|the|all|both|each|two|three|remaining|resolved|answered|now"
+    rf"|unchecked|(?:check ?)?boxes|in|for|of|section|\d+))*\W{{1,3}}{_QUESTIONS}(?![^.]*{_SAYS_MORE})"
+    rf"|{_QUESTIONS}[\W\d]*(?:in section \d\W*)?(?:(?:should|can|must|need|to|now|all|be|are) )*{_CLOSING}"
+    r"(?= ?(?:\W|$)(?:\W|$|this|the (?:check ?)?box|them|it|as|off|before|in|with|now|above))",
+    re.IGNORECASE,
+)
+_OF_THE_CHORE = re.compile(r"question|box|\b(?:them|they|these|resol\w+)\b", re.IGNORECASE)
 _MAX_NAME_WORDS = 6
+
+
+def is_chore(suggestion: str) -> bool:
+    """Whether it only asks for the questions to be closed, which the merge itself does."""
+    return bool(_CHORE.search(plain(suggestion))) and all(map(_OF_THE_CHORE.search, suggestion.split(". ")))
 
 
 class SectionFinder:
@@ -38,8 +56,8 @@ class SectionFinder:
                 self._by_number[number[1]].append(section)
             self._by_name[_words(heading_name(section.heading))].append(section)
 
-    def named_by(self, suggestion: str) -> Section | None:
-        """None if it names no section, or several, or one that the draft does not have."""
+    def named_by(self, suggestion: str, given: str | None = None) -> Section | None:
+        """None if it names no section, or several, or one that the draft lacks. `given` outranks its text."""
         text = without_code(_DOCUMENT_IN_CODE.sub("README", suggestion)).replace("*", "")
         numbers = set()
         for mention in _MENTION.finditer(text):
@@ -49,12 +67,15 @@ class SectionFinder:
             if not (_OTHER_BEFORE.search(before) or _OTHER_AFTER.match(text, mention.end())):
                 numbers.add(mention["number"])
         named = [self._by_number.get(number, []) for number in numbers] or self._by_words(suggestion)
-        if len(named) != 1 or len(named[0]) != 1 or named[0][0].is_title:
-            return None
-        return named[0][0]
+        label = None if named else _LABEL.match(suggestion)
+        name = _words(heading_name(given or (label[1] if label else "")))
+        number = _HEADING_NUMBER.match(given or "")
+        if found := self._by_number.get(number[1]) if number else name and self._by_name.get(name):
+            named = [found]
+        return named[0][0] if len(named) == 1 and len(named[0]) == 1 and not named[0][0].is_title else None
 
     def _by_words(self, suggestion: str) -> list[list[Section]]:
-        """As in "the Error Handling section". A bare label such as "Testing:" is only a topic."""
+        """As in "the Error Handling section"."""
         names = set()
         for mention in re.finditer(r"\bsection\b", suggestion, re.IGNORECASE):
             if _OTHER_AFTER.match(suggestion, mention.end()):

@@ -26,7 +26,7 @@ _PATTERNS: dict[Role, str] = {
     "suggestions": r".*\btier[ -]?(?:3|iii|three)\b"
     r"|(?:(?:optional|minor|other|additional|non.blocking|reviewer)"
     r" ){0,2}(?:suggestions?|suggested improvements)(?:$| ?[:(&/—–-]| and| for)|nits$|nice.to.haves?$"
-    r"|(?:optional|non.blocking) (?:improvements|recommendations|feedback|notes)",
+    r"|feedback items\b|(?:optional|non.blocking) (?:improvements|recommendations|feedback|notes)",
     "aside": r".*\b(?:coverage|pre.?flight|checklist|test plan)\b",
     "summary": r"(?:(?:review|executive|overall) )?(?:summary|rationale|conclusion)$",
 }

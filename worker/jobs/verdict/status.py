@@ -96,12 +96,8 @@ def status_word(value: str, *, ticked: bool = False) -> VerdictStatus | None:
 
 
 def markdown_status(outline: Outline, roles: Mapping[Section, Role | None]) -> VerdictStatus:
-    statements = [
-        statement
-        for section in outline.sections
-        if roles[section] != "history"
-        for statement in _statements(outline, section, roles[section])
-    ]
+    current = (section for section, role in roles.items() if role != "history")
+    statements = [each for section in current for each in _statements(outline, section, roles[section])]
     approvals = [s for s in statements if s.status == "APPROVED" and not s.aside]
     refusals = [s for s in statements if s.status in ("REJECTED", "FEEDBACK")]
     if any(approval.ticked for approval in approvals):
@@ -126,7 +122,7 @@ def _statements(outline: Outline, section: Section, role: Role | None) -> Iterat
     # A verdict line that closes the text is the final one, whichever tier came last.
     aside = "aside" in around or ("issues" in around and not (is_verdict and section is outline.sections[-1]))
     is_overall = is_verdict or role == "summary" or section.level == 0 or section.is_title
-    heading = plain(section.heading)
+    heading, box_aside = plain(section.heading), aside and not is_verdict
     awaits_status = is_verdict and not _WORD.search(heading)
     # Quotes are not the reviewer's word. Nor is code, unless a Verdict section holds nothing else.
     code = ["code"] if awaits_status and len(section.blocks) == 1 else []
@@ -138,9 +134,7 @@ def _statements(outline: Outline, section: Section, role: Role | None) -> Iterat
         label = _LABEL.match(_DECORATION.sub("", line, count=1))
         value = label.string[label.end() :].strip() if label else line
         if BOX.match(value):
-            yield from _boxes(
-                value, number, trusted=bool(is_verdict or label), aside=aside and not is_verdict
-            )
+            yield from _boxes(value, number, trusted=bool(is_verdict or label), aside=box_aside)
         elif not (status := status_word(value)):
             continue
         elif label and _is_own_verdict(label, value, is_overall=is_overall):

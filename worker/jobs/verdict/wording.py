@@ -12,24 +12,16 @@ from rapidfuzz import fuzz, process
 
 from reviewchain.worker.jobs.verdict.questions import Question
 
-_FUNCTION_WORDS = frozenset(
-    re.findall(
-        r"\w+",
-        """a an the this that these those it its we our us i you they their there is are was be been being
-        do does did have has should shall would could can will may might must what which who how when where
-        why whether if or and but so as at by for from in into of on to with via vs per than then also just
-        any e g eg s yes use used using need needs""",
-    )
-)
+_FUNCTION_WORDS = """a an the this that these those it its we our us i you they their there is are was be been
+    being do does did have has should shall would could can will may might must what which who how when where
+    why whether if or and but so as at by for from in into of on to with via vs per than then also just any e
+    g eg s yes use used using need needs"""
 _NEGATIONS = frozenset(("not", "no", "never", "without"))
-_SHORT_FORMS = dict(
-    re.findall(
-        r"(\w+)=(\w+)",
-        """maximum=max minimum=min automatic=auto automatically=auto configuration=config environment=env
-        repository=repo repositories=repo directory=dir directories=dir database=db parameter=param
-        argument=arg variable=var""",
-    )
-)
+_SHORT_FORMS = """maximum=max minimum=min automatic=auto automatically=auto configuration=config database=db
+    environment=env repository=repo repositories=repo directory=dir directories=dir parameter=param
+    argument=arg variable=var"""
+# The word that stands for another in matching. A function word has none.
+_STANDS_FOR = dict.fromkeys(_FUNCTION_WORDS.split(), "") | dict(re.findall(r"(\w+)=(\w+)", _SHORT_FORMS))
 # C, C++ and C# are three words.
 _WORD = re.compile(r"[^\W_]++(?:\+\+|#(?!\d))?")
 _CONTRACTED = re.compile(r"n['’]t\b")
@@ -53,7 +45,7 @@ class Wording:
     @classmethod
     def of(cls, text: str) -> "Wording":
         words = tuple(_WORD.findall(_CONTRACTED.sub(" not", _LABEL.sub("", text.casefold()))))
-        return cls(words, tuple(_stem(word) for word in words[:_MAX_WORDS] if word not in _FUNCTION_WORDS))
+        return cls(words, tuple(filter(None, map(_stem, words[:_MAX_WORDS]))))
 
 
 class QuestionIndex:
@@ -142,6 +134,6 @@ def _respelt(term: str, known: set[str]) -> str:
 
 @lru_cache(maxsize=4096)
 def _stem(word: str) -> str:
-    word = _SHORT_FORMS.get(word) or _SHORT_FORMS.get(word.removesuffix("s"), word)
+    word = _STANDS_FOR.get(word, _STANDS_FOR.get(word.removesuffix("s")) or word)
     # A stemmer may not be shared between threads. "iz" makes "initialise" and "initialize" one word.
     return str(Stemmer.Stemmer("english", 0).stemWord(re.sub(r"(?<=\w{3})is(?=e|ing|ation)", "iz", word)))

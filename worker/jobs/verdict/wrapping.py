@@ -6,12 +6,30 @@ from itertools import pairwise
 
 from reviewchain.worker.jobs.verdict.outline import Outline
 
+STATUS_KEYS = ("verdict", "final_verdict", "decision", "status")
+
 # A pipeline puts this above whatever its reviewer wrote.
 APPROVING_HEADER = re.compile(r"# (?:\w+ )?Verdict: APPROVED(?=[^\w\n]*$)", re.MULTILINE)
-
 _WRAPPER = re.compile(r"(`{3,}|~{3,}) ?(?:markdown|md|text)?", re.IGNORECASE)
 _MAX_LINES_BEFORE = 4
 _MIN_SECTIONS = 3
+_MAX_CHAT_CHARACTERS = 500
+_JSON_OPENING = re.compile(r"^ {0,3}\{", re.MULTILINE)
+_JSON_STATUS = re.compile(rf'"(?:{"|".join(STATUS_KEYS)}|finalVerdict)" ?:', re.IGNORECASE)
+# Around JSON, these show another verdict, more JSON, or a markdown verdict that only quotes some.
+_DOUBT = re.compile(
+    r'(?i)approv|reject|revis|block|discuss|fail|denied|declin|example|format|previous|\bnot\b|[{"]|\n[-*] '
+)
+
+
+def embedded_json(text: str) -> str | None:
+    """JSON, fenced or bare, with at most a few words around it that raise no doubt of its verdict."""
+    opening = _JSON_OPENING.search(text, 0, _MAX_CHAT_CHARACTERS)
+    if not opening or not _JSON_STATUS.search(text):
+        return None
+    start, end = opening.end() - 1, text.rfind("}") + 1
+    chat = APPROVING_HEADER.sub("", f"{text[:start]}\n{text[end:]}")
+    return None if end < start or len(chat) > _MAX_CHAT_CHARACTERS or _DOUBT.search(chat) else text[start:end]
 
 
 def unwrapped(lines: Sequence[str], begins: tuple[str, ...] = ("# ",)) -> list[str]:
