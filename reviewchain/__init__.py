@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from reviewchain.client import AsyncClient as AsyncClient
     from reviewchain.client import Client as Client
+    from reviewchain.documents.gathering import gather as gather
     from reviewchain.schemas.errors import InputError as InputError
     from reviewchain.schemas.errors import JobError as JobError
     from reviewchain.schemas.errors import ReplyError as ReplyError
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 # Loaded on first use, so that `reviewchain --help` does not wait for Celery or Pydantic.
 _EXPORTS = {
     "client": ("AsyncClient", "Client"),
+    "documents.gathering": ("gather",),
     "schemas.errors": (
         "InputError",
         "JobError",

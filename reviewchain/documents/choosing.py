@@ -1,0 +1,144 @@
+"""Filling the request: topics take turns, so that a long chapter on traffic cannot crowd out cycle parking."""
+
+import heapq
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from reviewchain.documents.ranking import Candidate, Ranking, candidates_of, rank
+from reviewchain.documents.shelf import Source
+from reviewchain.documents.vocabulary import TOPICS, USES, Phrases, Topic, words_of
+from reviewchain.schemas.request_limits import MAX_CHUNKS
+
+PROPOSAL = "Proposal"
+
+# Of the characters: what policy has when the application could fill them all, and the most that it has.
+_POLICY_SHARE = 0.33
+_MOST_POLICY = 0.5
+# A passage that scores less is not worth its tokens, even if there is room.
+_LEAST_SCORE = 1.5
+_LEAST_POLICY_SCORE = 4.0
+# A travel plan repeats the transport assessment. This much of a passage, in runs of three words, is a repeat.
+_REPEAT = 0.75
+_PARAGRAPH_NUMBER = re.compile(r"^\d+(?:\.\d+)+\.? (?=[A-Z])", re.MULTILINE)
+# Without any match, the opening passages at least say what is proposed.
+_OPENING_PASSAGES = 3
+
+
+@dataclass(frozen=True)
+class Choice:
+    source: Source
+    text: str
+    pages: list[int]
+    section: str | None
+    aspect: str | None
+
+
+def choose(
+    application: Sequence[Source], policies: Sequence[Source], characters: int, proposal: str | None
+) -> tuple[list[Choice], list[Choice]]:
+    """The application's passages and the policies', each in reading order, within `characters` in all."""
+    candidates = candidates_of(application)
+    rankings = rank(candidates, [topic for topic in TOPICS if topic.for_application], is_policy=False)
+    uses = _uses_in(proposal or "") or _uses_in(_best_descriptions(rankings))
+    topics = [topic for topic in TOPICS if topic.for_policy]
+    policy_rankings = rank(candidates_of(policies), topics, is_policy=True, uses=uses)
+
+    def policy_within(room: float) -> _Basket:
+        return _Basket(room, MAX_CHUNKS // 3).filled(policy_rankings, _LEAST_POLICY_SCORE)
+
+    own = _Basket(characters - policy_within(characters * _POLICY_SHARE).size, MAX_CHUNKS * 2 // 3)
+    own.filled(rankings, _LEAST_SCORE)
+    for candidate in candidates:
+        # The vocabulary cannot know every word, so spare room goes to the rest of the transport documents.
+        opens_document = any(candidate.passage is each for each in candidate.source.passages[:_OPENING_PASSAGES])
+        if candidate.source.is_transport or (opens_document and candidate.source is application[0]):
+            own.add(candidate, None)
+    policy = policy_within(min(characters - own.size, characters * _MOST_POLICY))
+    return own.choices(), policy.choices()
+
+
+def _best_descriptions(rankings: dict[Topic, Ranking]) -> str:
+    ranking = next(ranking for topic, ranking in rankings.items() if topic.aspect == PROPOSAL)
+    return " ".join(candidate.passage.text for _, candidate in ranking[:5])
+
+
+def _uses_in(description: str) -> list[Phrases]:
+    counts = [use.count_in(description) for use in USES]
+    return [use for use, count in zip(USES, counts, strict=True) if count and count * 2 >= max(counts)]
+
+
+class _Basket:
+    def __init__(self, room: float, most_passages: int) -> None:
+        self.size = 0
+        self._room = room
+        self._most_passages = most_passages
+        self._chosen: dict[Candidate, str | None] = {}
+        self._texts: set[str] = set()
+        self._runs: set[tuple[str, ...]] = set()
+
+    def filled(self, rankings: dict[Topic, Ranking], least_score: float) -> "_Basket":
+        """The next passage is the best, once each topic's scores are discounted for what it has had."""
+        topics = list(rankings)
+        queues = [iter(rankings[topic]) for topic in topics]
+        spent = [0] * len(topics)
+        turns: list[tuple[float, int, Candidate]] = []
+        repeats: dict[Candidate, str] = {}
+
+        def queue_next(number: int) -> None:
+            score, candidate = next(queues[number], (0, None))
+            if candidate and score >= least_score:
+                had = spent[number] / (self._room * topics[number].share)
+                heapq.heappush(turns, (-score / (1 + had) ** 2, number, candidate))
+
+        for number in range(len(topics) if self._room > 0 else 0):
+            queue_next(number)
+        while turns:
+            _, number, candidate = heapq.heappop(turns)
+            if self._fits(candidate) and self._is_repeat(candidate):
+                repeats.setdefault(candidate, topics[number].aspect)
+            elif self.add(candidate, topics[number].aspect):
+                spent[number] += len(candidate.passage.text)
+            queue_next(number)
+        # A near repeat may differ by one "not", so it is sent if there is room.
+        for candidate, aspect in repeats.items():
+            self.add(candidate, aspect)
+        return self
+
+    def add(self, candidate: Candidate, aspect: str | None) -> bool:
+        if not self._fits(candidate) or (text := " ".join(_words(candidate))) in self._texts:
+            return False
+        self._chosen[candidate] = aspect
+        self._texts.add(text)
+        self._runs.update(_runs_of(candidate))
+        self.size += len(candidate.passage.with_lead)
+        return True
+
+    def choices(self) -> list[Choice]:
+        positions = {candidate.position for candidate in self._chosen}
+        choices = []
+        for candidate in sorted(self._chosen, key=lambda each: each.position):
+            passage = candidate.passage
+            text = passage.text if candidate.position - 1 in positions else passage.with_lead
+            choices.append(Choice(candidate.source, text, passage.pages, passage.section, self._chosen[candidate]))
+        return choices
+
+    def _fits(self, candidate: Candidate) -> bool:
+        has_room = self.size + len(candidate.passage.with_lead) <= self._room
+        return has_room and candidate not in self._chosen and len(self._chosen) < self._most_passages
+
+    def _is_repeat(self, candidate: Candidate) -> bool:
+        """A passage with a figure of its own is never a repeat: documents that disagree must both be seen."""
+        runs = set(_runs_of(candidate))
+        new = runs - self._runs
+        has_new_figure = any(run[1][0].isdigit() for run in new)
+        return len(new) <= len(runs) * (1 - _REPEAT) and bool(runs) and not has_new_figure
+
+
+def _words(candidate: Candidate) -> list[str]:
+    return words_of(_PARAGRAPH_NUMBER.sub("", candidate.passage.text))
+
+
+def _runs_of(candidate: Candidate) -> Iterator[tuple[str, ...]]:
+    words = ["^", *_words(candidate), "$"]
+    return zip(words, words[1:], words[2:], strict=False)

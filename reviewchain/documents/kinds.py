@@ -1,0 +1,61 @@
+"""What kind of document a file is, going by its name and its first words."""
+
+import re
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from reviewchain.documents.lines import Line
+from reviewchain.documents.vocabulary import (
+    KINDS,
+    OTHER_KIND,
+    PRIVATE,
+    SUPERSEDED,
+    SUPERSEDED_WEIGHT,
+    DocumentKind,
+)
+
+_COVER_CHARACTERS = 200
+_OPENING_CHARACTERS = 1_500
+_HOME_ADDRESS = re.compile(
+    r"(?:flat \w+,? )?\d{1,3}[a-z]?,? (?:[a-z']+ ){1,3}"
+    r"(?:road|rd|street|st|lane|close|avenue|ave|drive|way|crescent|gardens|terrace|place|court|grove)"
+    r"(?: \(\d+\))?",
+    re.IGNORECASE,
+)
+# A longer file that is named for an address is a report on the site.
+_LONGEST_LETTER = 10_000
+
+
+def opening_of(lines: Sequence[Line]) -> str:
+    return " ".join(line.text for line in lines[:200])[:_OPENING_CHARACTERS]
+
+
+def kind_of(title: str, opening: str) -> DocumentKind:
+    """Where the title says nothing, as in `document (3).pdf`, the cover is asked."""
+    for text in (title, opening[:_COVER_CHARACTERS]):
+        for kind in KINDS:
+            if kind.titles.count_in(text):
+                return kind
+    return OTHER_KIND
+
+
+def weight_of(file: str, kind: DocumentKind) -> float:
+    return kind.weight * (SUPERSEDED_WEIGHT if SUPERSEDED.count_in(file) else 1)
+
+
+def has_private_name(file: str, title: str) -> bool:
+    """True if the name is enough, so that the file need not be opened."""
+    return any(PRIVATE["titles"].count_in(name) for name in (title, *PurePath(file).parent.parts))
+
+
+def seems_private(file: str, title: str, lines: Sequence[Line]) -> bool:
+    """A neighbour's comment, a form or a weekly list. The highway authority's comment is none of them."""
+    opening = opening_of(lines)
+    if PRIVATE["openings"].count_in(opening):
+        return True
+    names = " / ".join((*PurePath(file).parent.parts, title))
+    if PRIVATE["bodies"].count_in(names):
+        return False
+    if PRIVATE["letters"].count_in(opening) or PRIVATE["doubtful_titles"].count_in(names):
+        return not PRIVATE["signatures"].count_in(opening)
+    return bool(_HOME_ADDRESS.fullmatch(title)) and sum(len(line.text) for line in lines) < _LONGEST_LETTER

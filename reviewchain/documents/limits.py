@@ -1,0 +1,23 @@
+"""How much is read. A large application has a few hundred files, of 2 GB and 5,000 pages in all."""
+
+from reviewchain.schemas.request_limits import MAX_DOCUMENTS
+
+MB = 1024**2
+
+# A file past one of these is named as not read.
+MAX_FILE_BYTES = 500 * MB
+MAX_FILE_PAGES = 5_000
+# Of a text file, a saved page, the text of a PDF or the XML of a Word file
+MAX_TEXT_BYTES = 30 * MB
+
+# A folder past one of these is refused.
+MAX_FILES = MAX_DOCUMENTS
+MAX_FOLDER_BYTES = 20 * 1024 * MB
+MAX_FOLDER_CHARACTERS = 100_000_000
+
+MAX_POSITIONS_CHARACTERS = 20_000
+
+# Of evidence in the request
+DEFAULT_CHARACTERS = 100_000
+FEWEST_CHARACTERS = 2_000
+MOST_CHARACTERS = 1_000_000

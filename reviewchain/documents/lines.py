@@ -1,0 +1,45 @@
+"""What every reader gives: a document's lines, and their cleaning."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from enum import Enum, auto
+
+
+class Role(Enum):
+    # Broken where the page's width ran out, so the next line may go on with it
+    WRAPPED = auto()
+    PARAGRAPH = auto()
+    HEADING = auto()
+    ROW = auto()
+    FOOTNOTE = auto()
+
+
+@dataclass(slots=True)
+class Line:
+    """A blank one ends a paragraph or a table. `page` counts from 1, in formats that have pages."""
+
+    text: str
+    role: Role = Role.WRAPPED
+    page: int | None = None
+    # Of a heading: 1 is the highest
+    level: int = 0
+
+
+_LIGATURE = re.compile("[\ufb00-\ufb06]")
+# Word's bullets are private-use characters of a symbol font.
+_BULLET = re.compile("[\ue000-\uf8ff▪■●◦‣]")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\ufeff\ufffe\uffff]")
+
+
+def clean(text: str) -> str:
+    """One line, with single spaces, and without the characters that only a typesetter wants."""
+    if not (text.isascii() and text.isprintable()):
+        text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", _BULLET.sub("•", text)))
+    return " ".join(text.split())
+
+
+def row_of(cells: list[str]) -> Line:
+    """Empty cells keep their place, so that a figure stays in its column."""
+    return Line(clean(" | ".join(cells)) if any(map(str.strip, cells)) else "|", Role.ROW)

@@ -1,0 +1,138 @@
+"""Joining lines into paragraphs, and telling headings, list items and table rows from prose."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from itertools import pairwise
+
+from reviewchain.documents.lines import Line, Role
+from reviewchain.documents.numbering import CAPTION, NUMBERED, POLICY
+
+
+class Kind(Enum):
+    PROSE = auto()
+    HEADING = auto()
+    CAPTION = auto()
+    ITEM = auto()
+    # A table's row, or any short line that is no sentence
+    ROW = auto()
+    FOOTNOTE = auto()
+
+
+@dataclass(slots=True)
+class Paragraph:
+    text: str
+    kind: Kind
+    # Where in the text each page begins, as (offset, page)
+    pages: list[tuple[int, int]] = field(default_factory=list)
+    # Of a heading that the file marks as one
+    level: int = 0
+
+    def pages_between(self, start: int, end: int) -> list[int]:
+        before = [page for offset, page in self.pages if offset <= start]
+        return before[-1:] + [page for offset, page in self.pages if start < offset < end]
+
+
+_ITEM = re.compile(r"[•·*+–-] |•|\(?(?:[a-z]|[ivx]{1,4})[.)] |\(?\d{1,2}\) ")
+_CONTENTS_ENTRY = re.compile(r"(?:\. ?){6}\s*\d{1,4}$")
+_CHAPTER = re.compile(r"(?:chapter|annex|appendix|section|part) \w{1,3}\b", re.IGNORECASE)
+_ENDS_SENTENCE = re.compile(r"[.!?:;][\"'’”)]*$")
+_ENDS_OPEN = re.compile(r"(?:,|\b(?:the|an?|of|and|or|to|in|on|at|for|with|by|from|is|are|be|than|see))$")
+_DIGIT = re.compile(r"\d")
+_HEADING_WORDS = 8
+_LONGEST_HEADING = 120
+# A line of prose fills at least this much of the usual width, unless it is its paragraph's last.
+_FULL = 0.72
+_NARROWEST = 40
+
+
+def paragraphs_of(lines: Sequence[Line]) -> list[Paragraph]:
+    """Footnotes come last, so that they do not part a sentence that runs over the page."""
+    lines = [line for line in lines if not _CONTENTS_ENTRY.search(line.text[-40:])]
+    lengths = sorted(len(line.text) for line in lines if line.role is Role.WRAPPED and line.text)
+    full = max(_NARROWEST, _FULL * min(lengths[len(lengths) * 9 // 10], 110)) if lengths else 0
+    body = [line for line in lines if line.role is not Role.FOOTNOTE]
+    footnotes = [line for line in lines if line.role is Role.FOOTNOTE]
+    paragraphs = [_paragraph(group) for group in _groups([*body, Line(""), *footnotes], full)]
+    for paragraph, following in pairwise(paragraphs):
+        if paragraph.kind is Kind.ROW and _is_unmarked_heading(paragraph.text, following):
+            paragraph.kind = Kind.HEADING
+    return paragraphs
+
+
+def _groups(lines: Sequence[Line], full: float) -> Iterator[list[Line]]:
+    group: list[Line] = []
+    after_blank = False
+    for line in lines:
+        if not line.text:
+            after_blank = True
+            continue
+        if group and not _goes_on(group, line, full, after_blank):
+            yield group
+            group = []
+        group.append(line)
+        after_blank = False
+    if group:
+        yield group
+
+
+def _goes_on(group: list[Line], line: Line, full: float, after_blank: bool) -> bool:
+    last, text = group[-1].text, line.text
+    if last == "•":
+        return text != "•"
+    if line.role is not group[-1].role or line.role in (Role.HEADING, Role.ROW) or _ITEM.match(text):
+        return False
+    ended = _ENDS_SENTENCE.search(last[-4:])
+    if after_blank or line.role is Role.PARAGRAPH:
+        # A converter makes two paragraphs of one that runs over a page.
+        return not ended and len(last) > _NARROWEST and text[0].islower()
+    if not ended and _ENDS_OPEN.search(last[-6:]) and not last.endswith(("; and", "; or")):
+        return True
+    if NUMBERED.match(text) or POLICY.match(text) or CAPTION.match(text):
+        return False
+    if len(group) == 1 and not ended and (POLICY.match(last) or CAPTION.match(last)):
+        return text[0].islower()
+    if ended:
+        return len(last) >= full and not _is_title(text, full)
+    # A table's row may be as wide as prose, but ends in a figure.
+    return text[0].islower() or (len(last) >= full and not (last[-1].isdigit() and text[0].isupper()))
+
+
+def _is_title(text: str, full: float) -> bool:
+    return len(text) < full and text[0].isupper() and not _ENDS_SENTENCE.search(text[-4:])
+
+
+def _paragraph(group: list[Line]) -> Paragraph:
+    pages: list[tuple[int, int]] = []
+    offset = 0
+    for line in group:
+        if line.page and not (pages and pages[-1][1] == line.page):
+            pages.append((offset, line.page))
+        offset += len(line.text) + 1
+    text = " ".join([line.text for line in group])
+    return Paragraph(text, _kind(text, group[0].role), pages, group[0].level)
+
+
+def _kind(text: str, role: Role) -> Kind:
+    if role is Role.FOOTNOTE:
+        return Kind.FOOTNOTE
+    if role is Role.ROW:
+        return Kind.ROW
+    if CAPTION.match(text) and len(text) <= _LONGEST_HEADING:
+        return Kind.CAPTION
+    if role is Role.HEADING:
+        return Kind.HEADING
+    if _ITEM.match(text):
+        return Kind.ITEM
+    if len(text) > _LONGEST_HEADING or _ENDS_SENTENCE.search(text[-4:]):
+        return Kind.PROSE
+    numbered = NUMBERED.match(text)
+    if POLICY.match(text) or _CHAPTER.match(text) or (numbered and not _DIGIT.search(text, numbered.end())):
+        return Kind.HEADING
+    return Kind.ROW
+
+
+def _is_unmarked_heading(text: str, following: Paragraph) -> bool:
+    short = text.count(" ") < _HEADING_WORDS and text[0].isupper() and not _DIGIT.search(text)
+    return short and "|" not in text and following.kind in (Kind.PROSE, Kind.HEADING, Kind.CAPTION)

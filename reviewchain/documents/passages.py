@@ -1,0 +1,114 @@
+"""Cutting a document into passages that can be ranked, and understood, on their own."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from reviewchain.documents.lines import Line
+from reviewchain.documents.numbering import Numbering
+from reviewchain.documents.paragraphs import Kind, Paragraph, paragraphs_of
+from reviewchain.worker.text.sentences import split_sentences
+
+# In characters. Short passages waste little of the request, but one sentence alone often misleads.
+_SHORTEST = 250
+_LONGEST = 800
+_LONGEST_SENTENCE = 1_500
+_LONGEST_LEAD = 300
+_TITLES = (Kind.HEADING, Kind.CAPTION)
+
+
+@dataclass(slots=True)
+class Passage:
+    text: str = ""
+    pages: list[int] = field(default_factory=list)
+    heading: str = ""
+    section: str | None = None
+    # Where a table or a list goes on from the passage before: its header, or the words that open it
+    lead: str = ""
+    has_rows: bool = False
+
+    @property
+    def with_lead(self) -> str:
+        return f"{self.lead}\n[…]\n{self.text}" if self.lead else self.text
+
+
+def passages_of(lines: Sequence[Line], *, numbered: bool) -> list[Passage]:
+    """With `numbered`, each has the policy or paragraph that it stands under, and stands under only one."""
+    passages: list[Passage] = []
+    numbering = Numbering()
+    heading, lead = "", ""
+    last: Paragraph | None = None
+    for paragraph in paragraphs_of(lines):
+        kind, section = paragraph.kind, None
+        if kind is Kind.FOOTNOTE:
+            heading = ""
+        elif numbered:
+            section = numbering.section_of(paragraph.text, is_heading=kind is Kind.HEADING, level=paragraph.level)
+        if kind in _TITLES:
+            heading = paragraph.text[:_LONGEST_LEAD]
+        for text, pages in _pieces(paragraph):
+            if not (last and _joins(passages[-1], last.kind, paragraph, text, section)):
+                continued = last and last.kind is kind and kind in (Kind.ROW, Kind.ITEM)
+                passages.append(Passage(lead=lead if continued else ""))
+            passage = passages[-1]
+            passage.text = f"{passage.text}\n{text}" if passage.text else text
+            passage.pages += [page for page in pages if page not in passage.pages]
+            passage.heading, passage.section = heading, section
+            passage.has_rows |= kind is Kind.ROW
+        lead = _lead_after(paragraph, last, lead)
+        last = paragraph
+    return passages
+
+
+def _joins(passage: Passage, last: Kind, paragraph: Paragraph, text: str, section: str | None) -> bool:
+    kind, size = paragraph.kind, len(passage.text)
+    if last in _TITLES and size < _SHORTEST and kind is not Kind.FOOTNOTE:
+        return True
+    same_page = not paragraph.pages or paragraph.pages[0][1] in passage.pages
+    if kind is Kind.FOOTNOTE:
+        return last is kind and same_page and size + len(text) <= _LONGEST
+    if kind in _TITLES or section != passage.section:
+        return False
+    if passage.text.endswith(":") and size + len(text) <= _LONGEST_SENTENCE:
+        return True
+    if size + len(text) > _LONGEST:
+        return False
+    if kind in (Kind.ROW, Kind.ITEM):
+        return last is kind or (same_page and size < _LONGEST / 2)
+    return size < _SHORTEST and same_page
+
+
+def _lead_after(paragraph: Paragraph, last: Paragraph | None, lead: str) -> str:
+    """What a later row or item would need before it, if it had to stand alone."""
+    text = paragraph.text
+    if paragraph.kind is Kind.ROW and not (last and last.kind is Kind.ROW):
+        caption = f"{last.text}\n" if last and last.kind in _TITLES else ""
+        return (caption + text) if len(caption + text) <= _LONGEST_LEAD else caption.strip()[:_LONGEST_LEAD]
+    if paragraph.kind in (Kind.ROW, Kind.ITEM):
+        return lead
+    opening = text.rpartition(". ")[2] if len(text) > _LONGEST_LEAD else text
+    return opening if text.endswith(":") and len(opening) <= _LONGEST_LEAD else ""
+
+
+def _pieces(paragraph: Paragraph) -> Iterator[tuple[str, list[int]]]:
+    """The paragraph whole, or if it is long, in about equal parts that end at sentences."""
+    text = paragraph.text
+    start = 0
+    if len(text) > _LONGEST:
+        size = len(text) / -(-len(text) // _LONGEST)
+        for end in _sentence_ends(text):
+            if end - start >= size * 0.8 and len(text) - end >= _SHORTEST / 2:
+                yield text[start:end].strip(), paragraph.pages_between(start + bool(start), end)
+                start = end
+    yield text[start:].strip(), paragraph.pages_between(start + bool(start), len(text))
+
+
+def _sentence_ends(text: str) -> Iterator[int]:
+    """A "sentence" longer than any real one, such as a drawing's labels, is cut between words."""
+    start = 0
+    for sentence in split_sentences(text, "en"):
+        while sentence.end - start > _LONGEST_SENTENCE:
+            space = text.rfind(" ", start + _SHORTEST, start + _LONGEST)
+            start = space if space > 0 else start + _LONGEST
+            yield start
+        start = sentence.end
+        yield start

@@ -1,0 +1,92 @@
+"""The lines of a PDF, page by page."""
+
+import re
+import threading
+from collections.abc import Callable
+from contextlib import closing
+from ctypes import c_double
+from pathlib import Path
+
+import pypdfium2
+from pypdfium2 import raw
+
+from reviewchain.documents.limits import MAX_FILE_PAGES, MAX_TEXT_BYTES
+from reviewchain.documents.lines import Line, Role, clean
+from reviewchain.documents.unread import Reason, Unreadable
+
+# PDFium crashes if two threads use it, even on different files.
+_PDFIUM = threading.Lock()
+_LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
+_FOOTNOTE = re.compile(r"\n(\d{1,3}) ?(?=[A-Z‘“(]|http|www)")
+_UNIT = re.compile(r"[\d\s/]m[23]")
+# PDFium may break the line around raised text: 25 m², the 85th percentile, a mark before a full stop.
+_BREAK_AT_RAISED = re.compile(r"\r\n(?:(?<=[\d ]m\r\n)(?=[23](?![\w.]))|(?<=\d\r\n)(?=th\b)|(?=[.,;)]\s))")
+# It joins a word that is broken over two lines, and puts one of these for the hyphen.
+_HYPHEN = re.compile("[\ufffe\x02]")
+_MOST_FOOTNOTES = 12
+_RAISED_POINTS = 1.5
+
+
+def read_pdf(path: Path, on_page: Callable[[int, int], None]) -> list[list[Line]]:
+    """`on_page` is told the page's number and the number of pages."""
+    pages, size = [], 0
+    try:
+        with _PDFIUM, closing(pypdfium2.PdfDocument(path)) as document:
+            count = len(document)
+            for number in range(1, count + 1):
+                if count > MAX_FILE_PAGES or size > MAX_TEXT_BYTES:
+                    raise Unreadable(Reason.TOO_LARGE)
+                on_page(number, count)
+                pages.append(_page_lines(document, number))
+                size += sum(len(line.text) for line in pages[-1])
+    except pypdfium2.PdfiumError as error:
+        raise Unreadable(Reason.PASSWORD if error.err_code in _LOCKED else Reason.DAMAGED) from None
+    return pages
+
+
+def _page_lines(document: pypdfium2.PdfDocument, number: int) -> list[Line]:
+    try:
+        with closing(document[number - 1]) as page, closing(page.get_textpage()) as text_page:
+            body, footnotes = _without_footnote_marks(text_page)
+    except pypdfium2.PdfiumError:
+        # One damaged page counts as one without text.
+        return []
+    return [
+        Line(cleaned, role, number)
+        for text, role in ((body, Role.WRAPPED), (footnotes, Role.FOOTNOTE))
+        for line in _BREAK_AT_RAISED.sub("", _HYPHEN.sub("-", text)).splitlines()
+        if (cleaned := clean(line))
+    ]
+
+
+def _without_footnote_marks(text_page: pypdfium2.PdfTextPage) -> tuple[str, str]:
+    """The page's body and its footnotes. Left in, the mark of footnote 3 would turn 24 spaces into 243."""
+    text: str = text_page.get_text_range()
+    marks, body_end = set(), len(text)
+    for footnote in list(_FOOTNOTE.finditer(text))[-_MOST_FOOTNOTES:]:
+        digits = footnote[1]
+        start = text.find(digits, 1, footnote.start())
+        while start > 0:
+            end = start + len(digits)
+            if _may_be_mark(text, start, end) and _height(text_page, start) > (
+                _height(text_page, start - 1) + _RAISED_POINTS
+            ):
+                marks.update(range(start, end))
+                body_end = min(body_end, footnote.start())
+                break
+            start = text.find(digits, end, footnote.start())
+    body = text[:body_end]
+    if marks:
+        body = "".join(character for index, character in enumerate(body) if index not in marks)
+    return body, text[body_end:]
+
+
+def _may_be_mark(text: str, start: int, end: int) -> bool:
+    ends_word = not text[start - 1].isspace() and not text[end].isalnum()
+    return ends_word and not _UNIT.fullmatch(text, max(start - 2, 0), end)
+
+
+def _height(text_page: pypdfium2.PdfTextPage, text_index: int) -> float:
+    x, y = c_double(), c_double()
+    raw.FPDFText_GetCharOrigin(text_page, raw.FPDFText_GetCharIndexFromTextIndex(text_page, text_index), x, y)
+    return y.value

@@ -1,0 +1,136 @@
+"""How well each passage answers each topic, by SQLite's full-text search."""
+
+import re
+import sqlite3
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from math import prod
+
+from reviewchain.documents.passages import Passage
+from reviewchain.documents.shelf import Source
+from reviewchain.documents.vocabulary import COMMITMENTS, FALSE_FRIENDS, MOVEMENT, RECITAL, Phrases, Topic
+
+# A match earns this besides its BM25 score, which is nil for a word that most passages have.
+_NAME_POINTS = 4.0
+_DETAIL_POINTS = 1.0
+_DETAIL_WEIGHT = 0.5
+_HEADING_WEIGHT = 0.5
+# "It is accepted that this is below the standard" matters because of the passage before it.
+_NEIGHBOUR_SHARE = 0.3
+
+# These multiply a passage's scores.
+_WITH_FIGURE = 1.5
+_WITH_COMMITMENT = 1.25
+_RECITAL = 0.45
+_NO_MOVEMENT = 0.7
+_RAW_DATA = 0.3
+_OWN_USE = 1.3
+
+_FIGURE = re.compile(
+    r"\d ?(?:[mck]?m\b|m[2²]|sq|mph|%|no\b|metres|per\b)|£\d|\| ?\d"
+    r"|\b(?:\d+|two|three|four|five|six|eight|ten|twelve) (?:[a-z-]+ ){0,3}?"
+    r"(?:spaces|stands|racks|dwellings|homes|flats|units|pupils|staff|vehicles|trips|movements|collisions|accidents|showers)",
+    re.IGNORECASE,
+)
+_ROW_WITH_FIGURE = re.compile(r"[a-z)]:? \d+$", re.MULTILINE)
+# Print-outs of traffic models and counts, of which an appendix may have hundreds of pages
+_DECIMAL_OR_TIME = re.compile(r"\d[.:]\d\d")
+_RAW_DATA_FIGURES = 12
+_FALSE_FRIEND = re.compile("|".join(phrase.replace(" ", "[ -]") + r"\b" for phrase in FALSE_FRIENDS))
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    source: Source
+    passage: Passage
+    # Its place among all the passages, in reading order
+    position: int
+
+
+Ranking = list[tuple[float, Candidate]]
+
+
+def candidates_of(sources: Sequence[Source]) -> list[Candidate]:
+    pairs = ((source, passage) for source in sources for passage in source.passages)
+    return [Candidate(source, passage, position) for position, (source, passage) in enumerate(pairs)]
+
+
+def rank(
+    candidates: Sequence[Candidate], topics: Sequence[Topic], *, is_policy: bool, uses: Sequence[Phrases] = ()
+) -> dict[Topic, Ranking]:
+    """For each topic, the passages that bear on it, best first. `uses` are those of the proposal."""
+    with closing(_Index(candidates)) as index:
+        scores = {topic: _with_neighbours(index.scores(topic), candidates) for topic in topics}
+        moving = index.matches(MOVEMENT)
+        committing, reciting = (set() if is_policy else index.matches(each) for each in (COMMITMENTS, RECITAL))
+    worth = {}
+    for position in {position for each in scores.values() for position in each}:
+        passage = candidates[position].passage
+        has_figure = _FIGURE.search(passage.text) or (passage.has_rows and _ROW_WITH_FIGURE.search(passage.text))
+        factors = (
+            (_WITH_FIGURE, has_figure),
+            (_WITH_COMMITMENT, position in committing or passage.has_rows),
+            # A paragraph that sets the standard beside what is proposed is no mere recital.
+            (_RECITAL, position in reciting and not has_figure),
+            (_RAW_DATA, len(_DECIMAL_OR_TIME.findall(passage.text)) >= _RAW_DATA_FIGURES),
+            (_NO_MOVEMENT, is_policy and position not in moving),
+            (_OWN_USE, any(use.count_in(passage.text) for use in uses)),
+        )
+        worth[position] = candidates[position].source.weight * prod(each for each, applies in factors if applies)
+    return {
+        topic: sorted(
+            # Rounded, so that the last bits of a sum cannot reorder the request on another machine
+            ((round(score * worth[position], 6), candidates[position]) for position, score in each.items()),
+            key=lambda ranked: (-ranked[0], ranked[1].position),
+        )
+        for topic, each in scores.items()
+    }
+
+
+def _with_neighbours(scores: dict[int, float], candidates: Sequence[Candidate]) -> dict[int, float]:
+    lent: dict[int, float] = defaultdict(float)
+    for position, score in scores.items():
+        own = candidates[position]
+        for other in candidates[max(position - 1, 0) : position + 2]:
+            if other is not own and other.source is own.source and other.passage.heading == own.passage.heading:
+                lent[other.position] = max(lent[other.position], score * _NEIGHBOUR_SHARE)
+    return {position: scores.get(position, 0) + lent[position] for position in scores.keys() | lent.keys()}
+
+
+class _Index:
+    def __init__(self, candidates: Sequence[Candidate]) -> None:
+        self._database = sqlite3.connect(":memory:")
+        self._database.execute(
+            "CREATE VIRTUAL TABLE passages USING fts5(text, heading, content='', tokenize='porter unicode61')"
+        )
+        self._database.executemany(
+            "INSERT INTO passages (rowid, text, heading) VALUES (?, ?, ?)",
+            (
+                (each.position, _indexed(each.passage.text), f"{each.passage.heading} {each.passage.lead}")
+                for each in candidates
+            ),
+        )
+
+    def scores(self, topic: Topic) -> dict[int, float]:
+        scores = {position: _NAME_POINTS + score for position, score in self._search(topic.names)}
+        in_company = self.matches(topic.company)
+        for position, score in self._search(topic.details):
+            if position in in_company or position in scores:
+                scores[position] = scores.get(position, 0) + _DETAIL_POINTS + _DETAIL_WEIGHT * score
+        return scores
+
+    def matches(self, query: str) -> set[int]:
+        return {row for (row,) in self._database.execute("SELECT rowid FROM passages(?)", (query,))}
+
+    def _search(self, query: str) -> list[tuple[int, float]]:
+        search = "SELECT rowid, -bm25(passages, 1, ?) FROM passages(?)"
+        return self._database.execute(search, (_HEADING_WEIGHT, query)).fetchall()
+
+    def close(self) -> None:
+        self._database.close()
+
+
+def _indexed(text: str) -> str:
+    return _FALSE_FRIEND.sub(" ", text.lower())

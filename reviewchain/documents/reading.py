@@ -1,0 +1,116 @@
+"""From a file of any kind to its lines, or to the reason why it has none."""
+
+import email
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from reviewchain.documents.furniture import without_furniture
+from reviewchain.documents.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES
+from reviewchain.documents.lines import Line
+from reviewchain.documents.plain_text import read_plain_text
+from reviewchain.documents.unread import Reason, Unreadable
+from reviewchain.files import decode, read_bytes, read_text
+from reviewchain.schemas.errors import ErrorCode, InputError, SetupError
+
+FEWEST_WORDS = 10
+
+_TEXT = {".txt", ".text", ".md", ".markdown"}
+_PAGES = {".html", ".htm", ".xhtml"}
+_PAGES_IN_ONE_FILE = {".mhtml", ".mht"}
+_WORD = {".docx", ".doc"}
+_KNOWN_UNREADABLE = {
+    ".pdf": Reason.DAMAGED,
+    **dict.fromkeys((".zip", ".7z", ".rar"), Reason.ARCHIVE),
+    **dict.fromkeys((".crdownload", ".part", ".download"), Reason.DAMAGED),
+    **dict.fromkeys((".jpg", ".jpeg", ".png", ".gif", ".tif", ".tiff", ".bmp", ".heic"), Reason.NO_TEXT),
+}
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_HTML = re.compile(rb"<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
+_A_WORD = re.compile(r"[^\W_]\S*")
+
+
+@dataclass(frozen=True)
+class Reading:
+    lines: list[Line]
+    # True if most of its pages have no text
+    partly_scanned: bool
+
+    @property
+    def has_text(self) -> bool:
+        words = (word for line in self.lines for word in _A_WORD.finditer(line.text))
+        return len(list(islice(words, FEWEST_WORDS))) == FEWEST_WORDS
+
+
+def read_document(path: Path, on_page: Callable[[int, int], None] = lambda *_: None) -> Reading:
+    """Raises `Unreadable`; or `SetupError`, if this kind of file needs the extra and it is missing."""
+    try:
+        pages = _pages(path, on_page)
+    except OSError:
+        raise Unreadable(Reason.NO_ACCESS) from None
+    except InputError as error:
+        too_large = error.code == ErrorCode.REQUEST_TOO_LARGE
+        raise Unreadable(Reason.TOO_LARGE if too_large else Reason.NOT_TEXT) from None
+    lines = without_furniture(pages)
+    with_text = len({line.page for line in lines if line.text})
+    return Reading(lines, partly_scanned=with_text * 2 < len(pages))
+
+
+def _pages(path: Path, on_page: Callable[[int, int], None]) -> list[list[Line]]:
+    ending, start = path.suffix.lower(), _start_of(path)
+    # Portals serve PDFs under any name, such as ViewDocument.aspx.
+    if start.startswith(b"%PDF-") or (ending == ".pdf" and b"%PDF-" in start):
+        with _extra_for(path):
+            from reviewchain.documents.pdf import read_pdf
+        return read_pdf(path, on_page)
+    if ending in (".pdf", *_WORD) and _HTML.search(start):
+        raise Unreadable(Reason.WEB_PAGE)
+    if ending in _WORD:
+        if start.startswith((_OLD_OFFICE, b"{\\rtf")):
+            raise Unreadable(Reason.OLD_WORD)
+        with _extra_for(path):
+            from reviewchain.documents.word import read_word
+        return [read_word(path)]
+    if ending in _PAGES | _PAGES_IN_ONE_FILE:
+        with _extra_for(path):
+            from reviewchain.documents.web_page import read_web_page
+        return [read_web_page(_page_in(path) if ending in _PAGES_IN_ONE_FILE else _text_of(path))]
+    if ending in _TEXT:
+        return read_plain_text(_text_of(path))
+    raise Unreadable(_KNOWN_UNREADABLE.get(ending, Reason.UNKNOWN_TYPE))
+
+
+def _start_of(path: Path) -> bytes:
+    # Opening a named pipe would wait for ever.
+    if not path.is_file():
+        raise Unreadable(Reason.NO_ACCESS)
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise Unreadable(Reason.TOO_LARGE)
+    with path.open("rb") as file:
+        start = file.read(1024)
+    if len(start) < 1024 and not start.strip(b" \t\r\n\xef\xbb\xbf\xff\xfe"):
+        raise Unreadable(Reason.EMPTY)
+    return start
+
+
+def _text_of(path: Path) -> str:
+    return read_text(path.absolute(), limit=MAX_TEXT_BYTES)
+
+
+def _page_in(path: Path) -> str:
+    for part in email.message_from_bytes(read_bytes(path, MAX_TEXT_BYTES)).walk():
+        if part.get_content_type() == "text/html" and isinstance(page := part.get_payload(decode=True), bytes):
+            return decode(path, page)[0]
+    raise Unreadable(Reason.DAMAGED)
+
+
+@contextmanager
+def _extra_for(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except ImportError:
+        message = f"Reading {path.name} needs the documents extra: `pip install 'reviewchain[documents]'`"
+        raise SetupError(ErrorCode.MISCONFIGURED, message) from None

@@ -1,0 +1,94 @@
+"""Reading a set of files into documents: each once, and the rest accounted for."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from reviewchain.documents.folder import Found, too_large
+from reviewchain.documents.kinds import has_private_name, kind_of, opening_of, seems_private, weight_of
+from reviewchain.documents.limits import MAX_FOLDER_CHARACTERS
+from reviewchain.documents.passages import Passage, passages_of
+from reviewchain.documents.reading import Reading, read_document
+from reviewchain.documents.titles import title_of
+from reviewchain.documents.unread import Reason, Unread, Unreadable
+
+# Told the file, the page that is being read and the number of its pages
+OnPage = Callable[[Found, int, int], None]
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A document that gave text."""
+
+    file: str
+    title: str
+    passages: list[Passage]
+    weight: float
+    is_transport: bool
+
+
+@dataclass
+class Shelf:
+    """The application's files, or the policies'."""
+
+    reference: str
+    is_policy: bool
+    include_private: bool
+    sources: list[Source] = field(default_factory=list)
+    unread: list[Unread] = field(default_factory=list)
+    private: list[str] = field(default_factory=list)
+    copies: list[str] = field(default_factory=list)
+    _seen: set[object] = field(default_factory=set)
+    _titles: Counter[str] = field(default_factory=Counter)
+    _characters: int = 0
+
+    def fill(self, files: Sequence[Found], on_page: OnPage) -> None:
+        titled = [(title_of(file.name, self.reference), file) for file in files]
+        # Of two copies the first is kept: the one whose title says what it is, then the plainer name.
+        titled.sort(key=lambda each: (-weight_of(each[1].name, kind_of(each[0], "")), len(each[1].name)))
+        for title, file in titled:
+            on_page(file, 0, 1)
+            self._add(file, title, partial(on_page, file))
+        self.sources.sort(key=lambda source: (-source.weight, source.title))
+
+    def _add(self, file: Found, title: str, on_page: Callable[[int, int], None]) -> None:
+        if not self.include_private and has_private_name(file.name, title):
+            self.private.append(file.name)
+            return
+        try:
+            reading = read_document(file.path, on_page)
+            reason = None if reading.has_text else Reason.NO_TEXT
+        except Unreadable as error:
+            reading, reason = Reading([], partly_scanned=False), error.reason
+        # Drawings have no text to compare, or all have the same.
+        identity = (title, file.size) if reason else _digest(reading)
+        if not self.include_private and seems_private(file.name, title, reading.lines):
+            self.private.append(file.name)
+        elif identity in self._seen:
+            self.copies.append(file.name)
+        else:
+            self._seen.add(identity)
+            self._keep(file, self._distinct(title), reading, reason)
+
+    def _keep(self, file: Found, title: str, reading: Reading, reason: Reason | None) -> None:
+        if reason or reading.partly_scanned:
+            self.unread.append(Unread(file.name, title, reason or Reason.PARTLY_SCANNED, self.is_policy))
+        if reason:
+            return
+        self._characters += sum(len(line.text) for line in reading.lines)
+        if self._characters > MAX_FOLDER_CHARACTERS:
+            raise too_large("The folder", f"{MAX_FOLDER_CHARACTERS:,} characters of text")
+        kind = kind_of(title, opening_of(reading.lines))
+        passages = passages_of(reading.lines, numbered=self.is_policy)
+        self.sources.append(Source(file.name, title, passages, weight_of(file.name, kind), kind.is_transport))
+
+    def _distinct(self, title: str) -> str:
+        self._titles[title.casefold()] += 1
+        count = self._titles[title.casefold()]
+        return title if count == 1 else f"{title} ({count})"
+
+
+def _digest(reading: Reading) -> bytes:
+    return hashlib.sha256(" ".join(line.text for line in reading.lines if line.text).encode()).digest()
