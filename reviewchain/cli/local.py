@@ -6,15 +6,36 @@ from typing import Annotated, Literal
 
 import typer
 
-from reviewchain.cli.options import PACE, AsJson, Pace, RequestFiles, UseStandIn
+from reviewchain.cli import gather
+from reviewchain.cli.options import PACE, AsJson, Pace, UseStandIn
 from reviewchain.cli.output import FAILED, emit, emit_json, note
+from reviewchain.documents.options import DEFAULT_CHARACTERS, GatherOptions
 
 # Slow enough for the progress to be seen
 
 
 def run(
-    files: RequestFiles,
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Each review goes in DIR/<review_id>/.")],
+    files: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="PATH",
+            help="With --reference, an application's documents: folders or single files. "
+            "Without, requests as JSON; - is standard input.",
+        ),
+    ],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Each review goes in DIR/<review_id>/.")
+    ] = None,
+    reference: gather.Reference = None,
+    policies: gather.Policies = None,
+    positions: gather.Positions = None,
+    address: gather.Address = None,
+    proposal: gather.Proposal = None,
+    max_characters: gather.MaxCharacters = DEFAULT_CHARACTERS,
+    include_private: gather.IncludePrivate = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Print what would be sent and its cost, and make no call.")
+    ] = False,
     stand_in: UseStandIn = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Start the named reviews over.")] = False,
     improve: Annotated[
@@ -29,9 +50,22 @@ def run(
     Starts a private Redis and worker, writes the review, a Word file and check.html, and stops them. Run
     again, it resumes an interrupted review, replays a failed one and makes no call for a completed one.
     """
+    from reviewchain.cli.requests import requests_to_run
     from reviewchain.cli.review_run import ReviewRun, RunOptions
+    from reviewchain.local.private_stack import private_settings
 
-    review_run = ReviewRun(files, RunOptions(out, fresh, improve, concurrency, pace if stand_in else None))
+    if out is None and not dry_run:
+        raise typer.BadParameter("name a folder for the review, such as --out out.", param_hint="--out")
+    options = GatherOptions(
+        reference or "", policies, positions, address, proposal, max_characters, include_private
+    )
+    requests = requests_to_run(files, options, calls_api=not (stand_in or dry_run))
+    if dry_run or out is None:
+        from reviewchain.cli.dry_run import print_dry_run
+
+        print_dry_run(requests, private_settings(calls_api=False), as_json=as_json)
+        return
+    review_run = ReviewRun(requests, RunOptions(out, fresh, improve, concurrency, pace if stand_in else None))
     outcomes = review_run.complete()
     review_run.report(outcomes, as_json=as_json)
     if any(outcome.status != "completed" for outcome in outcomes):

@@ -1,9 +1,15 @@
 """Reading all the request files of a command before any is acted on."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
+from reviewchain.documents.options import GatherOptions
+from reviewchain.documents.reading import DOCUMENT_ENDINGS
+from reviewchain.documents.unread import Unread
 from reviewchain.files import read_request
+from reviewchain.local.private_stack import private_settings
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.job import content_hash
 from reviewchain.schemas.request import ReviewRequest
@@ -14,6 +20,8 @@ class RequestFile:
     path: str
     request: ReviewRequest
     content_hash: str
+    # If it was gathered from documents: those that gave no text
+    unread: Sequence[Unread] = ()
 
     @property
     def id(self) -> str:
@@ -29,7 +37,7 @@ def read_requests(paths: Sequence[str]) -> list[RequestFile]:
         try:
             request = read_request(path)
         except InputError as error:
-            errors.append(error)
+            errors.append(_as_document(path) if _is_document(path) else error)
             continue
         file = RequestFile(path, request, content_hash(request))
         first = files.setdefault(file.id, file)
@@ -42,3 +50,46 @@ def read_requests(paths: Sequence[str]) -> list[RequestFile]:
     if errors:
         raise InputError(errors[0].code, "\n".join(map(str, errors)))
     return list(files.values())
+
+
+def requests_to_run(paths: Sequence[str], options: GatherOptions, *, calls_api: bool) -> list[RequestFile]:
+    """With a reference, the paths are one application's documents; without, each is a request."""
+    if not options.reference:
+        requests = read_requests(paths)
+        if options != GatherOptions(options.reference):
+            message = (
+                "--policies, --positions, --address, --proposal, --max-characters and --include-private are "
+                "for documents. A request holds its own: edit it, or name the documents and --reference."
+            )
+            raise InputError(ErrorCode.INVALID_REQUEST, message)
+        return requests
+    if request := next((path for path in paths if path == "-" or path.lower().endswith(".json")), None):
+        message = (
+            f"{request} is a request, which holds its own reference. Leave out --reference, or that file."
+        )
+        raise InputError(ErrorCode.INVALID_REQUEST, message)
+    from reviewchain.cli.folder_request import gather_aloud
+
+    # A missing key is better found before the reading than after.
+    private_settings(calls_api=calls_api)
+    gathered = gather_aloud(paths, options)
+    return [RequestFile(", ".join(paths), gathered.request, content_hash(gathered.request), gathered.unread)]
+
+
+def _is_document(name: str) -> bool:
+    """Notepad saves a request as request.json.txt, and its mistakes are then those of a request."""
+    path = Path(name)
+    with suppress(OSError, ValueError):
+        if path.suffix.lower() in DOCUMENT_ENDINGS and path.is_file():
+            with path.open("rb") as file:
+                return b"{" not in file.read(16)
+        return path.is_dir()
+    return False
+
+
+def _as_document(path: str) -> InputError:
+    message = (
+        f"{path} is a directory or a document, not a request. Give it to `reviewchain run` or "
+        "`reviewchain gather` with the application's reference, such as `--reference 26/00412/F`."
+    )
+    return InputError(ErrorCode.UNREADABLE_FILE, message)

@@ -1,4 +1,4 @@
-"""`reviewchain run`: request files in, a folder for each review out."""
+"""`reviewchain run`: requests in, a folder for each review out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from reviewchain.cli.formats import Formats
 from reviewchain.cli.outcomes import Outcome, print_outcomes, warnings_of
 from reviewchain.cli.output import emit_json, note, say
 from reviewchain.cli.private_jobs import finish, private_message, shortfall, take_up
-from reviewchain.cli.requests import RequestFile, read_requests
+from reviewchain.cli.requests import RequestFile
 from reviewchain.cli.review_files import checked_renderer
 from reviewchain.cli.review_folder import ReviewFolder
 from reviewchain.cli.state import STATE, run_state
@@ -39,11 +39,11 @@ class RunOptions:
 
 
 class ReviewRun:
-    """Making one checks the files, the settings and the templates, and starts nothing."""
+    """Making one checks the ids, the settings and the templates, and starts nothing."""
 
-    def __init__(self, paths: Sequence[str], options: RunOptions) -> None:
+    def __init__(self, files: Sequence[RequestFile], options: RunOptions) -> None:
         self._options = options
-        self._files = read_requests(paths)
+        self._files = files
         _check_folder_names(self._files, options.out)
         settings = private_settings(calls_api=not options.stand_in)
         self._renderer = checked_renderer(settings)

@@ -13,7 +13,7 @@ from reviewchain.cli.output import is_terminal, printable
 from reviewchain.schemas.usage import Usage
 
 _GAP = 2
-_FIGURES = {"Calls", "Cost", "In", "Out", "Run", "Time", "Tokens"}
+_FIGURES = {"Calls", "Characters", "Cost", "In", "Out", "Passages", "Run", "Time", "Tokens"}
 _STYLES = {
     **dict.fromkeys(("GREEN", "completed", "ok"), "green"),
     **dict.fromkeys(("AMBER", "cancelled", "degraded", "warning"), "yellow"),

@@ -1,4 +1,4 @@
-"""Filling the request: topics take turns, so that a long chapter on traffic cannot crowd out cycle parking."""
+"""Filling the request: topics take turns, so that traffic cannot crowd out cycle parking."""
 
 import heapq
 import re
@@ -51,7 +51,9 @@ def choose(
     own.filled(rankings, _LEAST_SCORE)
     for candidate in candidates:
         # The vocabulary cannot know every word, so spare room goes to the rest of the transport documents.
-        opens_document = any(candidate.passage is each for each in candidate.source.passages[:_OPENING_PASSAGES])
+        opens_document = any(
+            candidate.passage is each for each in candidate.source.passages[:_OPENING_PASSAGES]
+        )
         if candidate.source.is_transport or (opens_document and candidate.source is application[0]):
             own.add(candidate, None)
     policy = policy_within(min(characters - own.size, characters * _MOST_POLICY))
@@ -120,7 +122,9 @@ class _Basket:
         for candidate in sorted(self._chosen, key=lambda each: each.position):
             passage = candidate.passage
             text = passage.text if candidate.position - 1 in positions else passage.with_lead
-            choices.append(Choice(candidate.source, text, passage.pages, passage.section, self._chosen[candidate]))
+            choices.append(
+                Choice(candidate.source, text, passage.pages, passage.section, self._chosen[candidate])
+            )
         return choices
 
     def _fits(self, candidate: Candidate) -> bool:

@@ -71,5 +71,7 @@ def _without_page_numbers(lines: list[Line]) -> list[Line]:
                 runs.setdefault(number, [(index, position)])
     numbers = {index for run in runs.values() if len(run) >= 3 for index, _ in run}
     return [
-        line for index, line in enumerate(lines) if index not in numbers and not _PAGE_LABEL.fullmatch(line.text)
+        line
+        for index, line in enumerate(lines)
+        if index not in numbers and not _PAGE_LABEL.fullmatch(line.text)
     ]

@@ -5,9 +5,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from reviewchain.documents import limits
 from reviewchain.documents.choosing import Choice, choose
 from reviewchain.documents.folder import Found, find_files
+from reviewchain.documents.limits import MAX_POSITIONS_CHARACTERS
+from reviewchain.documents.options import (
+    DEFAULT_CHARACTERS,
+    FEWEST_CHARACTERS,
+    MOST_CHARACTERS,
+    GatherOptions,
+    PathName,
+)
 from reviewchain.documents.paragraphs import paragraphs_of
 from reviewchain.documents.reading import read_document
 from reviewchain.documents.shelf import Shelf
@@ -17,7 +24,6 @@ from reviewchain.schemas.request import ContextBlock, ReviewRequest, parse_reque
 from reviewchain.schemas.request_values import clean_reference
 from reviewchain.worker.settings import load_settings
 
-PathName = str | os.PathLike[str]
 # Told the file that is being read, and how many of how many files are done
 OnProgress = Callable[[str, float, int], None]
 
@@ -27,17 +33,6 @@ _PRIVATE_BLOCK = ContextBlock(
     text="The file also holds neighbours' comments, forms or weekly lists. They were left out unread, "
     "since they name private people. Do not call them missing.",
 )
-
-
-@dataclass(frozen=True)
-class Options:
-    reference: str
-    policies: PathName | None = None
-    positions: PathName | None = None
-    address: str | None = None
-    proposal: str | None = None
-    max_characters: int = limits.DEFAULT_CHARACTERS
-    include_private: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,7 +54,7 @@ def gather(
     positions: PathName | None = None,
     address: str | None = None,
     proposal: str | None = None,
-    max_characters: int = limits.DEFAULT_CHARACTERS,
+    max_characters: int = DEFAULT_CHARACTERS,
     include_private: bool = False,
 ) -> ReviewRequest:
     """The request for a folder, a file, or a list of either. The same files always give the same request.
@@ -68,12 +63,14 @@ def gather(
     Raises `InputError`, or `SetupError` if a file needs the `documents` extra and it is missing.
     """
     paths = [folder] if isinstance(folder, str | os.PathLike) else folder
-    options = Options(reference, policies, positions, address, proposal, max_characters, include_private)
+    options = GatherOptions(
+        reference, policies, positions, address, proposal, max_characters, include_private
+    )
     return gather_files(paths, options).request
 
 
 def gather_files(
-    names: Sequence[PathName], options: Options, on_progress: OnProgress = lambda *_: None
+    names: Sequence[PathName], options: GatherOptions, on_progress: OnProgress = lambda *_: None
 ) -> Gathered:
     """The request, and what became of each file. Whatever can be refused is, before the long reading."""
     reference = _checked_reference(options)
@@ -116,9 +113,9 @@ def _path(name: PathName) -> Path:
     return Path(os.path.expanduser(name))  # noqa: PTH111 (Path's would raise for Word's "~$draft.docx")
 
 
-def _checked_reference(options: Options) -> str:
-    if not limits.FEWEST_CHARACTERS <= options.max_characters <= limits.MOST_CHARACTERS:
-        message = f"--max-characters must be from {limits.FEWEST_CHARACTERS} to {limits.MOST_CHARACTERS}."
+def _checked_reference(options: GatherOptions) -> str:
+    if not FEWEST_CHARACTERS <= options.max_characters <= MOST_CHARACTERS:
+        message = f"--max-characters must be from {FEWEST_CHARACTERS} to {MOST_CHARACTERS}."
         raise InputError(ErrorCode.INVALID_REQUEST, message)
     try:
         return clean_reference(options.reference)
@@ -146,8 +143,8 @@ def _read_positions(path: Path) -> str:
     except Unreadable as error:
         message = f"The positions in {path} cannot be read: {error.reason.words}. {error.reason.remedy}"
         raise InputError(ErrorCode.UNREADABLE_FILE, message) from None
-    if len(text) > limits.MAX_POSITIONS_CHARACTERS:
-        message = f"The positions in {path} are over {limits.MAX_POSITIONS_CHARACTERS:,} characters. Shorten them."
+    if len(text) > MAX_POSITIONS_CHARACTERS:
+        message = f"The positions in {path} are over {MAX_POSITIONS_CHARACTERS:,} characters. Shorten them."
         raise InputError(ErrorCode.REQUEST_TOO_LARGE, message)
     return text
 

@@ -16,7 +16,9 @@ NUMBERED = re.compile(
 CAPTION = re.compile(
     r"(?:Table|TABLE) (?P<table>[A-Z]?\d{1,3}(?:[.-]\d{1,3})*[a-z]?|[A-Z])(?:$| ?[:–—-]|\.? (?=[A-Z]))"
 )
-_PART = re.compile(r"(Section|Chapter|Appendix|Annex) (\d{1,2}(?:\.\d{1,2})*|[A-Z])(?:$| ?[:–—-]|\.? (?=[A-Z]))")
+_PART = re.compile(
+    r"(Section|Chapter|Appendix|Annex) (\d{1,2}(?:\.\d{1,2})*|[A-Z])(?:$| ?[:–—-]|\.? (?=[A-Z]))"
+)
 # A policy may have headings of its own, so only these end it.
 _AFTER_POLICY = re.compile(r"(?:reasoned )?justification|explanat|supporting text|glossary", re.IGNORECASE)
 # "B8: Storage 1 space per 500 sq m" is a row of a parking standard.

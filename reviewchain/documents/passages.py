@@ -42,7 +42,9 @@ def passages_of(lines: Sequence[Line], *, numbered: bool) -> list[Passage]:
         if kind is Kind.FOOTNOTE:
             heading = ""
         elif numbered:
-            section = numbering.section_of(paragraph.text, is_heading=kind is Kind.HEADING, level=paragraph.level)
+            section = numbering.section_of(
+                paragraph.text, is_heading=kind is Kind.HEADING, level=paragraph.level
+            )
         if kind in _TITLES:
             heading = paragraph.text[:_LONGEST_LEAD]
         for text, pages in _pieces(paragraph):

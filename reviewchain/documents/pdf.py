@@ -62,7 +62,8 @@ def _page_lines(document: pypdfium2.PdfDocument, number: int) -> list[Line]:
 def _without_footnote_marks(text_page: pypdfium2.PdfTextPage) -> tuple[str, str]:
     """The page's body and its footnotes. Left in, the mark of footnote 3 would turn 24 spaces into 243."""
     text: str = text_page.get_text_range()
-    marks, body_end = set(), len(text)
+    marks: set[int] = set()
+    body_end = len(text)
     for footnote in list(_FOOTNOTE.finditer(text))[-_MOST_FOOTNOTES:]:
         digits = footnote[1]
         start = text.find(digits, 1, footnote.start())

@@ -64,11 +64,15 @@ def rank(
     with closing(_Index(candidates)) as index:
         scores = {topic: _with_neighbours(index.scores(topic), candidates) for topic in topics}
         moving = index.matches(MOVEMENT)
-        committing, reciting = (set() if is_policy else index.matches(each) for each in (COMMITMENTS, RECITAL))
+        committing, reciting = (
+            set() if is_policy else index.matches(each) for each in (COMMITMENTS, RECITAL)
+        )
     worth = {}
     for position in {position for each in scores.values() for position in each}:
         passage = candidates[position].passage
-        has_figure = _FIGURE.search(passage.text) or (passage.has_rows and _ROW_WITH_FIGURE.search(passage.text))
+        has_figure = _FIGURE.search(passage.text) or (
+            passage.has_rows and _ROW_WITH_FIGURE.search(passage.text)
+        )
         factors = (
             (_WITH_FIGURE, has_figure),
             (_WITH_COMMITMENT, position in committing or passage.has_rows),
@@ -78,7 +82,9 @@ def rank(
             (_NO_MOVEMENT, is_policy and position not in moving),
             (_OWN_USE, any(use.count_in(passage.text) for use in uses)),
         )
-        worth[position] = candidates[position].source.weight * prod(each for each, applies in factors if applies)
+        worth[position] = candidates[position].source.weight * prod(
+            each for each, applies in factors if applies
+        )
     return {
         topic: sorted(
             # Rounded, so that the last bits of a sum cannot reorder the request on another machine
@@ -94,7 +100,11 @@ def _with_neighbours(scores: dict[int, float], candidates: Sequence[Candidate]) 
     for position, score in scores.items():
         own = candidates[position]
         for other in candidates[max(position - 1, 0) : position + 2]:
-            if other is not own and other.source is own.source and other.passage.heading == own.passage.heading:
+            if (
+                other is not own
+                and other.source is own.source
+                and other.passage.heading == own.passage.heading
+            ):
                 lent[other.position] = max(lent[other.position], score * _NEIGHBOUR_SHARE)
     return {position: scores.get(position, 0) + lent[position] for position in scores.keys() | lent.keys()}
 

@@ -22,6 +22,7 @@ _TEXT = {".txt", ".text", ".md", ".markdown"}
 _PAGES = {".html", ".htm", ".xhtml"}
 _PAGES_IN_ONE_FILE = {".mhtml", ".mht"}
 _WORD = {".docx", ".doc"}
+DOCUMENT_ENDINGS = {".pdf"} | _TEXT | _PAGES | _PAGES_IN_ONE_FILE | _WORD
 _KNOWN_UNREADABLE = {
     ".pdf": Reason.DAMAGED,
     **dict.fromkeys((".zip", ".7z", ".rar"), Reason.ARCHIVE),
@@ -102,7 +103,9 @@ def _text_of(path: Path) -> str:
 
 def _page_in(path: Path) -> str:
     for part in email.message_from_bytes(read_bytes(path, MAX_TEXT_BYTES)).walk():
-        if part.get_content_type() == "text/html" and isinstance(page := part.get_payload(decode=True), bytes):
+        if part.get_content_type() == "text/html" and isinstance(
+            page := part.get_payload(decode=True), bytes
+        ):
             return decode(path, page)[0]
     raise Unreadable(Reason.DAMAGED)
 

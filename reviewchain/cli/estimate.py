@@ -1,0 +1,79 @@
+"""What a review is likely to cost, and the most that it can."""
+
+import json
+from dataclasses import dataclass
+
+from reviewchain.prompts.review import fallback_prompt, structure_prompt
+from reviewchain.schemas.assessment import Assessment
+from reviewchain.schemas.errors import ErrorCode
+from reviewchain.schemas.evidence import Evidence
+from reviewchain.schemas.job import OK, Attempt
+from reviewchain.tasks.review import RETRIES
+from reviewchain.worker.claude.models import thinking_and_effort
+from reviewchain.worker.claude.prices import cost_usd
+from reviewchain.worker.settings import Settings
+from reviewchain.worker.text.tokens import estimate_tokens
+
+# About the length of the examples' replies
+_ASSESSMENT_TOKENS = 4_000
+_TOKENS_A_WORD = 2.5
+_ASPECTS = 5
+
+
+@dataclass(frozen=True)
+class Estimate:
+    # Of the two calls of a review that goes well
+    input_tokens: int
+    # None if a model's price is not known
+    likely_cost_usd: float | None
+    greatest_cost_usd: float | None
+
+
+def estimate(evidence: Evidence, settings: Settings) -> Estimate:
+    """The report's prompt needs an assessment, so the fallback's prompt stands in for it."""
+    structure, prose = (
+        estimate_tokens(prompt.system, prompt.evidence, prompt.task)
+        for prompt in (structure_prompt(evidence), fallback_prompt(evidence))
+    )
+    structure += estimate_tokens(json.dumps(Assessment.model_json_schema()))
+    prose += _ASSESSMENT_TOKENS
+    report_model = settings.report_model or settings.model
+    thinks = thinking_and_effort(settings, settings.model, thinks=True)[0] == {"type": "adaptive"}
+    thinking = settings.thinking_tokens * thinks
+    likely = [
+        _cost(settings.model, structure, _ASSESSMENT_TOKENS + thinking // 2),
+        _cost(report_model, prose, round(_ASPECTS * settings.prose_words * _TOKENS_A_WORD)),
+    ]
+
+    # A throttled call is free. One that breaks off is paid for, and a correction sends the reply back too.
+    tries = 1 + RETRIES[ErrorCode.TIMEOUT] + RETRIES[ErrorCode.API_UNAVAILABLE] + settings.max_corrections
+    second_models = {report_model, settings.fallback_model or settings.model}
+    greatest = [
+        _cost(settings.model, structure + _ASSESSMENT_TOKENS, 0, calls=tries),
+        _dearest([_cost(model, prose, 0, calls=tries) for model in second_models]),
+        _dearest(
+            [_cost(model, 0, settings.output_budget + thinking) for model in {settings.model, *second_models}]
+        ),
+    ]
+    if None in (*likely, *greatest):
+        return Estimate(structure + prose, None, None)
+    return Estimate(structure + prose, *(round(sum(filter(None, costs)), 4) for costs in (likely, greatest)))
+
+
+def _cost(model: str, input_tokens: int, output_tokens: int, calls: int = 1) -> float | None:
+    call = Attempt(
+        step="structure",
+        run=1,
+        outcome=OK,
+        started_at=0,
+        model=model,
+        max_tokens=output_tokens,
+        input_tokens=input_tokens,
+        output_tokens=output_tokens,
+    )
+    cost = cost_usd(call)
+    return None if cost is None else cost * calls
+
+
+def _dearest(costs: list[float | None]) -> float | None:
+    return None if None in costs else max(filter(None, costs), default=0)

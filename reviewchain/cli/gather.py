@@ -1,0 +1,59 @@
+"""`reviewchain gather`, and the options that it shares with `run`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from reviewchain.cli.output import emit
+from reviewchain.documents.options import DEFAULT_CHARACTERS, GatherOptions
+
+_REFERENCE = typer.Option(metavar="REF", help="The council's reference for the application.")
+Reference = Annotated[str | None, _REFERENCE]
+Policies = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Policy documents. [default: REVIEWCHAIN_POLICY_DIR]")
+]
+Positions = Annotated[Path | None, typer.Option(metavar="FILE", help="The group's standing positions.")]
+Address = Annotated[str | None, typer.Option(metavar="TEXT", help="The site's address.")]
+Proposal = Annotated[str | None, typer.Option(metavar="TEXT", help="The proposal, as the council words it.")]
+MaxCharacters = Annotated[int, typer.Option(metavar="N", help="The most evidence to take from documents.")]
+IncludePrivate = Annotated[
+    bool, typer.Option("--include-private", help="Also read neighbours' comments, forms and weekly lists.")
+]
+
+
+def gather(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="FOLDER", help="An application's documents: folders or single files."),
+    ],
+    reference: Annotated[str, _REFERENCE],
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="[default: standard output]")] = None,
+    policies: Policies = None,
+    positions: Positions = None,
+    address: Address = None,
+    proposal: Proposal = None,
+    max_characters: MaxCharacters = DEFAULT_CHARACTERS,
+    include_private: IncludePrivate = False,
+) -> None:
+    """Make a request from a folder of downloads.
+
+    Reads PDF, Word, markdown, text and saved pages, and keeps the passages that bear on cycling. It needs
+    no key and no Redis.
+    """
+    from reviewchain.cli.folder_request import check_destination, gather_aloud
+    from reviewchain.cli.output import as_json, note
+    from reviewchain.cli.writing import write_atomically
+
+    options = GatherOptions(
+        reference, policies, positions, address, proposal, max_characters, include_private
+    )
+    if out and str(out) != "-":
+        check_destination(out)
+    request = as_json(gather_aloud(paths, options).request.model_dump(mode="json", exclude_none=True))
+    if out and str(out) != "-":
+        out.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(out, request)
+        note(f"Wrote {out}")
+    else:
+        emit(request)
