@@ -1,0 +1,103 @@
+"""Gathering from a folder: how much of the evidence it finds, its time and its memory."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks.figure import Figure
+from benchmarks.gather_folders import example_request, write_buried
+from examples.downloads import EXAMPLE
+from reviewchain import ReviewRequest, gather
+from reviewchain.worker.text.sentences import split_sentences
+
+_COLOURS = ("red", "amber", "green")
+_BURIED_PAGES = 300
+_LARGE_PAGES = 2_000
+_BARE_EXTRACTION = """
+import pathlib, sys, pypdfium2
+for path in pathlib.Path(sys.argv[1]).rglob("*.pdf"):
+    for page in pypdfium2.PdfDocument(path):
+        page.get_textpage().get_text_range()
+        page.close()
+"""
+
+
+def recall() -> Iterator[Figure]:
+    """An example's evidence is over 30,000 characters, so at 25,000 only what its review rests on counts."""
+    decisive, sentences = [], []
+    for colour in _COLOURS:
+        with TemporaryDirectory() as temporary:
+            folder = Path(temporary)
+            write_buried(folder, colour, _BURIED_PAGES)
+            small, usual = (
+                gather(folder / "downloads", "REF", policies=folder / "policies", max_characters=characters)
+                for characters in (25_000, 100_000)
+            )
+        decisive += decisive_found(colour, small).values()
+        sentences += sentences_found(colour, usual).values()
+    for name, found in (
+        ("Quoted passages and cited policies, in 25,000 characters", decisive),
+        ("Sentences of the evidence, in 100,000 characters", sentences),
+    ):
+        share = sum(found) / len(found)
+        ours = f"{sum(found)} of {len(found)} ({share:.0%})"
+        yield Figure(name, ours, f"each example in {_BURIED_PAGES} pages", "90%", share >= 0.9)
+
+
+def decisive_found(colour: str, request: ReviewRequest) -> dict[str, bool]:
+    """Each quote of the example's review, and each policy that its matrix cites."""
+    review = json.loads((EXAMPLE.parent / "replies" / colour / "structure.json").read_bytes())
+    text = _text_of(request)
+    sections = {f"{each.metadata.source_title} {each.metadata.section_ref}" for each in request.evidence}
+    # The examples call "3.5 Widths" a section, and its number alone does not say so.
+    sections |= {section.replace("Paragraph", "Section") for section in sections}
+    quotes = {quote: quote in text for aspect in review["aspects"] for quote in aspect["quotes"]}
+    return quotes | {
+        row["policy_source"]: row["policy_source"] in sections for row in review["policy_compliance"]
+    }
+
+
+def sentences_found(colour: str, request: ReviewRequest) -> dict[str, bool]:
+    text = _text_of(request)
+    lines = (line for chunk in example_request(colour)["evidence"] for line in chunk["text"].splitlines())
+    sentences = (line[start:end] for line in lines for start, end, _ in split_sentences(line, "en"))
+    return {sentence: sentence in text for sentence in sentences}
+
+
+def _text_of(request: ReviewRequest) -> str:
+    return " ".join(word for chunk in request.evidence for word in chunk.text.split())
+
+
+def large_folder() -> Iterator[Figure]:
+    with TemporaryDirectory() as temporary:
+        write_buried(Path(temporary), "amber", _LARGE_PAGES)
+        command = [
+            "gather",
+            f"{temporary}/downloads",
+            "--reference",
+            "REF",
+            "--policies",
+            f"{temporary}/policies",
+        ]
+        runs = [
+            (_cost("-c", _BARE_EXTRACTION, temporary), _cost("-m", "reviewchain", *command)) for _ in range(3)
+        ]
+    (bare, _), (seconds, megabytes) = (sorted(each)[1] for each in zip(*runs, strict=True))
+    name = f"Gathering {_LARGE_PAGES:,} pages of PDF"
+    beside = f"bare extraction {bare:.1f} s"
+    yield Figure(f"{name}: CPU", f"{seconds:.1f} s", beside, "1.5 times, plus 2 s", seconds <= 1.5 * bare + 2)
+    yield Figure(f"{name}: peak memory", f"{megabytes:.0f} MB", "", "500 MB", megabytes <= 500)
+
+
+def _cost(*arguments: str) -> tuple[float, float]:
+    """The CPU seconds and the peak megabytes of one Python process, from its start."""
+    with subprocess.Popen(
+        [sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    ) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, arguments
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
