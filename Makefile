@@ -2,6 +2,7 @@
 BIN := .venv/bin
 OUT ?= out
 EXAMPLES := examples/reviews/red.json examples/reviews/amber.json examples/reviews/green.json
+DEMO_FOLDER = $(OUT)/demo/folder
 COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-version 3.11 \
 	--custom-compile-command "make lock"
 # In the folders' order, which starts the slow tests first.
@@ -28,8 +29,12 @@ setup-tests: setup
 	@sh scripts/program.sh pango
 	@sh scripts/host-env.sh
 
-demo: setup-runtime ## Review the three examples with the stand-in, into out/demo; needs no key
+demo: setup-runtime ## Review three requests and a folder of PDFs with the stand-in, into out/demo; needs no key
 	$(BIN)/reviewchain run $(EXAMPLES) --stand-in --fresh --out "$(OUT)/demo" $(ARGS)
+	$(BIN)/python examples/downloads.py "$(DEMO_FOLDER)"
+	$(BIN)/reviewchain run "$(DEMO_FOLDER)/downloads" --reference 26/01873/F --policies "$(DEMO_FOLDER)/policies" \
+		--positions "$(DEMO_FOLDER)/positions.md" --address "Land north of Pippin Lane, Aldermere (an invented place)" \
+		--proposal "Erection of 140 dwellings" --stand-in --fresh --out "$(DEMO_FOLDER)/out" $(ARGS)
 
 run: $(if $(REQUEST),setup-runtime) ## Review REQUEST=file.json with Claude, into out; needs ANTHROPIC_API_KEY
 	$(if $(REQUEST),,$(error Name the request: make run REQUEST=file.json))

@@ -5,7 +5,7 @@ import os
 import platform
 from collections.abc import Callable, Iterator
 
-from benchmarks import command_line, flow, growth, resources, summary, tokens, verdict
+from benchmarks import command_line, flow, gather, growth, resources, summary, tokens, verdict
 from benchmarks.figure import HEADER, Figure
 from benchmarks.rig import clear_environment
 
@@ -21,6 +21,8 @@ MEASURES: dict[str, Callable[[], Iterator[Figure]]] = {
     "tokens": tokens.tokens,
     "summary": summary.summaries,
     "verdict": verdict.verdicts,
+    "gather-recall": gather.recall,
+    "gather-cost": gather.large_folder,
     "help": command_line.help_screen,
 }
 
