@@ -60,6 +60,13 @@ def _fit_for_a_header(key: SecretStr) -> SecretStr:
     return SecretStr(value)
 
 
+def _header_lines(lines: SecretStr) -> SecretStr:
+    for line in filter(str.strip, lines.get_secret_value().splitlines()):
+        if not re.fullmatch(r"\s*[\w-]+ *:[ -~\t]*", line, re.ASCII):
+            raise ValueError("must have one `Name: value` on each line, in ASCII")
+    return lines
+
+
 _Lower = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 RedisUrl = Annotated[
     str,
@@ -89,6 +96,9 @@ class Settings(BaseSettings):
     )
     base_url: Annotated[str, _url_of("https", "http")] = Field(
         "https://api.anthropic.com", alias="ANTHROPIC_BASE_URL", repr=False
+    )
+    custom_headers: Annotated[SecretStr, AfterValidator(_header_lines)] | None = Field(
+        None, alias="ANTHROPIC_CUSTOM_HEADERS"
     )
     model: str = Field("claude-sonnet-5-5", alias="CLAUDE_MODEL")
     report_model: str | None = None
@@ -131,8 +141,15 @@ class Settings(BaseSettings):
             )
         return self.api_key.get_secret_value()
 
+    def extra_headers(self) -> dict[str, str]:
+        lines = self.custom_headers.get_secret_value().splitlines() if self.custom_headers else []
+        pairs = (line.partition(":") for line in lines if line.strip())
+        return {name.strip(): value.strip() for name, _, value in pairs}
+
     def redact(self, text: str) -> str:
-        """`text` without the API key or the password of any of our URLs."""
+        """`text` without the API key, a custom header's value or the password of any of our URLs."""
+        for value in self.extra_headers().values():
+            text = _hide(text, value.removeprefix("Bearer "))
         urls = (self.redis_url, self.broker_url, self.result_backend, self.base_url)
         for password in filter(None, (urlsplit(url).password for url in urls if url)):
             for form in (password, unquote(password)):

@@ -1,48 +1,31 @@
 """`reviewchain doctor`: each check is made, whatever the others find."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
+from reviewchain.cli.diagnosis import Check
 from reviewchain.cli.review_files import checked_renderer
 from reviewchain.cli.tables import counted
 from reviewchain.client import Client
-from reviewchain.prompts.prompt import Prompt
-from reviewchain.schemas.assessment import Assessment
-from reviewchain.schemas.errors import ErrorCode, ReviewchainError, SetupError
+from reviewchain.schemas.errors import ReviewchainError, SetupError
+from reviewchain.worker.claude.models import EFFORTS_THAT_THINK
 from reviewchain.worker.runtime.celery_config import QUEUE
 from reviewchain.worker.settings import Settings, load_settings, variable_name
 from reviewchain.worker.store.connection import address
 
 _PING_SECONDS = 1.5
-_LIVE_SECONDS = 60
-_LIVE_TOKENS = 16
-_LIVE_PROMPT = Prompt("This is a test of the connection.", "There is no evidence.", "Reply briefly.")
-_LIVE_REMEDIES = {
-    ErrorCode.AUTHENTICATION_FAILED: "Check ANTHROPIC_API_KEY.",
-    ErrorCode.API_REJECTED: "Check CLAUDE_MODEL, ANTHROPIC_BASE_URL and REVIEWCHAIN_STRUCTURE_MODE.",
-    ErrorCode.SPEND_LIMIT: "Raise the account's spend limit, or add credit.",
-    ErrorCode.RATE_LIMITED: "Try again when the provider is less busy.",
-}
+_API_SETTINGS = {"base_url", "custom_headers", "model", "structure_mode", "thinking", "effort"}
+_NO_INFO = "answers, but does not allow INFO. Reviews do not need it; only the next two checks do."
 _NEEDING_REDIS = ("append_only", "eviction", "workers")
-
-
-@dataclass(frozen=True)
-class Check:
-    """A `warning` is for what works today, but puts reviews at risk."""
-
-    name: str
-    status: Literal["ok", "warning", "failed", "skipped"]
-    detail: str
 
 
 def checkup(*, live: bool) -> Iterator[Check]:
     try:
         settings, wrong = load_settings(), set[str]()
-        yield Check("settings", "ok", f"Model {settings.model}, {settings.structure_mode} mode.")
+        yield _settings(settings)
     except SetupError as error:
         yield Check("settings", "failed", str(error))
         settings, wrong = _without_wrong_settings(error)
@@ -60,9 +43,21 @@ def checkup(*, live: bool) -> Iterator[Check]:
         yield from (_skipped(name, "Redis's address") for name in ("redis", *_NEEDING_REDIS))
     else:
         yield from _redis(settings)
-    if live:
-        unusable = not settings.api_key or wrong & {"base_url", "model", "structure_mode"}
-        yield _skipped("live_call", "the key and the API's settings") if unusable else _live_call(settings)
+    if live and (not settings.api_key or wrong & _API_SETTINGS):
+        yield _skipped("live_call", "the key and the API's settings")
+    elif live:
+        # The SDK takes seconds to load.
+        from reviewchain.cli.live_checks import live_checks
+
+        yield from live_checks(settings)
+
+
+def _settings(settings: Settings) -> Check:
+    detail = f"Model {settings.model}, {settings.structure_mode} mode."
+    if settings.effort in EFFORTS_THAT_THINK and settings.thinking == "off":
+        risk = f"At effort {settings.effort} the model thinks, in tokens that its reply needs."
+        return Check("settings", "warning", f"{detail} {risk} Set REVIEWCHAIN_THINKING=adaptive.")
+    return Check("settings", "ok", detail)
 
 
 def _without_wrong_settings(error: SetupError) -> tuple[Settings, set[str]]:
@@ -96,9 +91,16 @@ def _redis(settings: Settings) -> Iterator[Check]:
             yield Check("redis", "failed", f"{error} `run` and `summarize` start their own.")
             yield from (_skipped(name, "Redis") for name in _NEEDING_REDIS)
             return
-        yield Check("redis", "ok", f"Version {info.get('redis_version')} at {address(settings.redis_url)}.")
-        yield _append_only(info)
-        yield _eviction(info)
+        if info is None:
+            yield Check("redis", "warning", f"Redis at {address(settings.redis_url)} {_NO_INFO}")
+            yield Check("append_only", "skipped", "See for yourself that Redis has `appendonly yes`.")
+            yield Check("eviction", "skipped", "See for yourself that it has `maxmemory-policy noeviction`.")
+        else:
+            yield Check(
+                "redis", "ok", f"Version {info.get('redis_version')} at {address(settings.redis_url)}."
+            )
+            yield _append_only(info)
+            yield _eviction(info)
         yield _workers(client, settings)
 
 
@@ -133,29 +135,3 @@ def _workers(client: Client, settings: Settings) -> Check:
         return Check("workers", "ok", f"{counted(len(ours), 'worker')} answered: {', '.join(ours)}")
     start = "`celery -A reviewchain.worker.app worker`"
     return Check("workers", "failed", f"No worker answered. Start one with `reviewchain up` or {start}.")
-
-
-def _live_call(settings: Settings) -> Check:
-    # The SDK takes seconds to load.
-    from reviewchain.worker.claude.body import request_body
-    from reviewchain.worker.claude.caller import Caller
-    from reviewchain.worker.claude.exchange import Exchange
-
-    body = request_body(
-        settings, _LIVE_PROMPT, model=settings.model, max_tokens=_LIVE_TOKENS, contract=Assessment
-    )
-    timeout = min(_LIVE_SECONDS, settings.structure_timeout)
-    exchange = Exchange(body, job_id="doctor", step="doctor", timeout=timeout)
-    Caller(settings).start(exchange).result()
-    if fault := exchange.fault:
-        remedy = _LIVE_REMEDIES.get(fault.code, "Check the network and ANTHROPIC_BASE_URL.")
-        cause = settings.redact(fault.describe("")).rstrip(".")
-        return Check("live_call", "failed", f"{cause} ({fault.code}). {remedy}")
-    # The request was accepted, which is all that so few tokens can show.
-    call = exchange.progress()
-    return Check(
-        "live_call",
-        "ok",
-        f"{call.model or settings.model} at {address(settings.base_url)} accepted the key and the schema: "
-        f"{call.input_tokens:,} tokens in, {call.output_tokens:,} out.",
-    )

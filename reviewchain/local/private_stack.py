@@ -24,7 +24,7 @@ _KEEP_EVERYTHING = {"REVIEWCHAIN_RETENTION_DAYS": "36500"}
 
 def private_settings(*, calls_api: bool) -> Settings:
     """The user's settings, without those that will not be used: these may even be malformed."""
-    api = {} if calls_api else {"api_key": None, "base_url": "http://127.0.0.1:1"}
+    api = {} if calls_api else {"api_key": None, "custom_headers": None, "base_url": "http://127.0.0.1:1"}
     settings = load_settings(redis_url="redis://127.0.0.1:1", broker_url=None, result_backend=None, **api)
     if calls_api and not settings.api_key:
         raise SetupError(

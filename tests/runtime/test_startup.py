@@ -14,6 +14,7 @@ from reviewchain.worker.settings import load_settings
     [
         ({"ANTHROPIC_API_KEY": ""}, "ANTHROPIC_API_KEY"),
         ({"REVIEWCHAIN_STRUCTURE_TIMEOUT": "soon"}, "REVIEWCHAIN_STRUCTURE_TIMEOUT"),
+        ({"SSL_CERT_FILE": "/no/such/file.pem"}, "SSL_CERT_FILE"),
     ],
 )
 def test_the_worker_stops_with_a_plain_message(bare_stack, variables, named):

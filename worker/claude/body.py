@@ -61,13 +61,21 @@ def _cache_survives(settings: Settings) -> bool:
 @cache
 def wire_schema(contract: type[BaseModel]) -> dict[str, Any]:
     """The contract's JSON Schema within the API's limits. Callers must not change it."""
-    schema = anthropic.transform_schema(contract)
-    for model in (schema, *schema.get("$defs", {}).values()):
-        if "properties" not in model:
-            continue
+    schema = contract.model_json_schema()
+    _tidy(schema)
+    return anthropic.transform_schema(schema)
+
+
+def _tidy(part: dict[str, Any]) -> None:
+    # The SDK would copy these into descriptions, as in `{default: None}`, which invites that very answer.
+    for keyword in ("title", "default", "minLength"):
+        part.pop(keyword, None)
+    if {"minimum", "maximum"} <= part.keys():
+        bounds = f"From {part.pop('minimum')} to {part.pop('maximum')}."
+        part["description"] = f"{part.get('description', '')} {bounds}".lstrip()
+    if "properties" in part:
         # The API puts optional properties last and allows only 24; requiring all keeps our field order.
-        model["required"] = list(model["properties"])
-        for part in (model, *model["properties"].values()):
-            # Pydantic's titles only repeat the names, and are paid for as input.
-            part.pop("title", None)
-    return schema
+        part["required"] = list(part["properties"])
+    named = (*part.get("$defs", {}).values(), *part.get("properties", {}).values())
+    for inner in filter(None, (*named, *part.get("anyOf", ()), part.get("items"))):
+        _tidy(inner)

@@ -37,6 +37,9 @@ def sdk_client(settings: Settings) -> anthropic.AsyncAnthropic:
             api_key=api_key,
             # The SDK adds `/v1/messages` itself, and other tools' base URLs include the `/v1`.
             base_url=re.sub(r"/v1(/messages)?/*$", "", settings.base_url),
+            default_headers=settings.extra_headers(),
+            # If the SDK makes this itself and fails, it also prints a traceback.
+            http_client=anthropic.DefaultAsyncHttpxClient(),
             max_retries=0,
             timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
         )

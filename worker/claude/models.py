@@ -5,8 +5,11 @@ from typing import Any
 
 from reviewchain.worker.settings import Settings
 
-# Gateways add a prefix (`bedrock/us.anthropic.`) or a date (`@20250929`), or write 5-5 as 5.5.
-_CLAUDE = re.compile(r"claude(?:-(?:sonnet|opus|haiku|fable|mythos|preview|\d{1,2}(?![\da-z])))+")
+# Gateways add a prefix (`bedrock/us.anthropic.`), a date or a variant (`-20251101-v1:0`, `@20250929`,
+# `:nitro`). Anything else after the name makes it another model, such as `qwen-claude-opus-5-distilled`.
+_CLAUDE = re.compile(
+    r"(claude(?:-(?:sonnet|opus|haiku|fable|mythos|preview|\d{1,2}))+)(?:-\d{8}|-latest|-v\d+)*(?:[@:\[].*)?$"
+)
 
 # The `thinking.type` that turns thinking off. Models before 5, and unknown ones, are sent none.
 _THINKING_OFF = {
@@ -23,7 +26,7 @@ EFFORTS_THAT_THINK = ("xhigh", "max")
 def plain_name(model: str) -> str:
     """Anthropic's undated name: `claude-sonnet-5-5` for `anthropic/claude-sonnet-5.5`. Others stay."""
     found = _CLAUDE.search(model.lower().replace(".", "-"))
-    return found[0].removesuffix("-0") if found else model
+    return found[1].removesuffix("-0") if found else model
 
 
 def thinking_and_effort(

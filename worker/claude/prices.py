@@ -1,10 +1,19 @@
 """What an attempt cost, from genai-prices' offline table."""
 
 from reviewchain.schemas.job import Attempt
+from reviewchain.worker.claude.models import plain_name
+
+# Models that the table may lack, each with one that costs the same
+_PRICED_AS = {
+    "claude-sonnet-5-6": "claude-sonnet-5-5",
+    "claude-opus-5-6": "claude-opus-5-5",
+    "claude-mythos-5": "claude-fable-5",
+    "claude-mythos-5-1": "claude-fable-5-1",
+}
 
 
 def cost_usd(attempt: Attempt) -> float | None:
-    """None for a model that the table does not have."""
+    """At the maker's list price, whichever gateway was used. None for a model that the table lacks."""
     # Loading the table is slow, and a client needs it only to close a call whose worker is gone.
     import genai_prices
 
@@ -15,7 +24,8 @@ def cost_usd(attempt: Attempt) -> float | None:
         cache_read_tokens=attempt.cache_read_tokens,
         cache_write_tokens=attempt.cache_write_tokens,
     )
+    name = plain_name(attempt.model)
     try:
-        return round(float(genai_prices.calc_price(usage, attempt.model).total_price), 6)
+        return round(float(genai_prices.calc_price(usage, _PRICED_AS.get(name, name)).total_price), 6)
     except (LookupError, ValueError):
         return None

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
+from redis import ResponseError
+
 from reviewchain.schemas.errors import ErrorCode, JobError, SetupError
 from reviewchain.schemas.job import Job, Lane, Progress, Status
 from reviewchain.worker.settings import Settings
@@ -174,9 +176,13 @@ class Store:
     def ended_by(self, moment: float) -> list[str]:
         return self._up_to(keys.ENDED, moment)
 
-    def server_info(self) -> dict[str, Any]:
+    def server_info(self) -> dict[str, Any] | None:
+        """None from a Redis that answers, but whose ACL or host does not allow INFO."""
         with reaching(self.url):
-            return dict(self._redis.info())
+            try:
+                return dict(self._redis.info())
+            except ResponseError:
+                return None
 
     def _up_to(self, index: str, score: float, limit: int = _SWEEP_LIMIT) -> list[str]:
         ids = self._ask("ZRANGEBYSCORE", index, "-inf", score, "LIMIT", 0, limit)
