@@ -6,6 +6,7 @@ import math
 import re
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from email.utils import parsedate_to_datetime
 from typing import Any
@@ -148,15 +149,11 @@ def _object(value: object) -> dict[str, Any]:
 def _retry_after(headers: Mapping[str, str]) -> float | None:
     """Seconds, by the SDK's order: `retry-after-ms`, then `retry-after` as seconds or as a date."""
     after = headers.get("retry-after", "")
-    for read in (
-        lambda: float(headers.get("retry-after-ms", "")) / 1000,
-        lambda: float(after),
-        lambda: parsedate_to_datetime(after).timestamp() - time.time(),
-    ):
-        try:
-            seconds: float = read()
-        except (ValueError, OverflowError):
-            continue
-        if 0 <= seconds < math.inf:
-            return seconds
-    return None
+    readings = []
+    with suppress(ValueError):
+        readings.append(float(headers.get("retry-after-ms", "")) / 1000)
+    with suppress(ValueError):
+        readings.append(float(after))
+    with suppress(ValueError, OverflowError):
+        readings.append(parsedate_to_datetime(after).timestamp() - time.time())
+    return next((seconds for seconds in readings if 0 <= seconds < math.inf), None)
