@@ -144,16 +144,16 @@ def test_when_the_fallback_fails_too_the_review_fails_and_says_how_to_replay(sta
 
 def test_no_request_asks_for_more_tokens_than_are_left(stack, review_id):
     stack.stand_in.script(
-        "structure", Reply("{", output_tokens=5500), Reply(output_tokens=4000), job=review_id
+        "structure", Reply("{", output_tokens=4500), Reply(output_tokens=4000), job=review_id
     )
 
     stack.review(review_id)
 
-    assert [r.body["max_tokens"] for r in stack.stand_in.requests(job=review_id)] == [6000, 4500, 6500]
+    assert [r.body["max_tokens"] for r in stack.stand_in.requests(job=review_id)] == [10000, 5500, 7500]
 
 
 def test_the_token_budget_outranks_a_retry(stack, review_id):
-    spent = [Reply("{", output_tokens=5900), Reply.dropped()]
+    spent = [Reply("{", output_tokens=4900), Reply.dropped()]
     stack.stand_in.script("structure", *spent, job=review_id)
 
     status = stack.review(review_id)
@@ -163,7 +163,7 @@ def test_the_token_budget_outranks_a_retry(stack, review_id):
     aborted = status.attempts[1]
     assert aborted.estimated
     assert (
-        stack.stand_in.requests(job=review_id)[-1].body["max_tokens"] == 16000 - 5900 - aborted.output_tokens
+        stack.stand_in.requests(job=review_id)[-1].body["max_tokens"] == 16000 - 4900 - aborted.output_tokens
     )
 
 

@@ -52,7 +52,7 @@ def test_native_mode_sends_the_schema_and_no_cache_mark(stack, review_id):
     structure, report = (request.body for request in stack.stand_in.requests(job=review_id))
     assert structure["output_config"]["format"]["type"] == "json_schema"
     assert "output_config" not in report
-    assert structure["max_tokens"] == 6000 < report["max_tokens"] <= 12000
+    assert structure["max_tokens"] == 10000 < report["max_tokens"] <= 12000
     assert structure["stream"] is report["stream"] is True
     assert "cache_control" not in json.dumps([structure, report])
 

@@ -3,6 +3,7 @@ import pytest
 from reviewchain.schemas.errors import StepFailed
 from reviewchain.schemas.job import Attempt, Job, Run
 from reviewchain.tasks.review import RETRIES
+from reviewchain.worker.claude.faults import Fault
 from reviewchain.worker.engine.limits import grant, retry_delay
 from reviewchain.worker.jobs.review.job import REVIEW
 from reviewchain.worker.settings import load_settings
@@ -18,18 +19,26 @@ def job_after(*attempts, run=1):
         )
         for s, o, t, secs in attempts
     ]
-    return Job(id="j", kind="review", plan=["structure"], content_hash="", attempts=made, run=Run(number=run))
+    return Job(
+        id="j",
+        kind="review",
+        plan=["structure", "report"],
+        content_hash="",
+        attempts=made,
+        run=Run(number=run),
+    )
 
 
 def granted(job, step):
-    allowed = grant(job, step, REVIEW.steps[step].allowance, SETTINGS)
+    allowed = grant(job, step, REVIEW.steps[step].allowance, SETTINGS.output_budget, SETTINGS.time_budget)
     return allowed.max_tokens, min(allowed.seconds, REVIEW.timeout(step, SETTINGS))
 
 
 @pytest.mark.parametrize(
     ("spent", "step", "expected"),
     [
-        ([], "structure", (6000, 120)),
+        ([], "structure", (10000, 120)),
+        ([("structure", "invalid_reply", 5000, 60)], "structure", (5000, 120)),
         ([("structure", "timeout", 6000, 130)], "structure", (4000, 110)),
         ([("structure", "ok", 3000, 60)], "report", (12000, 180)),
         ([("structure", "timeout", 5000, 120)] * 2, "fallback", (6000, 240)),
@@ -44,6 +53,7 @@ def test_an_attempt_gets_what_is_left(spent, step, expected):
     ("spent", "step", "short_of"),
     [
         (("structure", "timeout", 6001, 1), "structure", "tokens"),
+        (("structure", "invalid_reply", 5001, 1), "structure", "tokens"),
         (("structure", "timeout", 1, 211), "structure", "time"),
         (("report", "timeout", 15500, 1), "report", "tokens"),
         (("report", "timeout", 1, 451), "report", "time"),
@@ -55,12 +65,20 @@ def test_with_too_little_left_none_starts_until_a_replay(spent, step, short_of):
     assert granted(job_after(spent, run=2), step) == granted(job_after(), step)
 
 
-def delay_after(outcome, count, retry_after=None):
-    return retry_delay(job_after(*[("structure", outcome, 0, 0)] * count), SETTINGS, RETRIES, retry_after)
+def delay_after(outcome, count, **headers):
+    fault = Fault(outcome, "", **headers)
+    return retry_delay(job_after(*[("structure", outcome, 0, 0)] * count), SETTINGS, RETRIES, fault)
 
 
-def test_retry_after_is_obeyed_up_to_a_minute():
-    assert [delay_after("rate_limited", 1, retry_after=s) for s in (0, 7, 3600)] == [0, 7, 60]
+@pytest.mark.parametrize("outcome", ["rate_limited", "api_unavailable"])
+def test_retry_after_is_obeyed_up_to_a_minute(outcome):
+    assert [delay_after(outcome, 1, retry_after=s) for s in (0, 7, 3600)] == [0, 7, 60]
+
+
+def test_the_servers_word_on_retrying_outranks_the_status_but_not_the_count():
+    assert delay_after("api_unavailable", 1, should_retry=False) is None
+    asked = [delay_after("api_rejected", count, should_retry=True, retry_after=1) for count in (1, 2, 3)]
+    assert asked == [1, 1, None]
 
 
 def test_back_off_is_jittered_and_server_errors_are_done_with_in_ten_seconds():

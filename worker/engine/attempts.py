@@ -51,7 +51,7 @@ class Attempts:
                 run=job.run.number,
                 outcome=OPEN,
                 started_at=change.now,
-                model=self.settings.model,
+                model=self.kind.step(self.step).model(self.settings) or self.settings.model,
                 max_tokens=exchange.max_tokens,
             )
             job.attempts.append(attempt)
@@ -60,7 +60,8 @@ class Attempts:
         job = change.job
         index, attempt = len(job.attempts) - 1, job.attempts[-1]
         attempt.error, attempt.problems = judgement.error, judgement.problems
-        attempt.stop_reason = exchange.stop_reason
+        attempt.stop_reason, attempt.stop_details = exchange.stop_reason, exchange.stop_details
+        attempt.request_id, attempt.prompt_cut = exchange.request_id, exchange.prompt_cut
         lifecycle.close_attempt(attempt, judgement.outcome, judgement.used, estimated=exchange.estimated)
         if exchange.stop_reason:
             change.replies[index] = exchange.text
@@ -81,7 +82,7 @@ class Attempts:
         corrections = self.settings.max_corrections if self.kind.step(self.step).contract else 0
         retries = {ErrorCode.INVALID_REPLY: corrections, **self.retries}
         retry_after = judgement.fault.retry_after if judgement.fault else None
-        delay = limits.retry_delay(change.job, self.settings, retries, retry_after)
+        delay = limits.retry_delay(change.job, self.settings, retries, judgement.fault)
         throttled = judgement.outcome == ErrorCode.RATE_LIMITED
         if throttled:
             change.pause_until = change.now + min(delay or retry_after or 0, limits.MAX_PAUSE_SECONDS)

@@ -68,8 +68,9 @@ class Engine:
 
     def _prepare(self, job: Job, name: str) -> Exchange:
         """The request. Raises `StepFailed` if the budgets have no room for one."""
-        step, settings = self._kinds[job.kind].step(name), self._settings
-        grant = limits.grant(job, name, step.allowance, settings)
+        kind, settings = self._kinds[job.kind], self._settings
+        step = kind.step(name)
+        grant = limits.grant(job, name, step.allowance, kind.token_budget(settings), settings.time_budget)
         prompt = step.prompt(self._logic(job))
         if (index := job.refused_attempt(name)) is not None:
             refused = job.attempts[index]
@@ -78,9 +79,10 @@ class Engine:
         body = request_body(
             settings,
             prompt,
-            model=settings.model,
+            model=step.model(settings) or settings.model,
             max_tokens=grant.max_tokens,
             contract=step.contract,
+            thinks=step.thinks,
             shares_evidence=name in job.plan and len(job.plan) > 1,
         )
         return Exchange(body, job_id=job.id, step=name, timeout=min(grant.seconds, step.timeout(settings)))

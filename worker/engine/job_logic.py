@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from reviewchain.schemas.job import Job
+from reviewchain.schemas.job import Attempt, Job
 from reviewchain.schemas.usage import STAND_IN_MODEL
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.worker.settings import Settings
@@ -35,12 +35,23 @@ class JobLogic(ABC):
         """The result and its mode. The store fills in the usage."""
 
     def model(self) -> str:
-        """Who wrote the accepted replies. If the stand-in wrote any, that must show."""
-        models = [self.job.attempts[index].model for index in self.job.run.accepted.values()]
-        return STAND_IN_MODEL if STAND_IN_MODEL in models else models[-1]
+        """Who wrote the first accepted reply. If the stand-in wrote any, that must show."""
+        models = [attempt.model for attempt in self._accepted_attempts()]
+        return STAND_IN_MODEL if STAND_IN_MODEL in models else models[0]
 
     def run_warnings(self) -> list[JobWarning]:
-        return [
+        warnings = [
             JobWarning(code=f"{step}_failed", message=f"The {step} call failed ({why.code}). {why.message}")
             for step, why in self.job.run.failures.items()
         ]
+        if cut := next((attempt for attempt in self._accepted_attempts() if attempt.prompt_cut), None):
+            message = (
+                f"The server counted only {cut.all_input_tokens:,} input tokens in the {cut.step} call, far "
+                "fewer than were sent, so the model did not see them all. Give the server a larger context, "
+                "or lower REVIEWCHAIN_INPUT_BUDGET."
+            )
+            warnings.append(JobWarning(code="prompt_cut", message=message))
+        return warnings
+
+    def _accepted_attempts(self) -> list[Attempt]:
+        return [self.job.attempts[index] for index in self.job.run.accepted.values()]

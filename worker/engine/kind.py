@@ -30,6 +30,10 @@ class Step(Generic[Logic]):
     timeout: Callable[[Settings], float]
     # With a contract the reply is JSON: its schema is sent, and a bad reply may be corrected.
     contract: type[BaseModel] | None = None
+    # Another model than CLAUDE_MODEL
+    model: Callable[[Settings], str | None] = lambda settings: None
+    # The settings for thinking and effort apply to this call.
+    thinks: bool = False
     # The step to go on with if this one gives up. With none, the job fails.
     rescue: str | None = None
     # The call is not made if a reply to this other step is saved.
@@ -65,6 +69,10 @@ class Kind(Records, Generic[Logic]):
         if name == self.last_step or name in job.run.accepted:
             return False
         return self.step(name).needless_after not in (job.run.accepted | job.accepted)
+
+    def token_budget(self, settings: Settings) -> int:
+        thinks = settings.thinking == "adaptive" and any(step.thinks for step in self.steps.values())
+        return settings.output_budget + (settings.thinking_tokens if thinks else 0)
 
     def timeout(self, name: str, settings: Settings) -> float:
         """The last step makes no call, and is given as long as the first."""

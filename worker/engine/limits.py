@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from reviewchain.schemas.errors import ErrorCode, StepFailed
 from reviewchain.schemas.job import Job
+from reviewchain.worker.claude.faults import Fault
 from reviewchain.worker.settings import Settings
 
 MAX_PAUSE_SECONDS = 60
@@ -26,9 +27,11 @@ Retries = Mapping[ErrorCode, int]
 class Allowance:
     """A step's share of the run's budgets."""
 
-    max_tokens: int
+    # None is all that is left.
+    max_tokens: int | None = None
     # A call with less room than this would only be cut off.
     min_tokens: int = 1_000
+    # Kept back for the steps that come later in the plan
     leaves_tokens: int = 0
     time_share: float = 1
 
@@ -48,30 +51,42 @@ def under_time_limits() -> bool:
     return threading.current_thread() is threading.main_thread()
 
 
-def grant(job: Job, step: str, allowance: Allowance, settings: Settings) -> Grant:
+def grant(job: Job, step: str, allowance: Allowance, token_budget: int, time_budget: float) -> Grant:
     """What the step's next attempt may use. Raises `StepFailed` if that is too little to start one."""
     spent, own = job.run_attempts(), job.run_attempts(step)
-    tokens = settings.output_budget - allowance.leaves_tokens - sum(a.output_tokens for a in spent)
+    kept = allowance.leaves_tokens if step in job.plan[:-1] else 0
+    tokens = token_budget - kept - sum(a.output_tokens for a in spent)
+    tokens = min(tokens, allowance.max_tokens or tokens)
     seconds = min(
-        settings.time_budget - sum(a.seconds for a in spent),
-        settings.time_budget * allowance.time_share - sum(a.seconds for a in own),
+        time_budget - sum(a.seconds for a in spent),
+        time_budget * allowance.time_share - sum(a.seconds for a in own),
     )
-    if tokens >= allowance.min_tokens and seconds >= MIN_SECONDS_LEFT:
-        return Grant(min(tokens, allowance.max_tokens), seconds)
-    short_of = "output tokens" if tokens < allowance.min_tokens else "time"
-    cause = f"{own[-1].error}. " if own and own[-1].error else ""
+    # A correction is the whole reply again, so with less room than that had it would only be cut off.
+    refused = job.refused_attempt(step)
+    needed = max(allowance.min_tokens, 0 if refused is None else job.attempts[refused].output_tokens)
+    if tokens >= needed and seconds >= MIN_SECONDS_LEFT:
+        return Grant(tokens, seconds)
+    short_of = "output tokens" if tokens < needed else "time"
+    cause = f"{own[-1].error.rstrip('.')}. " if own and own[-1].error else ""
     raise StepFailed(ErrorCode.OVER_BUDGET, f"{cause}The run has too little left of its budget of {short_of}")
 
 
-def retry_delay(job: Job, settings: Settings, retries: Retries, retry_after: float | None) -> float | None:
-    """Seconds until the last attempt is tried again, or None if it is not. Each kind has its own count."""
+def retry_delay(job: Job, settings: Settings, retries: Retries, fault: Fault | None) -> float | None:
+    """Seconds until the last attempt is tried again, or None if it is not. Each fault has its own count."""
     last = job.attempts[-1]
-    failures = sum((a.run, a.step, a.outcome) == (last.run, last.step, last.outcome) for a in job.attempts)
-    if failures > retries.get(ErrorCode(last.outcome), 0):
+    failures = sum(a.outcome == last.outcome for a in job.run_attempts(last.step))
+    should_retry = fault.should_retry if fault else None
+    # A server may ask for another try after any status. That is counted like a server error.
+    code = ErrorCode.API_UNAVAILABLE if should_retry and last.outcome not in retries else last.outcome
+    if should_retry is False or failures > retries.get(ErrorCode(code), 0):
         return None
-    if last.outcome == ErrorCode.RATE_LIMITED and retry_after is not None:
-        return min(retry_after, MAX_PAUSE_SECONDS)
-    if last.outcome in (ErrorCode.RATE_LIMITED, ErrorCode.API_UNAVAILABLE):
-        back_off: float = settings.backoff_seconds * 2 ** (failures - 1)
-        return min(back_off * random.uniform(0.5, 1), MAX_PAUSE_SECONDS)
+    if code in (ErrorCode.RATE_LIMITED, ErrorCode.API_UNAVAILABLE):
+        return back_off(failures, settings, fault.retry_after if fault else None)
     return 0
+
+
+def back_off(failures: int, settings: Settings, retry_after: float | None = None) -> float:
+    """The server's own wait, or else one that doubles with each failure. A minute at most."""
+    if retry_after is None:
+        retry_after = settings.backoff_seconds * 2 ** min(failures - 1, 20) * random.uniform(0.5, 1)
+    return min(retry_after, MAX_PAUSE_SECONDS)

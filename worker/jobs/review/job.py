@@ -22,8 +22,9 @@ REVIEW: "Kind[Drafting]" = Kind(
             prompt=lambda review: review.structure_prompt(),
             check=lambda review, reply: review.read_structure(reply).model_dump_json(),
             contract=Assessment,
-            allowance=Allowance(6_000, min_tokens=4_000, leaves_tokens=6_000, time_share=0.5),
+            allowance=Allowance(min_tokens=4_000, leaves_tokens=6_000, time_share=0.5),
             timeout=lambda settings: settings.structure_timeout,
+            thinks=True,
             rescue="fallback",
         ),
         "report": Step(
@@ -31,6 +32,7 @@ REVIEW: "Kind[Drafting]" = Kind(
             check=lambda review, reply: review.read_report(reply).model_dump_json(),
             allowance=Allowance(12_000),
             timeout=lambda settings: settings.report_timeout,
+            model=lambda settings: settings.report_model,
             rescue="fallback",
         ),
         "fallback": Step(
@@ -38,6 +40,7 @@ REVIEW: "Kind[Drafting]" = Kind(
             check=lambda review, reply: review.read_fallback(reply).model_dump_json(),
             allowance=Allowance(12_000),
             timeout=lambda settings: settings.fallback_timeout,
+            model=lambda settings: settings.fallback_model,
             # A structure's notes serve as prose, and are better than any fallback.
             needless_after="structure",
         ),

@@ -23,7 +23,7 @@ SUMMARY: "Kind[Summarising]" = Kind(
             prompt=lambda summary: summary.summary_prompt(),
             check=lambda summary, reply: summary.check_summary(reply),
             contract=SummaryReply,
-            allowance=Allowance(6_000, min_tokens=3_000),
+            allowance=Allowance(min_tokens=3_000, leaves_tokens=4_000),
             timeout=lambda settings: settings.structure_timeout,
         ),
         "insights": Step(
