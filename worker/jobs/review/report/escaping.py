@@ -37,8 +37,6 @@ _MARKUP = re.compile(
     )""",
     re.VERBOSE,
 )
-# Most values have nothing to escape, and this finds that out several times faster than `_MARKUP`.
-_SUSPECT = re.compile(r"[][`<~@\\|*_&]")
 _BLOCK_MARK = re.compile(r"[#>+=:!{-]|\d++[.)](?=\s|$)")
 
 
@@ -58,19 +56,12 @@ def one_line(text: str) -> str:
 
 def escape(text: str) -> str:
     """`text` on one line, safe in a sentence, a heading, a list item, a table cell or a link's label."""
-    line = one_line(text)
-    if _SUSPECT.search(line) or has_address(line):
-        line = _MARKUP.sub(lambda found: found["plain"] or inert(found[0]), line)
+    line = _MARKUP.sub(lambda found: found["plain"] or inert(found[0]), one_line(text))
     line = escape_block_mark(line)
     # These would close a heading, or one of Python-Markdown's attribute lists.
     if line.endswith(("#", "}")) and line != "\\#":
         return line[:-1] + inert(line[-1])
     return line
-
-
-def has_address(text: str) -> bool:
-    """Whether a renderer might find a web address in `text`."""
-    return "://" in text or _DOMAIN_DOT.search(text) is not None
 
 
 def escape_block_mark(line: str) -> str:

@@ -17,7 +17,6 @@ from reviewchain.worker.jobs.review.report.escaping import (
     PLAIN_BRACKETS,
     escape,
     escape_block_mark,
-    has_address,
     inert,
     markdown_link,
     showable,
@@ -45,8 +44,6 @@ _MARKUP = re.compile(
     )""",
     re.VERBOSE,
 )
-# Most lines have nothing to escape, and this finds that out several times faster than `_MARKUP`.
-_SUSPECT = re.compile(r"[][`<~@\\{]")
 
 
 class ProseCleaner:
@@ -65,11 +62,10 @@ class ProseCleaner:
         return re.sub(r"\n\n\n+", "\n\n", keep_stars(lay_out(lines))).strip()
 
     def _line(self, line: str) -> str:
-        if _SUSPECT.search(line):
-            if line.lstrip().startswith("|"):
-                line = _CELL_BREAK.sub(" ", line)
-            # First, because a label or a piece of code may turn out to start the line.
-            line = _UNWRAPPABLE.sub(self._unwrap, line)
+        if line.lstrip().startswith("|"):
+            line = _CELL_BREAK.sub(" ", line)
+        # First, because a label or a piece of code may turn out to start the line.
+        line = _UNWRAPPABLE.sub(self._unwrap, line)
         margin, content = split_margin(line.rstrip())
         if _RULE_OR_FENCE.fullmatch(content):
             return ">" * min(margin.count(">"), 1)
@@ -98,9 +94,7 @@ class ProseCleaner:
         return content if content[0] in "+-" else escape_block_mark(content)
 
     def _inline(self, text: str) -> str:
-        if _SUSPECT.search(text) or has_address(text):
-            return _MARKUP.sub(self._defuse, text)
-        return text
+        return _MARKUP.sub(self._defuse, text)
 
     def _unwrap(self, found: re.Match[str]) -> str:
         """Reduce to their words the images, the foreign links, and code that could pass for markup."""
