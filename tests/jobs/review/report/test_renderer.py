@@ -183,6 +183,12 @@ def test_only_a_users_templates_are_tried_and_ours_would_pass(tmp_path, monkeypa
     assert tried == ["markdown"] * 12
 
 
+def test_a_byte_order_mark_does_not_spoil_the_title(tmp_path):
+    report = renderer_with(tmp_path, f"\ufeff{LETTER}").render(samples.two_phase(), "markdown")
+
+    assert parse_report(report).title == "Our response to 26/00412/F"
+
+
 def test_a_mistyped_folder_or_file_name_is_refused(tmp_path):
     with pytest.raises(SetupError, match="cannot be read"):
         Renderer(tmp_path / "lost")

@@ -31,7 +31,7 @@ class Renderer:
         if template_dir is not None:
             self._folders.insert(0, _checked_folder(Path(template_dir)))
         self._environments = {
-            name: environment_for(name, FileSystemLoader(self._folders)) for name in SUFFIXES
+            name: environment_for(name, FileSystemLoader(self._folders, "utf-8-sig")) for name in SUFFIXES
         }
         self._templates = {
             (kind, format): self._compile(kind, format) for kind in trial.CHECKS for format in SUFFIXES
