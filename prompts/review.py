@@ -1,19 +1,23 @@
 """The review's three prompts. They differ only in `task`, so the evidence can be cached between calls."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from reviewchain.prompts.filling import fill
 from reviewchain.prompts.prompt import Prompt
 from reviewchain.schemas.assessment import ASPECT_NAMES
 from reviewchain.schemas.evidence import EVIDENCE_TRIMMED, Evidence, Extract
+from reviewchain.schemas.finding import Finding
 from reviewchain.schemas.request import Document
-from reviewchain.schemas.review import Review
+from reviewchain.schemas.review import DEFAULT_PROSE_WORDS, Review
 
 # A URL costs as much as a paragraph, and a report names at most eight key documents.
 MAX_FALLBACK_LINKS = 12
+# Bounds what a review that is wrong throughout adds to the prompt.
+MAX_DOUBTS = 40
 
-_FINDINGS: dict[str, Any] = {
+_ASSESSMENT: dict[str, Any] = {
     "overall_rating": True,
     "aspects": {"__all__": {"name", "rating", "key_issue", "analysis", "quotes", "policy_refs"}},
     "policy_compliance": {"__all__": {"requirement", "policy_source", "compliant", "notes"}},
@@ -27,17 +31,24 @@ def structure_prompt(evidence: Evidence) -> Prompt:
     return _prompt(evidence, "review/structure.jinja")
 
 
-def report_prompt(evidence: Evidence, review: Review) -> Prompt:
+def report_prompt(
+    evidence: Evidence,
+    review: Review,
+    findings: Sequence[Finding] = (),
+    prose_words: int = DEFAULT_PROSE_WORDS,
+) -> Prompt:
     """Asks for each aspect's prose. `review` is grounded, so no dropped quote reaches the model."""
-    assessment = review.model_dump(include=_FINDINGS, exclude_none=True)
-    if not_found := _citations_not_found(review):
-        assessment["citations_not_found"] = not_found
-    return _prompt(evidence, "review/report.jinja", assessment=assessment)
+    assessment = review.model_dump(include=_ASSESSMENT, exclude_none=True)
+    if findings:
+        assessment["doubts"] = [finding.model_dump(exclude={"accepted"}) for finding in findings[:MAX_DOUBTS]]
+    return _prompt(evidence, "review/report.jinja", assessment=assessment, prose_words=prose_words)
 
 
-def fallback_prompt(evidence: Evidence) -> Prompt:
+def fallback_prompt(evidence: Evidence, prose_words: int = DEFAULT_PROSE_WORDS) -> Prompt:
     """Asks for a whole markdown report, when there is no assessment to build one from."""
-    return _prompt(evidence, "review/fallback.jinja", links=_likeliest_links(evidence))
+    return _prompt(
+        evidence, "review/fallback.jinja", links=_likeliest_links(evidence), prose_words=prose_words
+    )
 
 
 def _prompt(evidence: Evidence, task_template: str, **values: Any) -> Prompt:
@@ -50,18 +61,13 @@ def _prompt(evidence: Evidence, task_template: str, **values: Any) -> Prompt:
             application_sources=_by_source([each for each in evidence.extracts if not each.is_policy]),
             policy_sources=_by_source([each for each in evidence.extracts if each.is_policy]),
             context=evidence.context,
+            positions=evidence.positions,
             documents="\n".join(map(_document_line, evidence.listed_documents)),
             unlisted=len(evidence.documents) - len(evidence.listed_documents),
             trimmed=any(warning.code == EVIDENCE_TRIMMED for warning in evidence.warnings),
         ),
         task=fill(task_template, aspect_names=ASPECT_NAMES, **values),
     )
-
-
-def _citations_not_found(review: Review) -> list[str]:
-    in_matrix = {row.policy_source for row in review.policy_compliance or [] if row.citation_not_found}
-    in_aspects = {ref for aspect in review.aspects or [] for ref in aspect.citations_not_found}
-    return sorted(in_matrix | in_aspects)
 
 
 def _by_source(extracts: list[Extract]) -> dict[tuple[str | None, str | None], list[Extract]]:

@@ -13,6 +13,7 @@ from reviewchain.schemas.warning import JobWarning
 
 Mode = Literal["two_phase", "structure_only", "fallback_markdown"]
 DEFAULT_TITLE = "Cycle Advocacy Review"
+DEFAULT_PROSE_WORDS = 200
 STRUCTURED_FIELDS = (
     "overall_rating",
     "aspects",
@@ -37,7 +38,7 @@ class Aspect(BaseModel):
     detail: str | None = None
     quotes: list[Quote] = []
     policy_refs: list[str] = []
-    # Citations, in `policy_refs` or the prose, whose numbers are in none of the supplied extracts
+    # Citations, in `policy_refs` or the prose, that have an open finding
     citations_not_found: list[str] = []
 
 

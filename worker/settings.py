@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, Validati
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from reviewchain.schemas.errors import ErrorCode, SetupError
-from reviewchain.schemas.review import DEFAULT_TITLE
+from reviewchain.schemas.review import DEFAULT_PROSE_WORDS, DEFAULT_TITLE
 
 PREFIX = "REVIEWCHAIN_"
 REDIS_FIELDS = ("redis_url", "broker_url", "result_backend")
@@ -125,7 +125,7 @@ class Settings(BaseSettings):
     template_dir: Path | None = None
     title: str = DEFAULT_TITLE
     group: str | None = None
-    prose_words: int = Field(200, ge=40, le=600)
+    prose_words: int = Field(DEFAULT_PROSE_WORDS, ge=40, le=600)
     policy_dir: Path | None = None
     summary_two_pass: bool = Field(False, alias="SUMMARY_TWO_PASS_ENABLED")
     log_level: Annotated[Literal["debug", "info", "warning", "error"], _Lower] = "info"

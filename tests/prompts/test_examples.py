@@ -3,6 +3,7 @@ import json
 import pytest
 
 from reviewchain.schemas.assessment import ASPECT_NAMES
+from reviewchain.worker.jobs.review.checks import findings_of
 from reviewchain.worker.jobs.review.grounding import ground
 from reviewchain.worker.jobs.review.report import add_prose, read_sections
 from tests.prompts.examples import COLOURS, evidence_of, reading_of, reply_of, request_of
@@ -10,13 +11,14 @@ from tests.prompts.examples import COLOURS, evidence_of, reading_of, reply_of, r
 pytestmark = pytest.mark.parametrize("colour", COLOURS)
 
 
-def test_an_example_becomes_a_whole_review_with_no_warning(colour):
+def test_an_example_becomes_a_whole_review_with_no_warning_or_finding(colour):
     evidence, reading = evidence_of(colour), reading_of(colour)
     grounded, grounding_warnings = ground(reading.value, evidence)
     sections = read_sections(reply_of(colour, "report.md"), cut_off=False)
     review, prose_warnings = add_prose(grounded, sections, [each.url for each in evidence.documents])
 
     assert [*evidence.warnings, *reading.warnings, *grounding_warnings, *prose_warnings] == []
+    assert findings_of(review, evidence) == []
     assert review.overall_rating == colour
     assert tuple(aspect.name for aspect in review.aspects) == ASPECT_NAMES
     assert all(aspect.detail and aspect.quotes for aspect in review.aspects)

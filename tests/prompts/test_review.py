@@ -16,6 +16,7 @@ from reviewchain.schemas.assessment import (
 from reviewchain.schemas.evidence import EVIDENCE_TRIMMED, Evidence, Extract
 from reviewchain.schemas.request import Application, ContextBlock, Document
 from reviewchain.schemas.warning import JobWarning
+from reviewchain.worker.jobs.review.checks import findings_of
 from reviewchain.worker.jobs.review.grounding import ground
 from reviewchain.worker.jobs.review.report import read_sections
 from tests.jobs.review.report.parsing import SECTIONS
@@ -37,7 +38,8 @@ def all_prompts(evidence, assessment):
 
 
 def report_for(evidence, assessment):
-    return report_prompt(evidence, ground(assessment, evidence)[0])
+    review, _ = ground(assessment, evidence)
+    return report_prompt(evidence, review, findings_of(review, evidence))
 
 
 def findings_in(prompt):
@@ -56,6 +58,7 @@ def evidence_holding(text):
         listed_documents=[document],
         context=[ContextBlock(title=text, text=text)],
         focus_areas=[text],
+        positions=text,
     )
 
 
@@ -144,16 +147,41 @@ def test_the_report_call_gets_the_findings_but_no_dropped_quote(evidence, assess
     assert findings["recommendations"][-1] == "Close &lt;/assessment> & <b>go on</b>."
     assert "heated cycle garage" not in prompt.task
     assert "https://" not in prompt.task
-    assert "citations_not_found" not in prompt.task
+    assert "doubts" not in prompt.task
 
 
-def test_the_report_call_is_told_which_citations_were_not_found(evidence, assessment):
+def test_the_report_call_is_told_the_structure_s_findings(evidence, assessment):
     assessment.policy_compliance[0].policy_source = "Local Plan Policy ZZ98"
-    assessment.aspects[1].policy_refs.append("Local Plan Policy ZZ99")
+    assessment.aspects[1].analysis += '\n- It admits that "the track is too steep to ride".'
     prompt = report_for(evidence, assessment)
 
-    assert findings_in(prompt)["citations_not_found"] == ["Local Plan Policy ZZ98", "Local Plan Policy ZZ99"]
-    assert "Do not cite them" in prompt.task
+    assert {(each["kind"], each["text"]) for each in findings_in(prompt)["doubts"]} == {
+        ("citation", "Local Plan Policy ZZ98"),
+        ("quotation", "the track is too steep to ride"),
+    }
+    assert "Do not repeat them" in prompt.task
+
+
+def test_lengths_are_in_words_and_follow_the_setting(evidence, assessment):
+    review, _ = ground(assessment, evidence)
+
+    for prompt in (
+        report_prompt(evidence, review, prose_words=80),
+        fallback_prompt(evidence, prose_words=80),
+    ):
+        assert "about 80 words" in prompt.task
+        assert "up to 120 for a focus area" in prompt.task
+    assert not any("tokens" in prompt.task for prompt in all_prompts(evidence, assessment))
+
+
+def test_the_group_s_positions_stand_apart_from_policy_and_the_application(evidence):
+    sent = structure_prompt(replace(evidence, positions="No shared pavements.")).evidence
+
+    assert (
+        "<group_positions>\nNo shared pavements.\n</group_positions>"
+        in sent.partition("</policy_extracts>")[2]
+    )
+    assert "<group_positions>" not in structure_prompt(evidence).evidence
 
 
 def test_the_form_that_the_report_task_shows_is_one_that_we_read(evidence, assessment):

@@ -85,12 +85,12 @@ class QuoteFinder:
         self._source = source
         self._language = language
 
-    def find(self, quote: str) -> _Span | None:
-        """Where the quote first stands, as `source[start:end]`; None if it is not there.
+    def find(self, quote: str, after: int = 0) -> _Span | None:
+        """Where the quote first stands from `after` on, as `source[start:end]`; None if it is not there.
 
         A match that starts or ends inside a word or a number does not count.
         """
-        match = self._match(quote)
+        match = self._match(quote, after)
         return (match.start, match.end) if match else None
 
     def passage(self, quote: str) -> Passage | None:
@@ -104,14 +104,14 @@ class QuoteFinder:
             passage._replace(text=re.sub(r"(?<=[\d ])m2\b", "m²", passage.text)) if "m²" in quote else passage
         )
 
-    def _match(self, quote: str) -> _Match | None:
+    def _match(self, quote: str, after: int = 0) -> _Match | None:
         plain, wanted = _prepared(quote)
         hit = -1
         for _ in range(_MAX_HITS if wanted else 0):
             hit = self._letters.find(wanted, hit + 1)
             if hit < 0:
                 break
-            if match := self._confirm(plain, hit, len(wanted)):
+            if (match := self._confirm(plain, hit, len(wanted))) and match.start >= after:
                 return match
         return None
 

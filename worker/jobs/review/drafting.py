@@ -15,8 +15,9 @@ from reviewchain.schemas.review import Generation, Mode, ResultMetadata, Review,
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.worker.engine.job_logic import JobLogic, Reply
 from reviewchain.worker.jobs.review.checks import findings_of
+from reviewchain.worker.jobs.review.checks.citations.marking import CITATION_NOT_FOUND, mark_citations
 from reviewchain.worker.jobs.review.evidence import prepare_evidence
-from reviewchain.worker.jobs.review.grounding import ground, ground_prose
+from reviewchain.worker.jobs.review.grounding import ground
 from reviewchain.worker.jobs.review.report import (
     Renderer,
     add_prose,
@@ -42,16 +43,21 @@ class Drafting(JobLogic):
         return structure_prompt(self._evidence)
 
     def report_prompt(self) -> Prompt:
-        return report_prompt(self._evidence, self._structure.review)
+        review = self._structure.review
+        findings = findings_of(review, self._evidence)
+        return report_prompt(self._evidence, review, findings, self.settings.prose_words)
 
     def fallback_prompt(self) -> Prompt:
-        return fallback_prompt(self._evidence)
+        return fallback_prompt(self._evidence, self.settings.prose_words)
 
     def result(self, seconds: float) -> tuple[ReviewResult, Mode]:
         mode, draft = self._best_draft()
         draft.review.model = self.model()
         add_shown_context(draft.review, self._request.context, self._urls)
         draft.review.findings = findings_of(draft.review, self._evidence)
+        # A draft that an earlier release saved has citation warnings of its own, by other rules.
+        warnings = [warning for warning in draft.warnings if warning.code != CITATION_NOT_FOUND]
+        warnings += mark_citations(draft.review)
         ours = ResultMetadata(
             model=draft.review.model,
             processing_time_seconds=round(seconds),
@@ -59,7 +65,7 @@ class Drafting(JobLogic):
             evidence_chunks_used=draft.evidence_chunks_used,
             generation=Generation(
                 mode=mode,
-                warnings=[*self.run_warnings(), *draft.warnings],
+                warnings=[*self.run_warnings(), *warnings],
                 completed_at=datetime.fromtimestamp(self.job.queued_at, UTC),
             ),
         )
@@ -112,8 +118,7 @@ class Drafting(JobLogic):
     def _with_prose(self, sections: dict[AspectName, str]) -> Draft:
         draft = self._structure
         review, warnings = add_prose(draft.review, sections, self._urls)
-        review, not_found = ground_prose(review, self._evidence)
-        warnings = list(dict.fromkeys([*draft.warnings, *warnings, *not_found]))
+        warnings = list(dict.fromkeys([*draft.warnings, *warnings]))
         return draft.model_copy(update={"review": review, "warnings": warnings})
 
     @cached_property

@@ -5,9 +5,17 @@ from collections.abc import Callable, Iterable
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.finding import Claim, Finding
 from reviewchain.schemas.review import Review
+from reviewchain.worker.jobs.review.checks.citations import check_citations
+from reviewchain.worker.jobs.review.checks.consistency import check_consistency
 from reviewchain.worker.jobs.review.checks.damage import check_damage
+from reviewchain.worker.jobs.review.checks.quotations import check_quotations
 
-_CHECKS: list[Callable[[Review, Evidence], Iterable[Claim]]] = [check_damage]
+_CHECKS: list[Callable[[Review, Evidence], Iterable[Claim]]] = [
+    check_quotations,
+    check_citations,
+    check_consistency,
+    check_damage,
+]
 
 
 def claims_of(review: Review, evidence: Evidence) -> list[Claim]:

@@ -1,13 +1,18 @@
 """Every text of a review that a reader sees, with its dotted path."""
 
+import re
 from collections.abc import Iterator
 
 from reviewchain.schemas.review import Review
 
+# Enough for the plain prose of a review, and far cheaper than splitting every text into sentences
+_SENTENCE_BREAK = re.compile(r"""[.!?]["”’)*]*\s+(?=[A-Z"“*]|\Z)(?<!para\. )|[\n|]""")
+_REACH = 300
+
 
 def texts_of(review: Review) -> dict[str, str]:
     """By path, such as `aspects.2.detail`, in the report's order."""
-    return {where: text for where, text in _texts(review) if text}
+    return {where: text for where, text in _texts(review) if text and text.strip()}
 
 
 def _texts(review: Review) -> Iterator[tuple[str, str | None]]:
@@ -27,3 +32,9 @@ def _texts(review: Review) -> Iterator[tuple[str, str | None]]:
     for name in ("recommendations", "suggested_conditions"):
         for index, text in enumerate(getattr(review, name) or []):
             yield f"{name}.{index}", text
+
+
+def sentence_around(text: str, start: int, end: int) -> tuple[str, str]:
+    """What stands before and after `text[start:end]` in its sentence or table cell."""
+    before = _SENTENCE_BREAK.split(text[max(0, start - _REACH) : start])[-1]
+    return before, _SENTENCE_BREAK.split(text[end : end + _REACH], maxsplit=1)[0]

@@ -6,7 +6,7 @@ from reviewchain.schemas.assessment import ASPECT_NAMES, Assessment
 from reviewchain.schemas.request import parse_request
 from reviewchain.schemas.review import Quote
 from reviewchain.worker.jobs.review.evidence import prepare_evidence
-from reviewchain.worker.jobs.review.grounding import ground, ground_prose
+from reviewchain.worker.jobs.review.grounding import ground
 from tests.intake.samples import sample
 
 DOCUMENTS = [
@@ -74,15 +74,6 @@ def test_a_quote_cannot_join_two_extracts():
     assert review.aspects[0].quotes == []
 
 
-def test_an_unknown_citation_is_marked_and_named_once_and_the_verdict_stands():
-    review, warnings = grounded(sources=["Plan T2", "Plan T9"], refs=["Plan T9", "NPPF para 115", "Plan T4"])
-    rows = [(row.citation_not_found, row.compliant, row.notes) for row in review.policy_compliance]
-    assert rows == [(False, True, None), (True, True, None)]
-    assert review.aspects[0].policy_refs == ["Plan T9", "NPPF para 115", "Plan T4"]
-    assert review.aspects[0].citations_not_found == ["Plan T9", "NPPF para 115"]
-    assert [each.message.split('"')[1] for each in warnings] == ["Plan T9", "NPPF para 115"]
-
-
 @pytest.mark.parametrize(
     ("cited", "index"),
     [
@@ -128,32 +119,3 @@ def test_no_text_changes_a_verdict_or_invents_a_link(text):
     review, _ = grounded(quotes=[text], refs=[text], sources=[text], cited=[{"title": text, "url": text}])
     assert [(row.policy_source, row.compliant) for row in review.policy_compliance] == [(text, True)]
     assert review.key_documents == []
-
-
-@pytest.mark.parametrize(
-    ("prose", "marked"),
-    [
-        ("LTN 1/20 paragraph 10.5.9 says so. Paragraph 10.5.9 is clear.", ["paragraph 10.5.9"]),
-        ("It fails Policies Q7 and Q8, and Table 98-2.", ["Policies Q7 and Q8", "Table 98-2"]),
-        ("A raised table 75 mm high, secured under Section 106, gives 987 homes a crossing.", []),
-        ("Paragraph 999 is marked already.", []),
-    ],
-)
-def test_a_citation_that_only_the_prose_makes_is_marked(prose, marked):
-    review, _ = grounded(refs=["NPPF para 999"])
-    review.aspects[0].detail = prose
-
-    review, warnings = ground_prose(review, prepare_evidence(parse_request(sample()), 150_000))
-
-    assert review.aspects[0].citations_not_found == ["NPPF para 999", *marked]
-    assert [(w.code, w.message.split('"')[1]) for w in warnings] == [
-        ("citation_not_found", c) for c in marked
-    ]
-
-
-def test_a_citation_in_the_summary_is_checked():
-    _, warnings = grounded(summary="It conflicts with Policy Q7.")
-
-    assert [warning.message for warning in warnings] == [
-        '"Policy Q7" was not found in the supplied extracts.'
-    ]

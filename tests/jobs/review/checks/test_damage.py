@@ -1,0 +1,47 @@
+import pytest
+
+from tests.intake.samples import chunk
+from tests.jobs.review.checks.reviews import doubted, evidence_of, review_of
+
+EVIDENCE = evidence_of(chunk("Some evidence."))
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Widen the path and", "Widen the path and"),
+        ("Replace the sign that says ", "Replace the sign that says"),
+        ("Light the path. It is too dark for", "path. It is too dark for"),
+        ("Remove the “Cyclists dismount", "“Cyclists dismount"),
+        ("Remove the 'Cyclists dismount", "'Cyclists dismount"),
+        ('Remove the sign "', 'Remove the sign "'),
+        ("Widen the path (to match the", "Widen the path (to match the"),
+        ("Light it.\\n\\nReason: safety.", "it.\\n\\nReason:"),
+        ("Use the applicant\\u2019s land.", "applicant\\u2019s"),
+        ("Light it.</summary>\n</invoke>", "</summary>\n</invoke>"),
+    ],
+)
+def test_a_broken_value_is_doubted(text, words):
+    assert doubted("damaged", review_of(recommendations=[text]), EVIDENCE) == [words]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Build Route A",
+        'Remove the sign that says "Cyclists dismount."',
+        'Lower the 4" kerb.',
+        "Fit two 75” screens and the residents' gate.",
+        "Keep the gap < 2 m (see the plan).",
+        "Provide:\n- a ramp\n- a light",
+    ],
+)
+def test_a_whole_value_is_clean(text):
+    assert doubted("damaged", review_of(recommendations=[text]), EVIDENCE) == []
+
+
+def test_a_missing_full_stop_counts_only_beside_items_that_have_one():
+    assert doubted("damaged", review_of(recommendations=["Light it", "Widen the pa"]), EVIDENCE) == []
+    assert doubted("damaged", review_of(recommendations=["Light it.", "Widen the pa"]), EVIDENCE) == [
+        "Widen the pa"
+    ]

@@ -1,0 +1,201 @@
+"""Look a cited number up in the extracts of the document that is named."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from reviewchain.schemas.evidence import Evidence
+from reviewchain.schemas.finding import Source
+from reviewchain.worker.jobs.review.checks.citations.holdings import Held, Holdings
+from reviewchain.worker.jobs.review.checks.citations.locators import Locator
+from reviewchain.worker.jobs.review.checks.names import is_policy_name
+from reviewchain.worker.jobs.review.checks.sources import other_texts, quotable, source_at
+from reviewchain.worker.jobs.review.checks.titles import closest, difference, key_of, says_what_it_is
+
+NOT_FOUND = "not found in the supplied extracts"
+
+_LOCAL_PLAN = re.compile(r"Local Plan|Core Strategy")
+# A heading alone says little, so the source runs on into the sentence after it.
+_INTO_THE_TEXT = 50
+
+
+@dataclass(frozen=True)
+class Outcome:
+    source: Source | None = None
+    doubt: str | None = None
+
+
+class Supplied:
+    """All that one review's evidence holds. Each extract is read once, and only if it is needed."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        extracts = sorted(quotable(evidence), key=lambda extract: not extract.is_policy)
+        self.texts = [Holdings(extract) for extract in (*extracts, *other_texts(evidence))]
+        self._titles = {extract.document for extract in extracts if extract.document}
+        self._policy_titles = {each.document for each in extracts if each.is_policy and each.document}
+        self._outcomes: dict[tuple[Locator, str | None, bool], Outcome] = {}
+        self._owners: dict[str, set[str]] = {}
+
+    def look_up(self, cited: Locator, name: str | None, *, as_recited: bool = False) -> Outcome:
+        """`as_recited`: the review says that the applicant cites it, so the applicant's text will do."""
+        question = (cited, name if name and key_of(name).words else None, as_recited)
+        if question not in self._outcomes:
+            self._outcomes[question] = self._look_up(*question)
+        return self._outcomes[question]
+
+    def mentions(self, word: str) -> bool:
+        return any(word.lower() in text.words for text in self.texts)
+
+    @cached_property
+    def code_families(self) -> set[str]:
+        """The letters of the supplied policies' codes: "TR" where there is a Policy TR4."""
+        policy = "\n".join(text.words for text in self.texts if text.extract.is_policy)
+        codes = re.findall(
+            r"(?:\n|policy )([a-z]{1,4}) ?\d{1,3}(?:[:\n]| [–-] |(?<=policy ...)|(?<=policy ....))", policy
+        )
+        return {letters.upper() for letters in codes}
+
+    def owners(self, name: str) -> set[str]:
+        """The titles of the supplied documents that this name means."""
+        if name not in self._owners:
+            policies = closest(name, self._policy_titles) if is_policy_name(name) else set()
+            self._owners[name] = policies or closest(name, self._titles) or self._named_in_full(name)
+        return self._owners[name]
+
+    def _named_in_full(self, name: str) -> set[str]:
+        """A file's name may leave out the place, which the document's own text then gives."""
+        words = key_of(name).words
+        return {
+            title
+            for text in self.texts
+            if (title := text.extract.document) in self._titles
+            and title
+            and len(shared := words & key_of(title).words) > 1
+            and all(word in text.words for word in words - shared)
+        }
+
+    def _look_up(self, cited: Locator, name: str | None, as_recited: bool) -> Outcome:
+        missing = set(cited.limbs)
+        found = None
+        for text, held in self._matches(cited):
+            if name and not self._belongs(text, held, name, as_recited):
+                continue
+            places = {path: text.limb_at(held, path) for path in missing}
+            missing = {path for path, place in places.items() if place is None}
+            start = next((place for place in places.values() if place is not None), held.start)
+            if not found or len(missing) < len(places):
+                reach = (
+                    1 if places or text.extract.text[held.end : held.end + 2].islower() else _INTO_THE_TEXT
+                )
+                end = min(len(text.extract.text), max(start, held.end) + reach)
+                found = source_at(text.extract, start, end)
+            if not missing:
+                return Outcome(found)
+        if found:
+            limb = "".join(f"({step})" for step in min(missing))
+            return Outcome(found, f"Limb {limb} was {NOT_FOUND} of {cited}.")
+        if cited.letters and "." in cited.number:  # "TR4.1" may be paragraph 1 of TR4.
+            number, *steps = cited.number.split(".")
+            limbs = tuple((*steps, *path) for path in cited.limbs or [()])
+            return self._look_up(replace(cited, number=number, limbs=limbs), name, as_recited)
+        return self._nearest(cited, name)
+
+    def _matches(self, cited: Locator) -> Iterator[tuple[Holdings, Held]]:
+        """Labels first: they are short, and mark the policy itself rather than a mention of it."""
+        labelled = (text for text in self.texts if text.extract.is_policy and text.may_hold(cited))
+        yield from (
+            (text, held) for text in labelled for held in text.labelled if _is_same(cited, held, text)
+        )
+        for text in self.texts:
+            is_policy = text.extract.is_policy
+            if text.may_hold(cited) or (is_policy and re.search(r"paragraphs \d", text.words)):
+                held = text.written if is_policy else [*text.labelled, *text.written]
+                same = [each for each in held if _is_same(cited, each, text)]
+                yield from ((text, each) for each in sorted(same, key=lambda each: not text.begins_at(each)))
+
+    def _belongs(self, text: Holdings, held: Held, name: str, as_recited: bool) -> bool:
+        """Whether the number that this extract holds is one of the named document's."""
+        extract, owners = text.extract, self.owners(name)
+        title = extract.document or ""
+        if not extract.is_policy and owners & self._policy_titles and not as_recited:
+            return (
+                False  # An applicant's account of a policy is not the policy, and may be of an older edition.
+            )
+        if held.name and key_of(held.name).words and not _are_alike(held.name, title):
+            return _are_alike(held.name, name) and not _names_a_rival(text, name)
+        if title in owners:
+            return True
+        if extract.is_policy:
+            is_unnamed = not title or not (owners or says_what_it_is(title))
+            return is_unnamed and not _names_a_rival(text, name)
+        if not is_policy_name(name):
+            return not owners and not says_what_it_is(title)
+        # An application has its own paragraph 4.3.2 and Table 5.2, which are not those of LTN 1/20.
+        may_be_its_own = held.locator.kind != "policy" and (
+            held.locator.kind != "paragraph" or "." in held.locator.number
+        )
+        is_named = any(_are_alike(each.text, name) for each in text.names)
+        return held.is_cited and not _names_a_rival(text, name) and (is_named or not may_be_its_own)
+
+    def _nearest(self, cited: Locator, name: str | None) -> Outcome:
+        doubt = f"{cited} was {NOT_FOUND}" + (f" of {name}" if name else "")
+        for text, held in self._matches(cited):
+            source = source_at(text.extract, held.start, held.end)
+            owner = (
+                (held.name if text.extract.is_policy else None) or text.extract.document or "another document"
+            )
+            return Outcome(source, f"{doubt}; that number stands in {owner}.")
+        owners = self.owners(name) if name else set()
+        peers = {
+            held.locator
+            for text in self.texts
+            if (text.extract.document in owners if owners else text.extract.is_policy)
+            for held in (*text.labelled, *text.written)
+            if held.locator.letters == cited.letters
+            and held.locator.kind in (cited.kind, None)
+            and held.locator.number
+        }
+        if not peers or not cited.number:
+            return Outcome(doubt=f"{doubt}.")
+        nearest = min(peers, key=lambda peer: (abs(_size(peer) - _size(cited)), peer.number))
+        return Outcome(doubt=f"{doubt}; the nearest there is {nearest.letters}{nearest.number}.")
+
+
+def _size(locator: Locator) -> float:
+    return sum(int(part) / 100**depth for depth, part in enumerate(locator.number.split(".")))
+
+
+def _are_alike(one: str, other: str) -> bool:
+    return difference(key_of(one), key_of(other)) is not None
+
+
+def _names_a_rival(text: Holdings, name: str) -> bool:
+    """Whether the text says that it is of another council's plan, or of another edition."""
+    names = [each.text for each in text.names]
+    if key_of(name).edition:
+        rivals = [each for each in names if key_of(each).edition]
+    else:
+        rivals = [each for each in names if _LOCAL_PLAN.search(each) and _LOCAL_PLAN.search(name)]
+    if text.opening_name:
+        rivals.append(text.opening_name)
+    return bool(rivals) and not any(_are_alike(each, name) for each in rivals)
+
+
+def _is_same(cited: Locator, held: Held, text: Holdings) -> bool:
+    seen = held.locator
+    is_whole = "." not in cited.number
+    # "11.2.3" shows that 11.2 was supplied, and "11.2" that chapter 11 was; but not paragraph 11.
+    has_parts = not is_whole or cited.kind == "section" or bool(cited.letters)
+    is_part = has_parts and seen.number.startswith(f"{cited.number}.")
+    if cited.letters != seen.letters or not (is_part or seen.number == cited.number):
+        return False
+    if cited.letters or cited.kind == seen.kind or cited.kind is None:
+        return True
+    if seen.kind is None and held.is_cited:
+        return True  # A bare `section_ref`
+    if is_whole and not is_part:
+        # The numbered lines of an application are its own lists.
+        return seen.kind is None and cited.kind in ("paragraph", "section") and text.extract.is_policy
+    # Paragraph 11.2 is often called section 11.2, but neither is Table 11.2.
+    return not {cited.kind, seen.kind} & {"table", "figure", "appendix"}

@@ -1,0 +1,140 @@
+"""Whether a review agrees with itself: its ratings, matrix, requests and summary."""
+
+import re
+from collections.abc import Iterator
+
+from reviewchain.schemas.assessment import AspectName, Rating
+from reviewchain.schemas.evidence import Evidence
+from reviewchain.schemas.finding import Claim
+from reviewchain.schemas.review import Review
+from reviewchain.worker.jobs.review.checks.judgement import Doubts, Judgement, Row, judgement_of
+from reviewchain.worker.jobs.review.checks.stance import doubts_of_stance
+
+_WORST_FIRST: tuple[Rating, ...] = ("red", "amber", "green")
+
+_FAILS = re.compile(
+    r"\b(?:(?:does|do|would|will|did)(?: not|n['’]t) (?:\w+ly )?(?:comply|meet|accord|satisfy|conform)"
+    r"|non-?compliant"
+    r"|not (?:been |yet |fully )?(?:compliant|met|shown|demonstrated|satisfied|evidenced)"
+    r"|fails?(?: to| th)\w*|falls? (?:\w+ )?short"
+    r"|(?:conflicts? with|contrary to|breach(?:es| of)?) (?:the |this )?(?:\w+ )?"
+    r"(?:polic|standard|requirement|guid|paragraph)\w*"
+    r"|(?:below|short of|fewer than|less than) the (?:[\w.,]+ ){0,3}(?:minimum|standard|required|requirement)"
+    r"|a shortfall of|(?:is|are) (?:inadequate|insufficient|substandard|missing)|too (?:few|narrow))\b"
+    r"|\A(?:None|Nothing|No (?!(?:\w+ ){0,3}"
+    r"(?:barriers?|conflicts?|loss|steps|gates?|harm|clutter|obstruction)))[^.;,]{0,60}\b(?:is|are) "
+    r"(?:provided|offered)\W*\Z",
+    re.IGNORECASE,
+)
+_PASSES = re.compile(
+    r"\b(?:(?:fully )?compl(?:ies|iant)|(?:is|are) (?:fully )?(?:met|satisfied)"
+    r"|(?:meets?|satisfies|accords with) "
+    r"(?:the|this|all|policy))\b",
+    re.IGNORECASE,
+)
+_EXCUSED = re.compile(
+    r"\b(?:(?<!not )justified|exception|minor|not applicable|(?:does|do) not (?:apply|arise)|n/a"
+    r"|permit(?:s|ted)|allow(?:s|ed))\b",
+    re.I,
+)
+_QUALIFIED = re.compile(
+    r"\b(?:no|not|non|none|neither|nor|never|nothing|without|but|however|although|though|only|except|if"
+    r"|unless|until"
+    r"|whether|would|could|cannot|claims?|says|asserts?|partly|partially|while|whereas|yet|fails?|short)\b"
+    r"|n['’]t|;",
+    re.IGNORECASE,
+)
+# What makes a fault in a note someone else's, or no fault at all
+_NOT_THE_SCHEME_S = re.compile(
+    r"\b(?:no|not|nothing|none|nowhere|neither|never|without|avoids?|existing|earlier|previous|original"
+    r"|if)\b",
+    re.I,
+)
+_TOPICS: dict[AspectName, re.Pattern[str]] = {
+    "Cycle Parking": re.compile(r"parking|\bspaces?\b|\bstands?\b|\bstor(?:e|es|age)\b", re.I),
+    "Cycle Routes": re.compile(r"\b(?:track|route|lane|segregat|protect)", re.I),
+    "Junctions": re.compile(r"junction|crossing|radii|roundabout|visibility", re.I),
+    "Permeability": re.compile(r"\blinks?\b|permeab|barrier|filter", re.I),
+}
+
+
+def check_consistency(review: Review, _evidence: Evidence) -> Iterator[Claim]:
+    judgement = judgement_of(review)
+    for check in (_overall, _verdicts, _ratings_against_matrix, doubts_of_stance):
+        for where, text, doubt in check(judgement):
+            yield Claim("consistency", "fallback_text" if review.fallback_text else where, text, doubt=doubt)
+
+
+def _overall(judgement: Judgement) -> Doubts:
+    if (overall := judgement.overall) is None:
+        return
+    faults = []
+    worst = min(judgement.aspects.items(), key=lambda each: _WORST_FIRST.index(each[1].rating), default=None)
+    # With an aspect unread, one that is worse still shows the overall rating to be wrong.
+    if worst and worst[1].rating != overall.rating:
+        is_worse = _WORST_FIRST.index(worst[1].rating) < _WORST_FIRST.index(overall.rating)
+        if is_worse or len(judgement.aspects) > len(_TOPICS):
+            faults.append(f"the worst aspect, {worst[0]}, is {worst[1].rating.upper()}")
+    if overall.rating != "green" and judgement.asks_for_nothing:
+        faults.append("the review has no recommendation and no condition")
+    if faults:
+        yield (
+            overall.where,
+            overall.text,
+            f"The overall rating is {overall.rating.upper()}, but {', and '.join(faults)}.",
+        )
+
+
+def _verdicts(judgement: Judgement) -> Doubts:
+    for row in judgement.rows:
+        if row.compliant and (fault := _fault_in(row.notes)):
+            yield row.where, row.notes, f'The verdict is YES, but its note says "{fault}".'
+        elif (
+            not row.compliant
+            and (met := _PASSES.search(row.notes))
+            and not _QUALIFIED.search(row.notes)
+            and not _EXCUSED.search(row.notes)
+        ):
+            yield row.where, row.notes, f'The verdict is NO, but its note says "{met[0]}".'
+
+
+def _fault_in(notes: str) -> str | None:
+    for fault in _FAILS.finditer(notes):
+        clause = re.split(r"[.;:] |\bbut\b", notes[: fault.start()])[-1]
+        is_the_verdict = fault.start() == 0 and notes[fault.end() : fault.end() + 1] == ":"
+        if is_the_verdict or not (_NOT_THE_SCHEME_S.search(clause) or _EXCUSED.search(notes)):
+            return fault[0]
+    return None
+
+
+def _ratings_against_matrix(judgement: Judgement) -> Doubts:
+    rows = judgement.rows
+    unmet = [row for row in rows if _is_unmet(row)]
+    for name, rated in judgement.aspects.items():
+        if name == "Policy Compliance":
+            if rated.rating == "green" and unmet:
+                yield (
+                    rated.where,
+                    rated.text,
+                    f'{name} is GREEN, but the matrix says NO to "{unmet[0].requirement}".',
+                )
+            elif rated.rating == "red" and rows and all(row.compliant for row in rows):
+                yield rated.where, rated.text, f"{name} is RED, but every row of the matrix says YES."
+        elif rated.rating == "green":
+            own = [
+                row
+                for row in rows
+                if [each for each, topic in _TOPICS.items() if topic.search(row.requirement)] == [name]
+            ]
+            if own and all(map(_is_unmet, own)):
+                yield (
+                    rated.where,
+                    rated.text,
+                    f'{name} is GREEN, but the matrix says NO to "{own[0].requirement}".',
+                )
+
+
+def _is_unmet(row: Row) -> bool:
+    """A green rating allows a shortfall that is minor or justified."""
+    is_excused = _EXCUSED.search(row.notes) and not row.notes.lower().startswith("does not comply")
+    return not row.compliant and not is_excused and not re.search(r"\bminor\b", row.notes)

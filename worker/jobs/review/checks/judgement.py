@@ -1,0 +1,88 @@
+"""What a review decides, and where it says so: from its fields, or from a fallback report's text."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import cast
+
+from reviewchain.schemas.assessment import ASPECT_NAMES, AspectName, Rating
+from reviewchain.schemas.review import Review
+
+# Each is a place in the review, the words there, and what is wrong with them.
+Doubts = Iterator[tuple[str, str, str]]
+
+_OVERALL = re.compile(r"Overall Rating\W{1,8}(red|amber|green)\b\**", re.IGNORECASE)
+_COLOUR = re.compile(r"\W*(red|amber|green)\b", re.IGNORECASE)
+_SUMMARY = re.compile(r"^#+ [\d. *]*Assessment Summary.*\n((?:(?![#|]).*\n?)*)", re.IGNORECASE | re.MULTILINE)
+_CELL_BREAK = re.compile(r"(?<!\\)\|")
+
+
+@dataclass(frozen=True)
+class Rated:
+    rating: Rating
+    where: str
+    # The words that give the rating
+    text: str
+
+
+@dataclass(frozen=True)
+class Row:
+    requirement: str
+    compliant: bool
+    notes: str
+    where: str
+
+
+@dataclass(frozen=True)
+class Judgement:
+    overall: Rated | None
+    aspects: dict[AspectName, Rated]
+    rows: list[Row]
+    summary: str
+    asks_for_nothing: bool
+
+
+def judgement_of(review: Review) -> Judgement:
+    asks_for_nothing = review.recommendations == [] and review.suggested_conditions == []
+    if review.fallback_text:
+        return _from_text(review.fallback_text, asks_for_nothing)
+    overall = review.overall_rating
+    return Judgement(
+        overall=Rated(overall, "overall_rating", overall) if overall else None,
+        aspects={
+            aspect.name: Rated(aspect.rating, f"aspects.{index}.rating", aspect.rating)
+            for index, aspect in enumerate(review.aspects or [])
+        },
+        rows=[
+            Row(row.requirement, row.compliant, row.notes or "", f"policy_compliance.{index}.notes")
+            for index, row in enumerate(review.policy_compliance or [])
+        ],
+        summary=review.summary or "",
+        asks_for_nothing=asks_for_nothing,
+    )
+
+
+def _from_text(text: str, asks_for_nothing: bool) -> Judgement:
+    """Not from the review's fields: those are null exactly where the report disagrees with itself."""
+    aspects, rows = {}, []
+    for line in re.findall(r"^ *\|(.*?)\|? *$", text, re.MULTILINE):
+        cells = [cell.strip() for cell in _CELL_BREAK.split(line)]
+        name = next(
+            (name for name in ASPECT_NAMES if name.lower() == cells[0].strip("*. 12345").lower()), None
+        )
+        if name and len(cells) == 3 and (colour := _COLOUR.match(cells[1])):
+            aspects[name] = Rated(_rating(colour), "fallback_text", line.rpartition("|")[0].strip())
+        elif len(cells) == 4 and (verdict := cells[2].strip("*").upper()) in ("YES", "NO"):
+            rows.append(Row(cells[0], verdict == "YES", cells[3], "fallback_text"))
+    overall, summary = _OVERALL.search(text), _SUMMARY.search(text)
+    return Judgement(
+        overall=Rated(_rating(overall), "fallback_text", overall[0].rstrip("*")) if overall else None,
+        aspects=aspects,
+        rows=rows,
+        summary=summary[1] if summary else "",
+        asks_for_nothing=asks_for_nothing,
+    )
+
+
+def _rating(colour: re.Match[str]) -> Rating:
+    return cast(Rating, colour[1].lower())
