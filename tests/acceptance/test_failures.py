@@ -127,7 +127,12 @@ def test_a_report_that_is_cut_off_keeps_its_whole_sections(stack, review_id):
 
 @pytest.mark.parametrize(
     ("reply", "code"),
-    [(REJECTED, "api_rejected"), (Reply(" "), "invalid_reply"), (Reply.cut_off(), "cut_off")],
+    [
+        (REJECTED, "api_rejected"),
+        (Reply(" "), "invalid_reply"),
+        (Reply("## Summary\n\nThe scheme has a cycle lane.\n\n" * 7), "invalid_reply"),
+        (Reply.cut_off(), "cut_off"),
+    ],
 )
 def test_when_the_fallback_fails_too_the_review_fails_and_says_how_to_replay(stack, review_id, reply, code):
     stack.stand_in.script("structure", REJECTED, job=review_id)
