@@ -15,6 +15,8 @@ PROPOSAL = "Proposal"
 # Of the characters: what policy has when the application could fill them all, and the most that it has.
 _POLICY_SHARE = 0.33
 _MOST_POLICY = 0.5
+# The higher, the more closely the topics keep to their shares
+_DISCOUNT = 2
 # A passage that scores less is not worth its tokens, even if there is room.
 _LEAST_SCORE = 1.5
 _LEAST_POLICY_SCORE = 4.0
@@ -91,7 +93,7 @@ class _Basket:
             score, candidate = next(queues[number], (0, None))
             if candidate and score >= least_score:
                 had = spent[number] / (self._room * topics[number].share)
-                heapq.heappush(turns, (-score / (1 + had) ** 2, number, candidate))
+                heapq.heappush(turns, (-score / (1 + had) ** _DISCOUNT, number, candidate))
 
         for number in range(len(topics) if self._room > 0 else 0):
             queue_next(number)

@@ -22,7 +22,6 @@ _HOME_ADDRESS = re.compile(
     r"(?: \(\d+\))?",
     re.IGNORECASE,
 )
-# A longer file that is named for an address is a report on the site.
 _LONGEST_LETTER = 10_000
 
 
@@ -45,17 +44,27 @@ def weight_of(file: str, kind: DocumentKind) -> float:
 
 def has_private_name(file: str, title: str) -> bool:
     """True if the name is enough, so that the file need not be opened."""
-    return any(PRIVATE["titles"].count_in(name) for name in (title, *PurePath(file).parent.parts))
+    return any(PRIVATE["titles"].count_in(name) for name in _names(file, title))
+
+
+def _names(file: str, title: str) -> list[str]:
+    """The title, and its folders' names: but a report is a report, even among the comments or the forms."""
+    is_official = PRIVATE["reports"].count_in(title) or PRIVATE["bodies"].count_in(title)
+    return [title] if is_official else [*PurePath(file).parent.parts, title]
 
 
 def seems_private(file: str, title: str, lines: Sequence[Line]) -> bool:
     """A neighbour's comment, a form or a weekly list. The highway authority's comment is none of them."""
     opening = opening_of(lines)
+    is_letter = sum(len(line.text) for line in lines) < _LONGEST_LETTER
+    # A long report may quote a resident on its first page.
+    if not is_letter and PRIVATE["reports"].count_in(title):
+        return False
     if PRIVATE["openings"].count_in(opening):
         return True
-    names = " / ".join((*PurePath(file).parent.parts, title))
+    names = " / ".join(_names(file, title))
     if PRIVATE["bodies"].count_in(names):
         return False
     if PRIVATE["letters"].count_in(opening) or PRIVATE["doubtful_titles"].count_in(names):
         return not PRIVATE["signatures"].count_in(opening)
-    return bool(_HOME_ADDRESS.fullmatch(title)) and sum(len(line.text) for line in lines) < _LONGEST_LETTER
+    return bool(_HOME_ADDRESS.fullmatch(title)) and is_letter

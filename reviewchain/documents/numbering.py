@@ -33,7 +33,7 @@ class Numbering:
 
     def __init__(self) -> None:
         self._section: str | None = None
-        self._policy: str | None = None
+        self.policy: str | None = None
         self._policy_level = 0
         self._dotted = False
         # The last whole numbers: of a chapter, of a paragraph, and of a list's item or a policy's clause
@@ -45,9 +45,9 @@ class Numbering:
         """Call it for each paragraph in turn. `level` is 0 unless the file marks this as a heading."""
         if (policy := POLICY.match(text)) and not _is_use_class(policy, text):
             self._enter(f"Policy {policy['named'] or policy['bare']}")
-            self._policy, self._policy_level = self._section, level
+            self.policy, self._policy_level = self._section, level
         elif caption := CAPTION.match(text):
-            self._section = ", ".join(filter(None, (self._policy, f"Table {caption['table']}")))
+            self._section = ", ".join(filter(None, (self.policy, f"Table {caption['table']}")))
         elif part := _PART.match(text):
             self._enter(f"{part[1]} {part[2]}")
         elif (numbered := NUMBERED.match(text)) and numbered["dotted"]:
@@ -61,14 +61,14 @@ class Numbering:
 
     def _is_within_policy(self, heading: str, level: int) -> bool:
         deeper = not level or 0 < self._policy_level < level
-        return bool(self._policy and deeper and not _AFTER_POLICY.match(heading))
+        return bool(self.policy and deeper and not _AFTER_POLICY.match(heading))
 
     def _count(self, number: int, is_heading: bool) -> None:
-        if is_heading and (number == self._chapter + 1 > 1 or (number == 1 and not self._policy)):
+        if is_heading and (number == self._chapter + 1 > 1 or (number == 1 and not self.policy)):
             self._chapter = number
             self._enter(f"Section {number}")
-        elif self._policy and number <= self._clause + _GAP:
-            self._clause, self._section = number, self._policy
+        elif self.policy and number <= self._clause + _GAP:
+            self._clause, self._section = number, self.policy
         elif is_heading or self._dotted or number <= self._paragraph or number == self._clause + 1 > 1:
             self._clause = number
         else:
@@ -76,7 +76,7 @@ class Numbering:
             self._enter(f"Paragraph {number}")
 
     def _enter(self, section: str | None) -> None:
-        self._policy, self._section, self._clause = None, section, 0
+        self.policy, self._section, self._clause = None, section, 0
 
 
 def _is_use_class(policy: re.Match[str], text: str) -> bool:

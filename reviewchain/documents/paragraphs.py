@@ -35,21 +35,21 @@ class Paragraph:
 
 
 _ITEM = re.compile(r"[•·*+–-] |•|\(?(?:[a-z]|[ivx]{1,4})[.)] |\(?\d{1,2}\) ")
-_CONTENTS_ENTRY = re.compile(r"(?:\. ?){6}\s*\d{1,4}$")
+_CONTENTS_ENTRY = re.compile(r"(?:\. ?){6}\s?\d{1,4}$")
 _CHAPTER = re.compile(r"(?:chapter|annex|appendix|section|part) \w{1,3}\b", re.IGNORECASE)
-_ENDS_SENTENCE = re.compile(r"[.!?:;][\"'’”)]*$")
 _ENDS_OPEN = re.compile(r"(?:,|\b(?:the|an?|of|and|or|to|in|on|at|for|with|by|from|is|are|be|than|see))$")
 _DIGIT = re.compile(r"\d")
 _HEADING_WORDS = 8
 _LONGEST_HEADING = 120
 # A line of prose fills at least this much of the usual width, unless it is its paragraph's last.
 _FULL = 0.72
+_ROW_WIDTH = 0.88
 _NARROWEST = 40
 
 
 def paragraphs_of(lines: Sequence[Line]) -> list[Paragraph]:
     """Footnotes come last, so that they do not part a sentence that runs over the page."""
-    lines = [line for line in lines if not _CONTENTS_ENTRY.search(line.text[-40:])]
+    lines = [line for line in lines if not (line.text[-1:].isdigit() and _CONTENTS_ENTRY.search(line.text))]
     lengths = sorted(len(line.text) for line in lines if line.role is Role.WRAPPED and line.text)
     full = max(_NARROWEST, _FULL * min(lengths[len(lengths) * 9 // 10], 110)) if lengths else 0
     body = [line for line in lines if line.role is not Role.FOOTNOTE]
@@ -83,24 +83,39 @@ def _goes_on(group: list[Line], line: Line, full: float, after_blank: bool) -> b
         return text != "•"
     if line.role is not group[-1].role or line.role in (Role.HEADING, Role.ROW) or _ITEM.match(text):
         return False
-    ended = _ENDS_SENTENCE.search(last[-4:])
+    ended = _ends_sentence(last)
     if after_blank or line.role is Role.PARAGRAPH:
         # A converter makes two paragraphs of one that runs over a page.
         return not ended and len(last) > _NARROWEST and text[0].islower()
-    if not ended and _ENDS_OPEN.search(last[-6:]) and not last.endswith(("; and", "; or")):
+    if not ended and (text[0].islower() or _ends_open(last)):
         return True
     if NUMBERED.match(text) or POLICY.match(text) or CAPTION.match(text):
         return False
     if len(group) == 1 and not ended and (POLICY.match(last) or CAPTION.match(last)):
-        return text[0].islower()
+        return False
     if ended:
         return len(last) >= full and not _is_title(text, full)
-    # A table's row may be as wide as prose, but ends in a figure.
-    return text[0].islower() or (len(last) >= full and not (last[-1].isdigit() and text[0].isupper()))
+    return len(last) >= full and not _are_rows(last, text, full)
+
+
+def _are_rows(first: str, second: str, full: float) -> bool:
+    """A table's row may be nearly as wide as prose, but it ends in a figure, or leaves room for a word."""
+    if not second[0].isupper():
+        return False
+    had_room = len(first) + len(second.partition(" ")[0]) < full * _ROW_WIDTH / _FULL
+    return first[-1].isdigit() or bool(had_room and _DIGIT.search(first) and _DIGIT.search(second))
+
+
+def _ends_open(text: str) -> bool:
+    return bool(_ENDS_OPEN.search(text, len(text) - 5)) and not text.endswith(("; and", "; or"))
+
+
+def _ends_sentence(text: str) -> bool:
+    return text.rstrip("\"'’”)").endswith((".", "!", "?", ":", ";"))
 
 
 def _is_title(text: str, full: float) -> bool:
-    return len(text) < full and text[0].isupper() and not _ENDS_SENTENCE.search(text[-4:])
+    return len(text) < full and text[0].isupper() and not _ends_sentence(text)
 
 
 def _paragraph(group: list[Line]) -> Paragraph:
@@ -125,7 +140,7 @@ def _kind(text: str, role: Role) -> Kind:
         return Kind.HEADING
     if _ITEM.match(text):
         return Kind.ITEM
-    if len(text) > _LONGEST_HEADING or _ENDS_SENTENCE.search(text[-4:]):
+    if len(text) > _LONGEST_HEADING or _ends_sentence(text):
         return Kind.PROSE
     numbered = NUMBERED.match(text)
     if POLICY.match(text) or _CHAPTER.match(text) or (numbered and not _DIGIT.search(text, numbered.end())):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from reviewchain.documents.lines import Line
-from reviewchain.documents.numbering import Numbering
+from reviewchain.documents.numbering import NUMBERED, Numbering
 from reviewchain.documents.paragraphs import Kind, Paragraph, paragraphs_of
 from reviewchain.worker.text.sentences import split_sentences
 
@@ -25,6 +25,7 @@ class Passage:
     # Where a table or a list goes on from the passage before: its header, or the words that open it
     lead: str = ""
     has_rows: bool = False
+    in_policy: bool = False
 
     @property
     def with_lead(self) -> str:
@@ -55,6 +56,7 @@ def passages_of(lines: Sequence[Line], *, numbered: bool) -> list[Passage]:
             passage.text = f"{passage.text}\n{text}" if passage.text else text
             passage.pages += [page for page in pages if page not in passage.pages]
             passage.heading, passage.section = heading, section
+            passage.in_policy = bool(section and numbering.policy)
             passage.has_rows |= kind is Kind.ROW
         lead = _lead_after(paragraph, last, lead)
         last = paragraph
@@ -76,7 +78,7 @@ def _joins(passage: Passage, last: Kind, paragraph: Paragraph, text: str, sectio
         return False
     if kind in (Kind.ROW, Kind.ITEM):
         return last is kind or (same_page and size < _LONGEST / 2)
-    return size < _SHORTEST and same_page
+    return same_page and size < _SHORTEST / (2 if NUMBERED.match(text) else 1)
 
 
 def _lead_after(paragraph: Paragraph, last: Paragraph | None, lead: str) -> str:

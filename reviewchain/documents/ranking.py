@@ -3,30 +3,37 @@
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from math import prod
+from typing import NamedTuple
 
 from reviewchain.documents.passages import Passage
 from reviewchain.documents.shelf import Source
-from reviewchain.documents.vocabulary import COMMITMENTS, FALSE_FRIENDS, MOVEMENT, RECITAL, Phrases, Topic
+from reviewchain.documents.vocabulary import COMMITMENTS, FALSE_FRIENDS, RECITAL, TRANSPORT, Phrases, Topic
 
 # A match earns this besides its BM25 score, which is nil for a word that most passages have.
 _NAME_POINTS = 4.0
 _DETAIL_POINTS = 1.0
 _DETAIL_WEIGHT = 0.5
+_WITHOUT_NAME = 0.7
 _HEADING_WEIGHT = 0.5
 # "It is accepted that this is below the standard" matters because of the passage before it.
 _NEIGHBOUR_SHARE = 0.3
+_SHORTEST_NEIGHBOUR = 50
 
 # These multiply a passage's scores.
 _WITH_FIGURE = 1.5
+_TABLE = 1.25
+_SAME_SECTION = 0.75
 _WITH_COMMITMENT = 1.25
 _RECITAL = 0.45
-_NO_MOVEMENT = 0.7
+_NOT_TRANSPORT = 0.15
 _RAW_DATA = 0.3
 _OWN_USE = 1.3
+# A policy carries more weight in a decision than its supporting text or a design guide.
+_NUMBERED_POLICY = 1.4
 
 _FIGURE = re.compile(
     r"\d ?(?:[mck]?m\b|m[2²]|sq|mph|%|no\b|metres|per\b)|£\d|\| ?\d"
@@ -38,7 +45,6 @@ _ROW_WITH_FIGURE = re.compile(r"[a-z)]:? \d+$", re.MULTILINE)
 # Print-outs of traffic models and counts, of which an appendix may have hundreds of pages
 _DECIMAL_OR_TIME = re.compile(r"\d[.:]\d\d")
 _RAW_DATA_FIGURES = 12
-_FALSE_FRIEND = re.compile("|".join(phrase.replace(" ", "[ -]") + r"\b" for phrase in FALSE_FRIENDS))
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,36 +69,67 @@ def rank(
     """For each topic, the passages that bear on it, best first. `uses` are those of the proposal."""
     with closing(_Index(candidates)) as index:
         scores = {topic: _with_neighbours(index.scores(topic), candidates) for topic in topics}
-        moving = index.matches(MOVEMENT)
-        committing, reciting = (
-            set() if is_policy else index.matches(each) for each in (COMMITMENTS, RECITAL)
-        )
-    worth = {}
-    for position in {position for each in scores.values() for position in each}:
-        passage = candidates[position].passage
-        has_figure = _FIGURE.search(passage.text) or (
-            passage.has_rows and _ROW_WITH_FIGURE.search(passage.text)
-        )
-        factors = (
-            (_WITH_FIGURE, has_figure),
-            (_WITH_COMMITMENT, position in committing or passage.has_rows),
-            # A paragraph that sets the standard beside what is proposed is no mere recital.
-            (_RECITAL, position in reciting and not has_figure),
-            (_RAW_DATA, len(_DECIMAL_OR_TIME.findall(passage.text)) >= _RAW_DATA_FIGURES),
-            (_NO_MOVEMENT, is_policy and position not in moving),
-            (_OWN_USE, any(use.count_in(passage.text) for use in uses)),
-        )
-        worth[position] = candidates[position].source.weight * prod(
-            each for each, applies in factors if applies
-        )
-    return {
-        topic: sorted(
-            # Rounded, so that the last bits of a sum cannot reorder the request on another machine
-            ((round(score * worth[position], 6), candidates[position]) for position, score in each.items()),
-            key=lambda ranked: (-ranked[0], ranked[1].position),
+        marks = _Marks(*map(index.matches, (TRANSPORT, COMMITMENTS, RECITAL)))
+    worth = {
+        position: _worth(candidates[position], marks, is_policy, uses)
+        for position in set().union(*scores.values())
+    }
+    rankings = {
+        topic: _best_first(
+            (score * worth[position], candidates[position]) for position, score in each.items()
         )
         for topic, each in scores.items()
     }
+    return {topic: _spread(each) for topic, each in rankings.items()} if is_policy else rankings
+
+
+class _Marks(NamedTuple):
+    """The positions of the passages that have each kind of word."""
+
+    transport: set[int]
+    commitment: set[int]
+    recital: set[int]
+
+
+def _worth(candidate: Candidate, marks: _Marks, is_policy: bool, uses: Sequence[Phrases]) -> float:
+    passage, position = candidate.passage, candidate.position
+    has_figure = bool(
+        _FIGURE.search(passage.text) or (passage.has_rows and _ROW_WITH_FIGURE.search(passage.text))
+    )
+    factors = [
+        (_WITH_FIGURE, has_figure),
+        (_TABLE, has_figure and passage.has_rows),
+        (_RAW_DATA, len(_DECIMAL_OR_TIME.findall(passage.text)) >= _RAW_DATA_FIGURES),
+    ]
+    if is_policy:
+        factors += [
+            (_NOT_TRANSPORT, position not in marks.transport),
+            (_NUMBERED_POLICY, passage.in_policy),
+            (_OWN_USE, any(use.count_in(passage.text) for use in uses)),
+        ]
+    else:
+        factors += [
+            (_WITH_COMMITMENT, position in marks.commitment),
+            # A paragraph that sets the standard beside what is proposed is no mere recital.
+            (_RECITAL, position in marks.recital and not (has_figure and position in marks.commitment)),
+        ]
+    return candidate.source.weight * prod(factor for factor, applies in factors if applies)
+
+
+def _best_first(scored: Iterable[tuple[float, Candidate]]) -> Ranking:
+    # Rounded, so that the last bits of a sum cannot reorder the request on another machine
+    return sorted(scored, key=lambda each: (-round(each[0], 6), each[1].position))
+
+
+def _spread(ranking: Ranking) -> Ranking:
+    """A second policy is worth more than the rest of the first."""
+    earlier = set()
+    spread = []
+    for score, candidate in ranking:
+        section = (candidate.source, candidate.passage.section or candidate.position)
+        spread.append((score * (_SAME_SECTION if section in earlier else 1), candidate))
+        earlier.add(section)
+    return _best_first(spread)
 
 
 def _with_neighbours(scores: dict[int, float], candidates: Sequence[Candidate]) -> dict[int, float]:
@@ -100,11 +137,8 @@ def _with_neighbours(scores: dict[int, float], candidates: Sequence[Candidate]) 
     for position, score in scores.items():
         own = candidates[position]
         for other in candidates[max(position - 1, 0) : position + 2]:
-            if (
-                other is not own
-                and other.source is own.source
-                and other.passage.heading == own.passage.heading
-            ):
+            is_alike = other.source is own.source and other.passage.heading == own.passage.heading
+            if is_alike and other is not own and len(other.passage.text) >= _SHORTEST_NEIGHBOUR:
                 lent[other.position] = max(lent[other.position], score * _NEIGHBOUR_SHARE)
     return {position: scores.get(position, 0) + lent[position] for position in scores.keys() | lent.keys()}
 
@@ -127,8 +161,10 @@ class _Index:
         scores = {position: _NAME_POINTS + score for position, score in self._search(topic.names)}
         in_company = self.matches(topic.company)
         for position, score in self._search(topic.details):
-            if position in in_company or position in scores:
-                scores[position] = scores.get(position, 0) + _DETAIL_POINTS + _DETAIL_WEIGHT * score
+            if position in scores:
+                scores[position] += _DETAIL_POINTS + _DETAIL_WEIGHT * score
+            elif position in in_company:
+                scores[position] = (_DETAIL_POINTS + _DETAIL_WEIGHT * score) * _WITHOUT_NAME
         return scores
 
     def matches(self, query: str) -> set[int]:
@@ -143,4 +179,9 @@ class _Index:
 
 
 def _indexed(text: str) -> str:
-    return _FALSE_FRIEND.sub(" ", text.lower())
+    text = text.lower()
+    for word, phrases in FALSE_FRIENDS.items():
+        if word in text:
+            for phrase in phrases:
+                text = text.replace(phrase, "")
+    return text

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.resources import files
-from itertools import product
+from itertools import groupby, product
 
 _DATA = tomllib.loads(files("reviewchain.documents").joinpath("vocabulary.toml").read_text(encoding="utf-8"))
 _WORD = re.compile(r"[^\W_]+")
@@ -18,6 +18,10 @@ def words_of(text: str) -> list[str]:
 def _phrases(entries: Iterable[str]) -> list[str]:
     choices = (product(*(word.split("|") for word in entry.split())) for entry in entries)
     return list(dict.fromkeys(" ".join(words_of(" ".join(words))) for each in choices for words in each))
+
+
+def _last_word(phrase: str) -> str:
+    return phrase.rpartition(" ")[2]
 
 
 def _query(entries: Iterable[str]) -> str:
@@ -66,8 +70,14 @@ TOPICS = [
     )
     for topic in _DATA["topics"]
 ]
-MOVEMENT, COMMITMENTS, RECITAL = (_query(_DATA[name]) for name in ("movement", "commitments", "recital"))
-FALSE_FRIENDS = _phrases(_DATA["false_friends"])
+TRANSPORT = _query(_DATA["movement"] + _DATA["transport"])
+COMMITMENTS = _query(_DATA["commitments"])
+RECITAL = _query(_DATA["recital"])
+# By their last word, so that a passage without that word costs one search
+FALSE_FRIENDS = {
+    word: [form for phrase in phrases for form in (phrase, phrase.replace(" ", "-"))]
+    for word, phrases in groupby(sorted(_phrases(_DATA["false_friends"]), key=_last_word), _last_word)
+}
 USES = [Phrases(entries) for entries in _DATA["uses"].values()]
 
 KINDS = [
