@@ -3,17 +3,15 @@
 import json
 import os
 import subprocess
-import sys
 import time
 import uuid
 from collections import Counter
-from pathlib import Path
 
 from reviewchain import testing
 from reviewchain.local.worker_process import CELERY, child_environment
 from reviewchain.schemas.job import STATUSES
 from reviewchain.worker.settings import variable_name
-from tests.acceptance.warm_worker import WarmWorker
+from tests.acceptance.warm_worker import CELERY_MAIN, REVIEWCHAIN_MAIN, WarmWorker, run_warm
 from tests.paths import ROOT
 
 EXAMPLES = ROOT / "examples" / "reviews"
@@ -81,15 +79,21 @@ class Stack(testing.Stack):
 
     def command(self, *arguments, **options):
         """Run `reviewchain ARGUMENTS` against this stack."""
-        return self.run([Path(sys.executable).with_name("reviewchain"), *arguments], **options)
+        return self.python(REVIEWCHAIN_MAIN, "reviewchain", *arguments, **options)
 
     def celery(self, *arguments, **options):
-        return self.run([*CELERY, *arguments], **options)
+        return self.python(CELERY_MAIN, *CELERY[CELERY.index("celery") :], *arguments, **options)
+
+    def python(self, code, *arguments, env=None, cwd=None):
+        """Run code in a warm process of its own, with this stack's variables."""
+        return run_warm(code, arguments or ["-c"], self._environment(env), PATIENCE, cwd)
 
     def run(self, command, env=None, **options):
-        """Run any command with this stack's variables."""
-        environment = child_environment(self.server.url, self.variables() | (env or {}))
+        """Run any program, from cold, with this stack's variables."""
         words = list(map(os.fspath, command))
         return subprocess.run(
-            words, env=environment, capture_output=True, text=True, timeout=PATIENCE, **options
+            words, env=self._environment(env), capture_output=True, text=True, timeout=PATIENCE, **options
         )
+
+    def _environment(self, variables):
+        return child_environment(self.server.url, self.variables() | (variables or {}))

@@ -5,25 +5,22 @@ A `console` block is for what cannot run here: an install, Docker, or a server i
 
 import os
 import re
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
 
-from reviewchain.local.worker_process import child_environment
 from reviewchain.schemas.errors import ErrorCode
 from reviewchain.worker.settings import Settings, variable_name
-from tests.acceptance.stack import PATIENCE, ROOT
+from tests.acceptance.stack import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "examples" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-INTERPRETERS = {"sh": ["sh", "-ec"], "python": [sys.executable, "-c"]}
 
 
 def blocks(page):
     tokens = MarkdownIt().parse(page.read_text())
-    return [token for token in tokens if token.type == "fence" and token.info in INTERPRETERS]
+    return [token for token in tokens if token.type == "fence" and token.info in ("sh", "python")]
 
 
 def name(page):
@@ -35,17 +32,13 @@ def test_commands_and_snippets_run(stack, tmp_path, page):
     for folder in ("examples", "worker"):
         (tmp_path / folder).symlink_to(ROOT / folder)
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    variables = stack.variables() | {"PATH": path, "XDG_STATE_HOME": str(tmp_path / "state")}
+    variables = {"PATH": path, "XDG_STATE_HOME": str(tmp_path / "state")}
 
     for block in blocks(page):
-        ran = subprocess.run(
-            [*INTERPRETERS[block.info], block.content],
-            cwd=tmp_path,
-            env=child_environment(stack.server.url, variables),
-            capture_output=True,
-            text=True,
-            timeout=PATIENCE,
-        )
+        if block.info == "python":
+            ran = stack.python(block.content, env=variables, cwd=tmp_path)
+        else:
+            ran = stack.run(["sh", "-ec", block.content], env=variables, cwd=tmp_path)
         assert ran.returncode == 0, f"line {block.map[0] + 1}:\n{ran.stdout}\n{ran.stderr}"
 
 
