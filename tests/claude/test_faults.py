@@ -53,6 +53,7 @@ def test_what_comes_in_place_of_a_stream_is_named_and_not_tried_again(call, repl
         (page(502), "api_unavailable", "Checking your browser"),
         (Reply.raw("Host not allowed", status=403), "api_rejected", "Host not allowed"),
         (Reply.http_error(403, message="No access"), "authentication_failed", "No access"),
+        (answer(403, {"error": {"code": 403, "message": "Input was flagged"}}), "api_rejected", "flagged"),
         (answer(404, {"error": "model not loaded"}), "api_rejected", "model not loaded"),
         (answer(422, {"detail": [{"msg": "Field required"}]}), "api_rejected", "Field required"),
         (answer(400, {"error": {"metadata": {"raw": "too long"}}}), "api_rejected", "too long"),

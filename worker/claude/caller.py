@@ -9,6 +9,7 @@ import os
 import re
 import threading
 from concurrent.futures import Future
+from contextlib import aclosing
 from dataclasses import replace
 
 import anthropic
@@ -84,9 +85,11 @@ class Caller:
         def stop_soon() -> None:
             deadline.reschedule(min(deadline.when() or 0, self._loop.time() + _DRAIN_SECONDS))
 
-        async with await self._client.messages.create(stream=True, **exchange.send()) as stream:
-            exchange.request_id = _request_id(stream.response)
-            return await read_answer(stream.response, exchange, stop_soon)
+        # The stream object would keep a second copy of the evidence for as long as the call is open.
+        response = (await self._client.messages.create(stream=True, **exchange.send())).response
+        async with aclosing(response):
+            exchange.request_id = _request_id(response)
+            return await read_answer(response, exchange, stop_soon)
 
 
 def _request_id(response: httpx2.Response) -> str | None:

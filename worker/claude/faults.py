@@ -32,6 +32,7 @@ _OUT_OF_MONEY = re.compile(
     r"|insufficient[ _](credits|quota)|key limit exceeded|budget(_| has been )exceeded",
     re.IGNORECASE,
 )
+_ABOUT_THE_KEY = re.compile(r"permission_|authentication_|key|credential|token", re.IGNORECASE)
 _SCHEMA_TOO_COMPLEX = re.compile(r"too complex|grammar is too large", re.IGNORECASE)
 _MARKUP = re.compile(r"<(script|style)\b.*?(</\1>|\Z)|<[^<>]*>", re.IGNORECASE | re.DOTALL)
 _CHECK_THE_ADDRESS = "check ANTHROPIC_BASE_URL and any proxy"
@@ -72,19 +73,19 @@ def storable(text: str) -> str:
 
 def answer_fault(body: object, status: int, headers: Mapping[str, str]) -> Fault:
     """From a whole HTTP answer, whose `body` is its JSON or else its text."""
-    kind, words = _kind_and_words(body)
-    message = f"The API answered {status}" + (f" ({kind})" if kind else "")
-    code = _code(status if status >= 300 else _status_within(body, 400), body)
     if isinstance(body, str) and (body.lstrip().startswith("<") or "html" in headers.get("content-type", "")):
         message = f"A web page answered {status} in place of the API ({_CHECK_THE_ADDRESS})"
         words = html.unescape(_MARKUP.sub(" ", body))
-        code = ErrorCode.API_REJECTED if code == ErrorCode.AUTHENTICATION_FAILED else code
-    elif isinstance(body, str) and status == 403:
-        message = f"Something other than the API answered 403 ({_CHECK_THE_ADDRESS})"
-        code = ErrorCode.API_REJECTED if code == ErrorCode.AUTHENTICATION_FAILED else code
-    elif status < 300:
-        sent = "an error" if _object(body).get("error") else f"no Messages reply ({_CHECK_THE_ADDRESS})"
-        message = f"{message} with {sent}"
+        # A proxy's refusal says nothing of our key.
+        code = ErrorCode.API_REJECTED if status in (401, 403) else _code(status, "")
+    else:
+        kind, words = _kind_and_words(body)
+        message = f"The API answered {status}" + (f" ({kind})" if kind else "")
+        code = _code(status if status >= 300 else _status_within(body, 400), body)
+        if status < 300 and _object(body).get("error"):
+            message += " with an error"
+        elif status < 300 or (status == 403 and isinstance(body, str)):
+            message += f" with no Messages reply ({_CHECK_THE_ADDRESS})"
 
     should_retry = {"true": True, "false": False}.get(headers.get("x-should-retry", ""))
     if code == ErrorCode.SPEND_LIMIT or (status < 300 and should_retry is None):
@@ -139,7 +140,10 @@ def _code(status: int, body: object) -> ErrorCode:
         return ErrorCode.RATE_LIMITED
     if status in (408, 409) or status >= 500:
         return ErrorCode.API_UNAVAILABLE
-    return ErrorCode.AUTHENTICATION_FAILED if status in (401, 403) else ErrorCode.API_REJECTED
+    # A 403 is also how proxies block a host, and how OpenRouter's moderation turns a prompt down.
+    if status == 401 or (status == 403 and _ABOUT_THE_KEY.search(str(body))):
+        return ErrorCode.AUTHENTICATION_FAILED
+    return ErrorCode.API_REJECTED
 
 
 def _object(value: object) -> dict[str, Any]:
