@@ -5,6 +5,8 @@ import json
 import pytest
 
 from reviewchain.stand_in import Reply
+from tests.acceptance.stack import example_reply
+from tests.cli.commands import invoke_json
 from tests.paths import DATA
 
 REQUEST = json.loads((DATA / "request.json").read_bytes())
@@ -67,3 +69,39 @@ def test_half_an_emoji_in_an_error_does_not_stop_it_being_saved(stack, review_id
 
     assert status.mode == "fallback_markdown"
     assert "Bad \ufffd input" in status.attempts[0].error
+
+
+def test_a_structure_of_16000_characters_fits(stack, review_id):
+    structure = json.loads(example_reply("structure.json"))
+    while len(text := json.dumps(structure)) < 16_000:
+        structure["aspects"][0]["analysis"] += " The stands are hard to reach."
+    stack.stand_in.script("structure", Reply(text), job=review_id)
+
+    status = stack.review(review_id)
+
+    assert (status.mode, stack.requests(review_id)) == ("two_phase", {"structure": 1, "report": 1})
+    assert status.attempts[0].output_tokens >= 6_400
+    assert status.usage.output_tokens <= 16_000
+
+
+def test_the_request_id_and_a_refusals_details_reach_the_status_and_the_log(stack, review_id):
+    details = {"category": "cyber", "explanation": "It names a firewall."}
+    stack.stand_in.script("structure", Reply.http_error(500), Reply.refusal(**details), job=review_id)
+    stack.review(review_id)
+
+    shown = invoke_json("status", review_id, env={"REDIS_URL": stack.redis_url})["attempts"]
+
+    ids = [request.id for request in stack.stand_in.requests(job=review_id)]
+    for attempts in (shown, stack.log_lines("call", review_id)):
+        assert [attempt["request_id"] for attempt in attempts] == ids
+        assert [attempt["stop_details"] for attempt in attempts] == [None, details, None]
+
+
+def test_a_prompt_that_the_server_cut_is_told_at_the_top_of_the_report(stack, review_id):
+    stack.stand_in.script("structure", Reply(input_tokens=2_048), job=review_id)
+    stack.review(review_id)
+
+    result = stack.client.result(review_id)
+
+    assert "prompt_cut" in [warning.code for warning in result.metadata.generation.warnings]
+    assert "cut the prompt short" in result.review.full_markdown.partition("\n## ")[0]

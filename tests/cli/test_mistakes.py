@@ -48,6 +48,11 @@ def test_run_checks_its_set_up_first(tmp_path, good, env, names):
     assert not (tmp_path / "out").exists()
 
 
+def test_run_stops_with_the_cause_if_no_http_client_can_be_built(tmp_path, good):
+    env = {"ANTHROPIC_API_KEY": "dummy", "SSL_CERT_FILE": str(tmp_path / "lost.pem")}
+    assert "SSL_CERT_FILE" in refusal("run", good, "--out", tmp_path / "out", env=env)
+
+
 def test_run_refuses_an_out_that_cannot_take_the_files(tmp_path, good):
     assert "is a file" in refusal("run", good, "--out", good, "--stand-in")
     assert "Not a directory" in refusal("run", good, "--out", good / "below", "--stand-in")
