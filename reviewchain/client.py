@@ -87,7 +87,8 @@ class Client:
 
     def list(self, status: Status | None = None, limit: int | None = 50) -> list[JobStatus]:
         """Jobs of every kind, newest first."""
-        return [JobStatus.of(job) for job in self.control.store.jobs(status, limit=limit)]
+        holds = self.control.store.holds()
+        return [JobStatus.of(job, holds=holds) for job in self.control.store.jobs(status, limit=limit)]
 
     def close(self) -> None:
         self.control.store.close()

@@ -17,9 +17,12 @@ FORMAT = 1
 Status = Literal["queued", "processing", "completed", "failed", "cancelled"]
 # Messages in the `begun` lane are served before those in the `new` one.
 Lane = Literal["new", "begun"]
+# What a job with no message waits for: the end of a hold, or a day with money left to spend
+Parking = Literal["hold", "spend"]
 
 STATUSES: tuple[Status, ...] = get_args(Status)
 LANES: tuple[Lane, ...] = get_args(Lane)
+PARKINGS: tuple[Parking, ...] = get_args(Parking)
 
 # An attempt's outcome is one of these, or an error code.
 OPEN = "open"
@@ -48,6 +51,8 @@ class Attempt(Call):
     stop_details: dict[str, str | None] | None = None
     # The server counted far fewer input tokens than were sent.
     prompt_cut: bool = False
+    # The fault was not the job's own, such as an outage. It uses none of the run's tries, tokens or time.
+    excused: bool = False
 
     def as_call(self) -> Call:
         return Call(**{name: getattr(self, name) for name in Call.model_fields})
@@ -78,6 +83,10 @@ class Run(BaseModel):
     accepted: dict[str, int] = {}
     failures: dict[str, Failure] = {}
     paused_seconds: float = 0
+    # When it first waited for a fault that was not its own
+    held_since: float | None = None
+    # Under a rate limit, its `due_at` is a start that it has booked.
+    has_turn: bool = False
     # Workers lost in the current step
     deaths: int = 0
 
@@ -111,6 +120,7 @@ class Job(BaseModel):
     lane: Lane = "new"
     queued_at: float = 0
     due_at: float = 0
+    parked: Parking | None = None
     lease: Lease | None = None
 
     @property
@@ -127,6 +137,9 @@ class Job(BaseModel):
 
     def run_attempts(self, step: str | None = None) -> list[Attempt]:
         return [a for a in self.attempts if a.run == self.run.number and step in (None, a.step)]
+
+    def counted_attempts(self, step: str | None = None) -> list[Attempt]:
+        return [attempt for attempt in self.run_attempts(step) if not attempt.excused]
 
     def refused_attempt(self, step: str) -> int | None:
         """The index of this run's last unreadable reply to `step`, which the next attempt corrects."""

@@ -1,12 +1,13 @@
 """What a client is told about a job."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Self
 
 from pydantic import BaseModel
 
 from reviewchain.schemas.job import Attempt, Failure, Job, Progress, Status
+from reviewchain.schemas.traffic import DAILY_SPEND, Hold
 from reviewchain.schemas.usage import Usage
 
 
@@ -32,6 +33,8 @@ class JobStatus(BaseModel):
     started_at: datetime | None
     completed_at: datetime | None
     progress: Progress | None
+    # Why an unfinished job cannot go on just now
+    hold: Hold | None = None
     usage: Usage
     attempts: list[AttemptStatus]
 
@@ -45,7 +48,11 @@ class JobStatus(BaseModel):
 
     @classmethod
     def of(
-        cls, job: Job, progress: Progress | None = None, refused_replies: Mapping[int, str] | None = None
+        cls,
+        job: Job,
+        progress: Progress | None = None,
+        refused_replies: Mapping[int, str] | None = None,
+        holds: Sequence[Hold] = (),
     ) -> Self:
         replies = refused_replies or {}
         return cls(
@@ -63,12 +70,17 @@ class JobStatus(BaseModel):
             started_at=_moment(job.started_at),
             completed_at=_moment(job.ended_at),
             progress=progress,
+            hold=next((hold for hold in holds if _keeps_waiting(hold, job)), None),
             usage=job.usage(),
             attempts=[
                 AttemptStatus(**dict(attempt), refused_reply=replies.get(index))
                 for index, attempt in enumerate(job.attempts)
             ],
         )
+
+
+def _keeps_waiting(hold: Hold, job: Job) -> bool:
+    return job.step is not None and (hold.reason != DAILY_SPEND or job.run.started_at is None)
 
 
 def _moment(epoch_seconds: float | None) -> datetime | None:

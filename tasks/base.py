@@ -93,10 +93,12 @@ class StepTask(Task):  # type: ignore[misc]
             except TooEarly as early:
                 raise self._again(early.seconds) from None
             except NotOurs:
-                # Ends this copy of the chain. `Ignore` would too, but Flower would show it running for ever.
-                self.request.chain = self.request.callbacks = None
-                return {"job_id": job_id, "step": self.step, "skipped": "unknown, done or in other hands"}
+                return self._end_chain(job_id, skipped="unknown, done or in other hands")
 
+        if refusal := app.engine.gate.key_refusal:
+            app.control.broadcast("key_refused", {"message": refusal}, destination=[self.request.hostname])
+        if job.parked:
+            return self._end_chain(job_id, held=job.parked)
         if job.step == self.step:
             raise self._again(job.due_at - job.queued_at)
         report = self._report(job)
@@ -104,6 +106,11 @@ class StepTask(Task):  # type: ignore[misc]
             spent = [f"{name}: {report[name]}" for name in ("input_tokens", "output_tokens")]
             raise StepFailed(failure.code, f"{job_id} gave up. {failure.message}", spent)
         return report
+
+    def _end_chain(self, job_id: str, **why: str) -> Report:
+        # `Ignore` would end it too, but Flower would show the task running for ever.
+        self.request.chain = self.request.callbacks = None
+        return {"job_id": job_id, "step": self.step, **why}
 
     def _again(self, seconds: float) -> Exception:
         retry: Exception = self.retry(countdown=seconds, priority=_PRIORITY["begun"], throw=False)

@@ -4,9 +4,11 @@ import gc
 import sys
 from typing import Any, NoReturn
 
+import structlog
 from celery import signals
 
 from reviewchain.schemas.errors import SetupError
+from reviewchain.worker.claude.prices import UNCOUNTED, unpriced_models
 from reviewchain.worker.runtime.celery_app import app
 from reviewchain.worker.runtime.celery_config import celery_config
 from reviewchain.worker.runtime.consumer import HeldMessageLimit, Sweeper
@@ -15,6 +17,8 @@ from reviewchain.worker.runtime.kombu_workaround import survive_late_acks
 from reviewchain.worker.runtime.logs import configure_logging
 
 __all__ = ["app"]
+
+log = structlog.get_logger(__name__)
 
 _TASK_MODULES = ["reviewchain.tasks.review", "reviewchain.tasks.summary", "reviewchain.tasks.commands"]
 
@@ -34,6 +38,11 @@ def _configure(**_: Any) -> None:
 
 def _set_up_logging(loglevel: int | str, logfile: str | None, **_: Any) -> None:
     configure_logging(app.settings, loglevel, logfile)
+
+
+def _warn_of_unpriced_models(**_: Any) -> None:
+    for model in unpriced_models(app.settings) if app.settings.daily_spend_usd else ():
+        log.warning("model_unpriced", model=model, error=f"The model has no known price. {UNCOUNTED}")
 
 
 def _prepare_worker(sender: Any, **_: Any) -> None:
@@ -63,5 +72,6 @@ if app.configured:
     _configure()
 prepare_flower(app, _stop)
 signals.setup_logging.connect(_set_up_logging)
+signals.celeryd_after_setup.connect(_warn_of_unpriced_models)
 signals.worker_init.connect(_prepare_worker)
 signals.worker_before_create_process.connect(_freeze_what_is_loaded)

@@ -117,6 +117,7 @@ class Settings(BaseSettings):
     max_corrections: int = Field(1, ge=0)
     backoff_seconds: Positive = 2
     hold_minutes: float = Field(60, ge=0, allow_inf_nan=False)
+    hold_on_refused_key: bool = True
     daily_spend_usd: Positive | None = None
 
     lease_seconds: Positive = Field(20, ge=1)

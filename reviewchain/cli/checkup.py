@@ -12,6 +12,7 @@ from reviewchain.cli.tables import counted
 from reviewchain.client import Client
 from reviewchain.schemas.errors import ReviewchainError, SetupError
 from reviewchain.worker.claude.models import EFFORTS_THAT_THINK
+from reviewchain.worker.claude.prices import UNCOUNTED, unpriced_models
 from reviewchain.worker.runtime.celery_config import QUEUE
 from reviewchain.worker.settings import Settings, load_settings, variable_name
 from reviewchain.worker.store.connection import address
@@ -102,6 +103,10 @@ def _redis(settings: Settings) -> Iterator[Check]:
             yield _append_only(info)
             yield _eviction(info)
         yield _workers(client, settings)
+        for hold in client.control.store.holds():
+            yield Check("hold", "warning", str(hold))
+        for model in unpriced_models(settings) if settings.daily_spend_usd else ():
+            yield Check("daily_spend", "warning", f"{model} has no known price. {UNCOUNTED}")
 
 
 def _append_only(info: dict[str, Any]) -> Check:

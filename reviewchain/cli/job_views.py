@@ -46,6 +46,8 @@ def print_status(job: JobStatus, *, replayable: bool) -> None:
     subject = f"Review of {job.application_ref}" if job.application_ref else job.kind.capitalize()
     ended = f", ended {_local_time(job.completed_at)}" if job.ended and job.completed_at else ""
     say(f"{subject}, created {_local_time(job.created_at)}{ended}")
+    if job.hold:
+        say(str(job.hold))
     if job.attempts:
         usage = job.usage
         say(f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out, {dollars(usage.cost_usd)}\n\n")

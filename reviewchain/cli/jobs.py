@@ -74,8 +74,9 @@ def list_jobs(
 
     with connected(state) as client:
         kind = _choice("--kind", kind, client.control.kinds)
+        holds = client.control.store.holds()
         matching = (
-            JobStatus.of(job)
+            JobStatus.of(job, holds=holds)
             for job in client.control.store.jobs(status, degraded=degraded)
             if kind in (None, job.kind)
             and (reference is None or reference.strip().upper() == (job.application_ref or "").upper())
@@ -88,6 +89,8 @@ def list_jobs(
         print_jobs(jobs)
     else:
         note("No jobs found.")
+    for hold in holds:
+        (note if as_json else say)(str(hold))
     if more:
         note(f"There are more than {limit}. --limit 0 lists them all.")
 

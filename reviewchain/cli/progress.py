@@ -5,6 +5,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from datetime import datetime
 
 from rich.console import Console, Group
 from rich.live import Live
@@ -68,9 +69,12 @@ def activity(job: JobStatus) -> str:
     """What the job is doing, or how its run ended."""
     if job.step is None:
         return "degraded" if job.degraded else job.status
+    if job.hold and not job.progress:
+        return "on hold"
     if job.status == "queued":
         return "queued"
-    faults = sum((a.run, a.step) == (job.run, job.step) and a.outcome not in (OK, OPEN) for a in job.attempts)
+    tries = (a for a in job.attempts if (a.run, a.step) == (job.run, job.step) and not a.excused)
+    faults = sum(attempt.outcome not in (OK, OPEN) for attempt in tries)
     return f"{job.step}, try {faults + 1}" if faults else job.step
 
 
@@ -87,6 +91,7 @@ class _Display:
         self._began = time.monotonic()
         self._may_lack_worker = not expects_worker
         self._told: dict[str, tuple[str, float]] = {}
+        self._holds_told: set[tuple[str, datetime]] = set()
         console = Console(stderr=True)
         self._live = (
             Live(console=console, auto_refresh=False, transient=True, redirect_stdout=False)
@@ -107,6 +112,11 @@ class _Display:
 
     def update(self) -> None:
         seconds = time.monotonic() - self._began
+        for hold in (job.hold for job in self._statuses.values() if job.hold):
+            if (hold.reason, hold.since) not in self._holds_told:
+                self._holds_told.add((hold.reason, hold.since))
+                self._may_lack_worker = False
+                note(f"{hold} The work goes on by itself when that is over.")
         if self._live:
             with suppress(OSError):
                 self._live.update(self._picture(seconds), refresh=True)

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 # Retention is for a shared Redis; here it would make a finished review be paid for again. An empty
 # variable would not override `.env`.
 _KEEP_EVERYTHING = {"REVIEWCHAIN_RETENTION_DAYS": "36500"}
+# Someone is watching, and no other worker has a better key.
+_HOLD_MINUTES = 2
 
 
 def private_settings(*, calls_api: bool) -> Settings:
@@ -100,7 +102,10 @@ class PrivateStack:
 
     def start_worker(self, concurrency: int, stand_in_pace: float | None = None) -> None:
         """With a pace, in seconds for each reply, its calls go to a stand-in. Does not wait for it."""
-        variables = dict(_KEEP_EVERYTHING)
+        variables = _KEEP_EVERYTHING | {
+            "REVIEWCHAIN_HOLD_MINUTES": str(min(self._settings.hold_minutes, _HOLD_MINUTES)),
+            "REVIEWCHAIN_HOLD_ON_REFUSED_KEY": "false",
+        }
         if stand_in_pace is not None:
             from reviewchain.stand_in import StandIn
 

@@ -68,9 +68,33 @@ def test_a_worker_given_up_for_dead_cannot_overwrite_newer_work(stack, review_id
     os.kill(frozen.pid, signal.SIGCONT)
     frozen.stop(grace=60)
 
-    assert (stack.client.status(review_id), stack.client.result(review_id)) == newer
-    assert newer[1].review.overall_rating == "amber"
+    status, result = stack.client.status(review_id), stack.client.result(review_id)
+    assert result.review.full_markdown == newer[1].review.full_markdown
+    assert result.review.overall_rating == "amber"
+    late = status.attempts[0]
+    assert (late.outcome, late.estimated) == ("worker_lost", False)
+    assert result.review.output_tokens == status.usage.output_tokens > newer[0].usage.output_tokens
     assert stack.requests(review_id) == {"structure": 2, "report": 1}
+
+
+@both_pools
+@pytest.mark.own_stack
+def test_a_worker_given_up_for_dead_keeps_a_reply_that_nobody_has_bought_again(stack, review_id):
+    stack.stand_in.script("structure", Reply(hold=(release := threading.Event())))
+    stack.client.submit(example_request(review_id))
+    request = stack.await_request(review_id, "structure")
+    os.killpg(stack.workers[0].pid, signal.SIGSTOP)
+    release.set()
+    until(lambda: request.finished)
+    # It sweeps, but takes no job.
+    stack.start_worker(wait=False, options=["--queues=elsewhere"])
+    until(lambda: stack.client.status(review_id).attempts[0].outcome == "worker_lost")
+
+    os.killpg(stack.workers[0].pid, signal.SIGCONT)
+
+    status = stack.wait(review_id)
+    assert [attempt.outcome for attempt in status.attempts] == ["ok", "ok"]
+    assert stack.requests(review_id) == {"structure": 1, "report": 1}
 
 
 @both_pools

@@ -143,3 +143,28 @@ def test_a_plain_celery_app_can_merge_a_verdict(stack, celery_setup):
 
     assert merged["resolved"][0]["resolution"] == "Green."
     assert merged["draft"] == merge_verdict(draft, verdict).draft
+
+
+def test_host_keys_of_an_unexpected_type_are_passed_over_and_all_else_is_written(stack, review_id):
+    reference = f"ODD/{review_id.upper()}"
+    stack.redis.set(f"reviews_by_ref:ODD_{review_id.upper()}", "not a set")
+    stack.redis.hset(f"review:{review_id}", "theirs", "kept")
+    application = example_request(review_id)["application"] | {"reference": reference}
+
+    assert stack.review(review_id, application=application).mode == "two_phase"
+
+    assert stack.redis.hgetall(f"review:{review_id}") == {"theirs": "kept"}
+    assert stack.stored(f"review_result:{review_id}")["application_ref"] == reference
+    assert stack.redis.zscore("reviews_by_status:completed", review_id)
+    passed_over = {line["key"] for line in stack.log_lines("host_key_not_written", review_id)}
+    assert passed_over == {f"review:{review_id}", f"reviews_by_ref:ODD_{review_id.upper()}"}
+
+
+@pytest.mark.parametrize("created_at", ["NaN", "true", "[1]", "1e999"])
+def test_the_hosts_expiry_is_kept_and_its_odd_fields_do_no_harm(stack, review_id, created_at):
+    stack.redis.set(f"review:{review_id}", f'{{"status": "queued", "created_at": {created_at}}}', ex=1000)
+
+    stack.review(review_id)
+
+    assert stack.host_status(review_id) == "completed"
+    assert 0 < stack.redis.ttl(f"review:{review_id}") <= 1000

@@ -1,7 +1,8 @@
 """What an attempt cost, from genai-prices' offline table."""
 
-from reviewchain.schemas.job import Attempt
+from reviewchain.schemas.job import OK, Attempt
 from reviewchain.worker.claude.models import plain_name
+from reviewchain.worker.settings import Settings
 
 # Models that the table may lack, each with one that costs the same
 _PRICED_AS = {
@@ -10,6 +11,14 @@ _PRICED_AS = {
     "claude-mythos-5": "claude-fable-5",
     "claude-mythos-5-1": "claude-fable-5-1",
 }
+
+UNCOUNTED = "Its calls do not count towards REVIEWCHAIN_DAILY_SPEND_USD, so set a limit with the provider."
+
+
+def unpriced_models(settings: Settings) -> list[str]:
+    models = filter(None, dict.fromkeys([settings.model, settings.report_model, settings.fallback_model]))
+    calls = (Attempt(step="", run=0, outcome=OK, started_at=0, model=name, max_tokens=0) for name in models)
+    return [call.model for call in calls if cost_usd(call) is None]
 
 
 def cost_usd(attempt: Attempt) -> float | None:

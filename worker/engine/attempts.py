@@ -8,7 +8,8 @@ from reviewchain.schemas.errors import ErrorCode
 from reviewchain.schemas.job import CANCELLED, OK, OPEN, Attempt, Failure, Progress
 from reviewchain.worker.claude.exchange import Exchange
 from reviewchain.worker.claude.faults import Fault
-from reviewchain.worker.engine import lifecycle, limits
+from reviewchain.worker.engine import lifecycle, limits, traffic
+from reviewchain.worker.engine.gate import Gate
 from reviewchain.worker.engine.kind import Kind
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Transaction
@@ -29,12 +30,13 @@ class Judgement:
 
 @dataclass(frozen=True)
 class Attempts:
-    """Each method is part of a store transaction, so it may run twice and does no I/O."""
+    """Each method is part of a store transaction, so it may run twice."""
 
     kind: Kind[Any]
     step: str
     retries: limits.Retries
     settings: Settings
+    gate: Gate
 
     def open(self, change: Transaction, exchange: Exchange, *, late: bool) -> None:
         """Or gives the lease up, if no call may start now."""
@@ -68,6 +70,25 @@ class Attempts:
         if judgement.outcome == OK:
             job.run.accepted[self.step] = index
             change.checked[index] = judgement.checked
+        if self.settings.hold_minutes:
+            unreachable = judgement.fault is not None and judgement.fault.unreachable
+            traffic.observe(change, attempt, self.settings, unreachable=unreachable)
+
+    def record_late(
+        self, change: Transaction, opened: Attempt, exchange: Exchange, judgement: Judgement
+    ) -> bool:
+        """We were given up for dead during the call. Says whether the reply could still be used."""
+        job = change.job
+        attempt = next((a for a in job.attempts if a.started_at == opened.started_at), None)
+        if attempt is None or attempt.outcome not in (ErrorCode.WORKER_LOST, CANCELLED):
+            return False
+        still_wanted = attempt is job.attempts[-1] and (job.run.number, job.step) == (attempt.run, self.step)
+        if judgement.outcome == OK and still_wanted:
+            self.record(change, exchange, judgement)
+            self.decide(change, judgement)
+            return True
+        lifecycle.close_attempt(attempt, attempt.outcome, judgement.used, estimated=exchange.estimated)
+        return False
 
     def decide(self, change: Transaction, judgement: Judgement) -> None:
         if judgement.outcome == OK:
@@ -75,7 +96,7 @@ class Attempts:
         elif judgement.outcome == CANCELLED:
             # A renewal was refused, yet the job goes on: like a death, this must not repeat for ever.
             lifecycle.record_death(change, None)
-        else:
+        elif not (judgement.fault and self.gate.waits_out(change, judgement.fault)):
             self._try_again_or_give_up(change, judgement)
 
     def _try_again_or_give_up(self, change: Transaction, judgement: Judgement) -> None:
@@ -91,6 +112,8 @@ class Attempts:
             self._give_up(change, Failure(code=judgement.outcome, message=message))
         elif throttled:
             self._pause(change, delay)
+        elif judgement.outcome == ErrorCode.API_UNAVAILABLE:
+            lifecycle.queue(change, self.step, delay=max(delay, self.gate.least_delay(change)))
         else:
             lifecycle.queue(change, self.step, delay=delay)
 

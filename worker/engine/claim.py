@@ -64,19 +64,24 @@ class Claim:
         """Waiting for Redis has eaten into Celery's time limits, which could now kill a call."""
         return under_time_limits() and time.monotonic() - self.began > SOFT_LIMIT_MARGIN
 
-    def take(self) -> Job:
-        """Raises `NotOurs` or `TooEarly`. A message never takes a lease away; only recovery does."""
+    def take(self, may_begin: Callable[[Transaction], bool]) -> Job:
+        """The job, with our lease unless `may_begin` has made it wait. Raises `NotOurs` or `TooEarly`.
+
+        A message never takes a lease away; only the sweep does.
+        """
 
         def take(change: Transaction) -> Job | Exception:
             lifecycle.honour_cancellation(change)
             job = change.found
             # Our own lease is there if Redis went away between a commit and its answer.
-            if job is None or job.step != self.step or job.lease not in (None, self.lease):
+            if job is None or job.step != self.step or job.parked or job.lease not in (None, self.lease):
                 return NotOurs()
             if job.due_at > change.now + _CLOCK_SLACK_SECONDS:
                 return TooEarly(job.due_at - change.now)
-            job.lease, self.held.kind = self.lease, job.kind
             change.served_new_message_of = self._queued_at
+            if job.lease is None and not may_begin(change):
+                return job
+            job.lease, self.held.kind = self.lease, job.kind
             job.started_at = job.started_at or change.now
             job.run.started_at = job.run.started_at or change.now
             if job.status == "queued":
@@ -89,13 +94,24 @@ class Claim:
         """Apply `edit`. Raises `NotOurs` if the lease has been revoked, or the job cancelled."""
         return self.record_then(lambda change: None, edit)
 
-    def record_then(self, record: Callable[[Transaction], None], edit: Callable[[Transaction], None]) -> Job:
-        """As `change`, but `record` is applied even to a cancelled job: what was spent was spent."""
+    def record_then(
+        self,
+        record: Callable[[Transaction], None],
+        edit: Callable[[Transaction], None],
+        *,
+        if_revoked: Callable[[Transaction], bool] = lambda change: False,
+    ) -> Job:
+        """As `change`, but `record` is applied even to a cancelled job: what was spent was spent.
+
+        If the lease is gone, `if_revoked` runs instead, and says whether it could still finish the step.
+        """
 
         def fenced(change: Transaction) -> Job | Exception:
-            if change.found is None or change.found.lease != self.lease:
+            if change.found is None:
                 return NotOurs()
             lifecycle.honour_cancellation(change)
+            if change.job.lease != self.lease:
+                return change.job if if_revoked(change) else NotOurs()
             record(change)
             if change.job.step is None:
                 change.job.lease = None

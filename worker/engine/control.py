@@ -93,7 +93,9 @@ class Control:
         job = self.job(job_id)
         refused = (index for index, a in enumerate(job.attempts) if a.outcome != OK and a.stop_reason)
         progress = self.store.progress(job_id) if job.open_attempt else None
-        return JobStatus.of(job, progress, self.store.replies(job_id, refused))
+        return JobStatus.of(
+            job, progress, self.store.replies(job_id, refused), self.store.holds() if job.step else ()
+        )
 
     def result(self, job_id: str) -> Result:
         job = self.job(job_id)
@@ -151,6 +153,7 @@ class Control:
 
         def take_back(change: Transaction) -> Job:
             lifecycle.revoke_lease(change, self.store.progress(job_id))
+            change.job.run.held_since = None
             return change.job
 
         self.enqueue(self._change(job_id, take_back))

@@ -18,6 +18,7 @@ from reviewchain.worker.claude.faults import Fault
 from reviewchain.worker.engine import lifecycle, limits
 from reviewchain.worker.engine.attempts import Attempts, Judgement
 from reviewchain.worker.engine.claim import Claim, NotOurs, waiting_for_redis
+from reviewchain.worker.engine.gate import Gate
 from reviewchain.worker.engine.job_logic import JobLogic, Reply
 from reviewchain.worker.engine.journal import log_crash
 from reviewchain.worker.engine.keeper import LeaseKeeper
@@ -34,6 +35,7 @@ class Engine:
         self._settings = settings
         self._store = store
         self._kinds = kinds
+        self.gate = Gate(settings, store)
         self._starting = threading.Lock()
         self._threads: tuple[LeaseKeeper, Caller] | None = None
 
@@ -41,7 +43,9 @@ class Engine:
         """Returns the job as this left it: its `step` says what is due. Raises `NotOurs` or `TooEarly`."""
         keeper, caller = self._start_threads()
         with keeper.keeping(claim.held):
-            job = claim.take()
+            job = claim.take(self._may_begin)
+            if job.lease is None:
+                return job
             kind, step = self._kinds[job.kind], claim.step
             try:
                 if step == kind.last_step:
@@ -49,7 +53,7 @@ class Engine:
                 if not kind.needs_call(job, step):
                     return claim.change(lambda change: lifecycle.queue(change, kind.step_after(job, step)))
 
-                attempts = Attempts(kind, step, retries, self._settings)
+                attempts = Attempts(kind, step, retries, self._settings, self.gate)
                 exchange = on_workbench(self._prepare, job, step)
                 job = claim.change(lambda change: attempts.open(change, exchange, late=claim.is_late))
                 if job.lease is None:
@@ -59,12 +63,19 @@ class Engine:
                 return claim.record_then(
                     lambda change: attempts.record(change, exchange, judgement),
                     lambda change: attempts.decide(change, judgement),
+                    if_revoked=lambda change: attempts.record_late(
+                        change, job.attempts[-1], exchange, judgement
+                    ),
                 )
             except NotOurs:
                 raise
             except Exception as error:
                 cause = _failure(error, ErrorCode.RENDER_FAILED if step == kind.last_step else None)
             return claim.change(lambda change: lifecycle.give_up(change, step, cause, kind.rescue(step)))
+
+    def _may_begin(self, change: Transaction) -> bool:
+        job = change.job
+        return not self._kinds[job.kind].needs_call(job, job.step or "") or self.gate.lets_through(change)
 
     def _prepare(self, job: Job, name: str) -> Exchange:
         """The request. Raises `StepFailed` if the budgets have no room for one."""

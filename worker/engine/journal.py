@@ -14,10 +14,16 @@ log = structlog.get_logger(__name__)
 
 def log_change(change: Transaction) -> None:
     before, job = change.before, change.job
+    for key in change.unwritten:
+        log.warning("host_key_not_written", job_id=job.id, key=key)
     if before is None:
         return
     if before.open_attempt and (attempt := job.attempts[len(before.attempts) - 1]).outcome != OPEN:
         _log_call(job.id, attempt, number=sum(a.step == attempt.step for a in before.run_attempts()))
+    if (hold := change.traffic.hold) and not change.traffic_before.hold:
+        log.warning("hold_began", reason=hold.reason, error=hold.message)
+    elif (hold := change.traffic_before.hold) and not change.traffic.hold:
+        log.info("hold_ended", reason=hold.reason, seconds=round(change.now - hold.since.timestamp()))
     if before.step and not job.step:
         usage = Usage.of(job.run_attempts())
         log.info(

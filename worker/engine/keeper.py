@@ -16,6 +16,9 @@ from reviewchain.worker.store import Store
 
 log = structlog.get_logger(__name__)
 
+# A process that was frozen may find its lease gone and its reply waiting. This is time to read that.
+_SECONDS_AFTER_THAW = 2
+
 
 @dataclass
 class HeldLease:
@@ -32,6 +35,8 @@ class LeaseKeeper:
     def __init__(self, store: Store, lease_seconds: float) -> None:
         self._store = store
         self._interval = min(1, lease_seconds / 8)
+        self._lease_seconds = lease_seconds
+        self._last_round = self._drops_from = time.monotonic()
         self._leases: dict[str, HeldLease] = {}
         threading.Thread(target=self._run, name="lease-keeper", daemon=True).start()
 
@@ -56,6 +61,7 @@ class LeaseKeeper:
 
     def _renew(self, leases: list[HeldLease]) -> None:
         if not leases:
+            self._last_round = time.monotonic()
             return
         # Taken first: an answer about a lease that was not yet claimed must not stop a later call.
         calls = [lease.call for lease in leases]
@@ -63,6 +69,10 @@ class LeaseKeeper:
             (each.job_id, each.kind, each.token, each.exchange.progress() if each.exchange else Progress())
             for each in leases
         ]
-        for call, go_on in zip(calls, self._store.renew_leases(held), strict=True):
-            if call and not go_on:
+        answers, now = self._store.renew_leases(held), time.monotonic()
+        if now - self._last_round > self._lease_seconds / 2:
+            self._drops_from = now + _SECONDS_AFTER_THAW
+        self._last_round = now
+        for call, go_on in zip(calls, answers, strict=True):
+            if call and not go_on and now >= self._drops_from:
                 call.cancel()

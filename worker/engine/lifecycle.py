@@ -1,7 +1,7 @@
 """The moves that a job can make. Each is part of a store transaction, and does no I/O."""
 
 from reviewchain.schemas.errors import ErrorCode
-from reviewchain.schemas.job import CANCELLED, Attempt, Failure, Lane, Progress, Status
+from reviewchain.schemas.job import CANCELLED, Attempt, Failure, Lane, Parking, Progress, Status
 from reviewchain.worker.claude.prices import cost_usd
 from reviewchain.worker.engine.limits import MAX_DEATHS
 from reviewchain.worker.engine.remedies import job_failure
@@ -13,14 +13,21 @@ def queue(change: Transaction, step: str, *, lane: Lane = "begun", delay: float 
     job = change.job
     if step != job.step:
         job.run.deaths = 0
-    job.step, job.lane, job.lease = step, lane, None
+    job.step, job.lane, job.lease, job.parked = step, lane, None, None
     job.queued_at, job.due_at = change.now, change.now + delay
+
+
+def park(change: Transaction, parking: Parking, *, until: float) -> None:
+    """The job waits with no message. The sweep wakes it when the cause is gone, or else after `until`."""
+    job = change.job
+    job.parked, job.lease = parking, None
+    job.queued_at, job.due_at = change.now, until
 
 
 def end_run(change: Transaction, status: Status, error: Failure | None = None) -> None:
     """A job that has a result stays `completed`, however a replay of it ends."""
     job = change.job
-    job.step, job.ended_at = None, change.now
+    job.step, job.parked, job.ended_at = None, None, change.now
     if job.status != "completed":
         job.status, job.error = status, error
 

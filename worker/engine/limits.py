@@ -53,7 +53,7 @@ def under_time_limits() -> bool:
 
 def grant(job: Job, step: str, allowance: Allowance, token_budget: int, time_budget: float) -> Grant:
     """What the step's next attempt may use. Raises `StepFailed` if that is too little to start one."""
-    spent, own = job.run_attempts(), job.run_attempts(step)
+    spent, own = job.counted_attempts(), job.counted_attempts(step)
     kept = allowance.leaves_tokens if step in job.plan[:-1] else 0
     tokens = token_budget - kept - sum(a.output_tokens for a in spent)
     tokens = min(tokens, allowance.max_tokens or tokens)
@@ -74,7 +74,7 @@ def grant(job: Job, step: str, allowance: Allowance, token_budget: int, time_bud
 def retry_delay(job: Job, settings: Settings, retries: Retries, fault: Fault | None) -> float | None:
     """Seconds until the last attempt is tried again, or None if it is not. Each fault has its own count."""
     last = job.attempts[-1]
-    failures = sum(a.outcome == last.outcome for a in job.run_attempts(last.step))
+    failures = sum(a.outcome == last.outcome for a in job.counted_attempts(last.step))
     should_retry = fault.should_retry if fault else None
     # A server may ask for another try after any status. That is counted like a server error.
     code = ErrorCode.API_UNAVAILABLE if should_retry and last.outcome not in retries else last.outcome

@@ -9,6 +9,7 @@ from reviewchain.schemas.errors import ErrorCode, SetupError
 from reviewchain.schemas.job import LANES, Job, Lane
 from reviewchain.worker.engine import lifecycle
 from reviewchain.worker.engine.control import Control
+from reviewchain.worker.engine.waking import Waking, wake
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Transaction
 
@@ -26,6 +27,7 @@ class Recovery:
         self._control = control
         self._store = control.store
         self._app = control.app
+        self.waking = Waking(settings, control.store)
         self._suspects: set[str] = set()
 
     def forget_suspects(self) -> None:
@@ -44,6 +46,10 @@ class Recovery:
             self._recover(job_id, found[job_id])
         self._suspects = found.keys() - seen_before
 
+        for job_id in self.waking.jobs_to_wake(now):
+            self._recover(job_id, wake, was_lost=False)
+        for job_id, fail in self.waking.jobs_without_a_key(now).items():
+            self._recover(job_id, fail)
         if self._retention_days:
             cutoff = now - self._retention_days * _DAY
             for job_id in self._store.ended_by(cutoff):
@@ -83,7 +89,7 @@ class Recovery:
         lifecycle.record_death(change, self._store.progress(change.job_id))
         return True
 
-    def _recover(self, job_id: str, mend: Callable[[Transaction], bool]) -> None:
+    def _recover(self, job_id: str, mend: Callable[[Transaction], bool], *, was_lost: bool = True) -> None:
         def edit(change: Transaction) -> Job | None:
             if change.found is None:
                 # Its state was removed by hand; what is left would be found by every sweep.
@@ -100,7 +106,8 @@ class Recovery:
             log.error("job_unreadable", job_id=job_id, error=error.message)
             return
         if job and job.step:
-            log.warning("requeued", job_id=job_id, step=job.step, deaths=job.run.deaths)
+            if was_lost:
+                log.warning("requeued", job_id=job_id, step=job.step, deaths=job.run.deaths)
             self._control.enqueue(job)
 
 

@@ -1,17 +1,30 @@
-"""Two steps of Celery's consumer. They start with its connection, and again after each reconnection."""
+"""Our additions to Celery's consumer. The steps start again after each reconnection."""
 
 from typing import Any
 
 import structlog
 from celery import bootsteps
+from celery.worker.control import control_command
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
 from reviewchain.schemas.errors import SetupError
+from reviewchain.worker.runtime.celery_config import QUEUE
 
 log = structlog.get_logger(__name__)
 
 _TASKS_STEP = "celery.worker.consumer.tasks:Tasks"
+
+
+@control_command()  # type: ignore[untyped-decorator]
+def key_refused(state: Any, message: str) -> None:
+    """From one of this worker's own tasks, which may run in a child. It then only sweeps."""
+    waking = state.app.recovery.waking
+    if waking.key_refusal is None:
+        advice = "This worker takes no more jobs. Correct ANTHROPIC_API_KEY, and restart it."
+        log.error("key_refused", worker=state.hostname, error=f"{message.rstrip('.')}. {advice}")
+    waking.key_refusal = message
+    state.consumer.call_soon(state.consumer.cancel_task_queue, QUEUE)
 
 
 class Sweeper(bootsteps.StartStopStep):  # type: ignore[misc]

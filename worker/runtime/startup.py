@@ -7,10 +7,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from reviewchain.schemas.errors import ErrorCode, SetupError
-from reviewchain.schemas.job import OK, Attempt
 from reviewchain.worker.claude.body import wire_schema
 from reviewchain.worker.claude.caller import sdk_client
-from reviewchain.worker.claude.prices import cost_usd
+from reviewchain.worker.claude.prices import unpriced_models
 from reviewchain.worker.engine.kind import Kind
 from reviewchain.worker.settings import Settings, verifying_tls
 
@@ -28,7 +27,8 @@ def prepare_worker(settings: Settings, pool: Any, kinds: Iterable[Kind[Any]] = (
     for kind in kinds:
         _load(kind, settings)
     _share_one_malloc_arena()
-    cost_usd(Attempt(step="", run=0, outcome=OK, started_at=0, model=settings.model, max_tokens=0))
+    # This loads the table of prices.
+    unpriced_models(settings)
 
 
 def _keep_to_the_clients_broker(settings: Settings) -> None:

@@ -1,6 +1,8 @@
 """The name of every key and channel of our own."""
 
-from reviewchain.schemas.job import Lane, Status
+from datetime import UTC, datetime
+
+from reviewchain.schemas.job import Lane, Parking, Status
 
 # Sorted sets of job ids
 JOBS = "reviewchain:jobs"  # by creation
@@ -11,6 +13,11 @@ LEASES = "reviewchain:leases"  # by expiry
 SERVED = "reviewchain:served"
 # Each reason for a pause of all calls, scored by its end
 PAUSE = "reviewchain:pause"
+TRAFFIC = "reviewchain:traffic"
+# The workers whose key has not been refused, each scored by when that news goes stale
+GOOD_KEYS = "reviewchain:good_keys"
+# The hold while there is no such worker
+KEYLESS = "reviewchain:keyless"
 
 
 def job(job_id: str) -> str:
@@ -43,6 +50,14 @@ def run_ended(job_id: str) -> str:
 
 def with_status(status: Status) -> str:
     return f"reviewchain:jobs:{status}"
+
+
+def parked(parking: Parking) -> str:
+    return f"reviewchain:parked:{parking}"
+
+
+def spend(epoch_seconds: float) -> str:
+    return f"reviewchain:spend:{datetime.fromtimestamp(epoch_seconds, UTC).date()}"
 
 
 def waiting(lane: Lane) -> str:

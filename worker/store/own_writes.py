@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator
 
-from reviewchain.schemas.job import LANES, STATUSES, Job
+from reviewchain.schemas.job import LANES, PARKINGS, STATUSES, Job
 from reviewchain.worker.store import keys
 from reviewchain.worker.store.transaction import Command, Transaction
+
+# Probes keep a hold alive. With no job left to probe, it lapses, and so does a slower pace.
+_TRAFFIC_SECONDS = 600
+_SPEND_SECONDS = 3 * 86_400
 
 
 def own_writes(change: Transaction, result_json: str | None, lease_seconds: float) -> Iterator[Command]:
@@ -24,6 +28,11 @@ def own_writes(change: Transaction, result_json: str | None, lease_seconds: floa
         yield ("SET", keys.result(job.id), result_json)
     if change.pause_until is not None:
         yield ("ZADD", keys.PAUSE, "GT", change.pause_until, "provider")
+    if change.traffic != change.traffic_before:
+        yield ("SET", keys.TRAFFIC, change.traffic.model_dump_json(), "EX", _TRAFFIC_SECONDS)
+    if before and (spent := _cost(job) - _cost(before)):
+        yield ("INCRBYFLOAT", keys.spend(change.now), spent)
+        yield ("EXPIRE", keys.spend(change.now), _SPEND_SECONDS)
     if change.served_new_message_of is not None:
         # A new job is served only when no begun one is waiting.
         yield ("ZADD", keys.SERVED, "GT", change.served_new_message_of, "new", change.now, "begun")
@@ -33,10 +42,14 @@ def own_writes(change: Transaction, result_json: str | None, lease_seconds: floa
             yield ("PUBLISH", keys.run_ended(job.id), job.status)
 
 
+def _cost(job: Job) -> float:
+    return sum(attempt.cost_usd or 0 for attempt in job.attempts)
+
+
 def forget_commands(job_id: str) -> Iterator[Command]:
     own = (keys.job, keys.request, keys.replies, keys.checked, keys.result, keys.lease)
     yield ("DEL", *(key(job_id) for key in own))
-    fixed = (keys.JOBS, keys.DEGRADED, keys.ENDED, keys.LEASES)
+    fixed = (keys.JOBS, keys.DEGRADED, keys.ENDED, keys.LEASES, *map(keys.parked, PARKINGS))
     for index in (*fixed, *map(keys.with_status, STATUSES), *map(keys.waiting, LANES)):
         yield ("ZREM", index, job_id)
 
@@ -48,6 +61,8 @@ def _indexes(job: Job | None) -> dict[str, float]:
     indexes = {keys.JOBS: job.created_at, keys.with_status(job.status): job.created_at}
     if job.degraded:
         indexes[keys.DEGRADED] = job.created_at
+    if job.parked:
+        indexes[keys.parked(job.parked)] = job.queued_at
     if job.lease is None and job.step:
         indexes[keys.waiting(job.lane)] = job.due_at
     elif job.lease is None:

@@ -1,27 +1,23 @@
 """The store: the truth about every job."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from redis import ResponseError
-
 from reviewchain.schemas.errors import ErrorCode, JobError, SetupError
-from reviewchain.schemas.job import Job, Lane, Progress, Status
+from reviewchain.schemas.job import Progress
+from reviewchain.schemas.traffic import Traffic
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import keys
-from reviewchain.worker.store.connection import connect, load_script, reaching
+from reviewchain.worker.store.connection import load_script, reaching
 from reviewchain.worker.store.own_writes import forget_commands, own_writes
+from reviewchain.worker.store.queries import Queries, epoch_seconds
 from reviewchain.worker.store.records import Records
-from reviewchain.worker.store.transaction import Command, Result, Transaction, parse_job
+from reviewchain.worker.store.transaction import Result, Transaction, parse_job
 
 T = TypeVar("T")
 
-_PAGE = 200
-# A sweep runs in the worker's event loop, so it takes a bounded bite.
-_SWEEP_LIMIT = 500
 
-
-class Store:
+class Store(Queries):
     """Thread-safe and fork-safe. Every method raises `SetupError` when Redis cannot be used."""
 
     def __init__(
@@ -31,15 +27,10 @@ class Store:
         on_commit: Callable[[Transaction], None] | None = None,
     ) -> None:
         self._kinds = kinds
-        self.url = settings.redis_url
-        self._lease_seconds = settings.lease_seconds
+        super().__init__(settings)
         self._on_commit = on_commit
-        self._redis = connect(self.url)
         self._commit_script = load_script(self._redis, "commit.lua")
         self._renew_script = load_script(self._redis, "renew.lua")
-
-    def close(self) -> None:
-        self._redis.close()
 
     def change(self, job_id: str, edit: Callable[[Transaction], T]) -> T:
         """Apply `edit` atomically. It runs again if the job or the host's records changed meanwhile."""
@@ -58,7 +49,7 @@ class Store:
 
     def _read(self, job_id: str) -> Transaction:
         # The job's kind is not known yet, so every host's keys are read.
-        guarded = [keys.job(job_id), *self._host_keys(job_id)]
+        guarded = [keys.job(job_id), keys.TRAFFIC, *self._host_keys(job_id)]
         time, values, paused_until, lease_expiry = self._send(
             ("TIME",),
             ("MGET", *guarded),
@@ -68,26 +59,35 @@ class Store:
         seen, state = dict(zip(guarded, values, strict=True)), values[0]
         return Transaction(
             job_id,
-            now=_seconds(time),
+            now=epoch_seconds(time),
             before=parse_job(job_id, state) if state else None,
             found=parse_job(job_id, state) if state else None,
             seen=seen,
             host_has_cancelled=lambda job: self._records(job.kind).host.has_cancelled(job_id, seen),
             paused_until=paused_until or 0,
             lease_expiry=lease_expiry,
+            traffic_before=Traffic.model_validate_json(seen[keys.TRAFFIC] or "{}"),
+            traffic=Traffic.model_validate_json(seen[keys.TRAFFIC] or "{}"),
         )
 
     def _commit(self, change: Transaction) -> bool:
         result = self._result_to_write(change)
         result_json = result.with_usage(change.job.usage()).model_dump_json() if result else None
-        words: list[Any] = [b"" if value is None else b"=" + value for value in change.seen.values()]
-        for command in (
-            *own_writes(change, result_json, self._lease_seconds),
-            *self._records(change.job.kind).host.writes(change, result_json),
-        ):
+        # Every job reads the traffic, so only a change of it has to wait its turn.
+        guarded = {
+            key: b"" if value is None else b"=" + value
+            for key, value in change.seen.items()
+            if key != keys.TRAFFIC or change.traffic != change.traffic_before
+        }
+        words: list[Any] = list(guarded.values())
+        for command in own_writes(change, result_json, self._lease_seconds):
             words += (len(command), *command)
+        for command in self._records(change.job.kind).host.writes(change, result_json):
+            words += (-len(command), *command)
         with reaching(self.url):
-            return bool(self._commit_script(list(change.seen), words))
+            unwritten = self._commit_script(list(guarded), words)
+        change.unwritten = [key.decode() for key in dict.fromkeys(unwritten or ())]
+        return unwritten is not None
 
     def _records(self, kind: str) -> Records:
         if kind not in self._kinds:
@@ -147,57 +147,3 @@ class Store:
     def progress(self, job_id: str) -> Progress | None:
         stored = self._ask("HGET", keys.lease(job_id), "progress")
         return Progress.model_validate_json(stored) if stored else None
-
-    def jobs(
-        self, status: Status | None = None, *, degraded: bool = False, limit: int | None = None
-    ) -> Iterator[Job]:
-        """Newest first."""
-        index = keys.DEGRADED if degraded else keys.with_status(status) if status else keys.JOBS
-        ids = [] if limit == 0 else self._ask("ZREVRANGE", index, 0, (limit or 0) - 1)
-        for start in range(0, len(ids), _PAGE):
-            page = [job_id.decode() for job_id in ids[start : start + _PAGE]]
-            for job_id, state in zip(page, self._ask("MGET", *map(keys.job, page)), strict=True):
-                if state and (job := parse_job(job_id, state)) and status in (None, job.status):
-                    yield job
-
-    def now(self) -> float:
-        return _seconds(self._ask("TIME"))
-
-    def last_served(self, lane: Lane) -> float:
-        """Messages that joined this lane before then have left it."""
-        return self._ask("ZSCORE", keys.SERVED, lane) or 0
-
-    def leases_expired_by(self, moment: float) -> list[str]:
-        return self._up_to(keys.LEASES, moment)
-
-    def due_by(self, lane: Lane, moment: float, limit: int = _SWEEP_LIMIT) -> list[str]:
-        return self._up_to(keys.waiting(lane), moment, limit)
-
-    def ended_by(self, moment: float) -> list[str]:
-        return self._up_to(keys.ENDED, moment)
-
-    def server_info(self) -> dict[str, Any] | None:
-        """None from a Redis that answers, but whose ACL or host does not allow INFO."""
-        with reaching(self.url):
-            try:
-                return dict(self._redis.info())
-            except ResponseError:
-                return None
-
-    def _up_to(self, index: str, score: float, limit: int = _SWEEP_LIMIT) -> list[str]:
-        ids = self._ask("ZRANGEBYSCORE", index, "-inf", score, "LIMIT", 0, limit)
-        return [job_id.decode() for job_id in ids]
-
-    def _ask(self, *command: Any) -> Any:
-        return self._send(command)[0]
-
-    def _send(self, *commands: Command) -> list[Any]:
-        pipeline = self._redis.pipeline(transaction=False)
-        for command in commands:
-            pipeline.execute_command(*command)
-        with reaching(self.url):
-            return pipeline.execute()
-
-
-def _seconds(time: tuple[int, int]) -> float:
-    return time[0] + time[1] / 1e6

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from reviewchain.schemas.errors import ErrorCode, JobError, SetupError
 from reviewchain.schemas.job import FORMAT, Job
+from reviewchain.schemas.traffic import Traffic
 from reviewchain.schemas.usage import Usage
 
 Command = tuple[str | bytes | int | float, ...]
@@ -37,6 +38,8 @@ class Transaction:
     host_has_cancelled: Callable[[Job], bool]
     paused_until: float
     lease_expiry: float | None
+    traffic_before: Traffic
+    traffic: Traffic
 
     found: Job | None = None
     request: str | None = None
@@ -48,6 +51,8 @@ class Transaction:
     served_new_message_of: float | None = None
     clear_cancellation: bool = False
     delete: bool = False
+    # After the commit: the host's keys that it had to pass over
+    unwritten: list[str] = field(default_factory=list)
 
     @property
     def job(self) -> Job:

@@ -1,6 +1,7 @@
 """The host's records of a review: what we read in them, and the commands that keep them in line."""
 
 import json
+import math
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from typing import Any
@@ -62,7 +63,7 @@ class HostRecords(Host):
         revived = change.clear_cancellation and _their_record(change).get("status") == "cancelled"
         if before is None or (before.status, before.ended_at) != (job.status, job.ended_at) or revived:
             record = _record(change)
-            yield ("SET", _RECORD(job.id), json.dumps(record))
+            yield ("SET", _RECORD(job.id), json.dumps(record), "KEEPTTL")
             yield from _leave_status_indexes(job.id)
             created = _epoch(record["created_at"]) or job.created_at
             yield ("ZADD", _WITH_STATUS(record["status"]), created, job.id)
@@ -141,9 +142,9 @@ def _iso(epoch_seconds: float | None) -> str | None:
 
 
 def _epoch(created_at: object) -> float | None:
-    if isinstance(created_at, int | float):
-        return created_at
     try:
+        if type(created_at) in (int, float):
+            return seconds if math.isfinite(seconds := float(str(created_at))) else None
         moment = datetime.fromisoformat(str(created_at))
     except ValueError:
         return None

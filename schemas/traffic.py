@@ -1,0 +1,42 @@
+"""What all workers know of the API's health, stored under `reviewchain:traffic`."""
+
+from datetime import datetime
+
+from pydantic import BaseModel
+
+# The reason for a hold that is no error code
+DAILY_SPEND = "daily_spend"
+
+
+class Hold(BaseModel):
+    """Why calls are not being made."""
+
+    reason: str
+    message: str
+    since: datetime
+
+    def __str__(self) -> str:
+        since = f"{self.since.astimezone():%Y-%m-%d %H:%M}"
+        return f"On hold since {since} ({self.reason}). {self.message.rstrip('.')}."
+
+
+class Traffic(BaseModel):
+    """Times are epoch seconds by Redis's clock."""
+
+    # The jobs that have had server errors since the API last gave a proper answer, and when that began
+    failing: list[str] = []
+    failing_since: float = 0
+
+    hold: Hold | None = None
+    # The job whose call tries the API during a hold, how many have done so, and when the next may
+    prober: str | None = None
+    probes: int = 0
+    probe_at: float = 0
+    # The last outage. Its end counts only once its hold is over.
+    outage_began: float = 0
+    outage_ended: float = 0
+
+    # Under a rate limit: the seconds from one call's start to the next, and the first start still free
+    spacing: float = 0
+    next_start: float = 0
+    slowed_at: float = 0

@@ -1,0 +1,132 @@
+"""What the store can say about many jobs at once, and about the state that all workers share."""
+
+import math
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+from redis import ResponseError
+
+from reviewchain.schemas.job import Job, Lane, Parking, Status
+from reviewchain.schemas.traffic import DAILY_SPEND, Hold, Traffic
+from reviewchain.worker.settings import Settings
+from reviewchain.worker.store import keys
+from reviewchain.worker.store.connection import connect, reaching
+from reviewchain.worker.store.transaction import Command, parse_job, parse_object
+
+_PAGE = 200
+# A sweep runs in the worker's event loop, so it takes a bounded bite.
+_SWEEP_LIMIT = 500
+
+
+class Queries:
+    def __init__(self, settings: Settings) -> None:
+        self.url = settings.redis_url
+        self._lease_seconds = settings.lease_seconds
+        self._redis = connect(self.url)
+
+    def close(self) -> None:
+        self._redis.close()
+
+    def jobs(
+        self, status: Status | None = None, *, degraded: bool = False, limit: int | None = None
+    ) -> Iterator[Job]:
+        """Newest first."""
+        index = keys.DEGRADED if degraded else keys.with_status(status) if status else keys.JOBS
+        ids = [] if limit == 0 else self._ask("ZREVRANGE", index, 0, (limit or 0) - 1)
+        for start in range(0, len(ids), _PAGE):
+            page = [job_id.decode() for job_id in ids[start : start + _PAGE]]
+            for job_id, state in zip(page, self._ask("MGET", *map(keys.job, page)), strict=True):
+                if state and (job := parse_job(job_id, state)) and status in (None, job.status):
+                    yield job
+
+    def now(self) -> float:
+        return epoch_seconds(self._ask("TIME"))
+
+    def last_served(self, lane: Lane) -> float:
+        """Messages that joined this lane before then have left it."""
+        return self._ask("ZSCORE", keys.SERVED, lane) or 0
+
+    def leases_expired_by(self, moment: float) -> list[str]:
+        return self._up_to(keys.LEASES, moment)
+
+    def due_by(self, lane: Lane, moment: float, limit: int = _SWEEP_LIMIT) -> list[str]:
+        return self._up_to(keys.waiting(lane), moment, limit)
+
+    def ended_by(self, moment: float) -> list[str]:
+        return self._up_to(keys.ENDED, moment)
+
+    def is_leased(self, job_id: str) -> bool:
+        return self._ask("ZSCORE", keys.LEASES, job_id) is not None
+
+    def parked(self, parking: Parking, limit: int = _SWEEP_LIMIT) -> list[str]:
+        """Those that have waited longest first."""
+        ids = self._up_to(keys.parked(parking), math.inf, limit)
+        states = self._ask("MGET", *map(keys.job, ids)) if ids else []
+        # A client of an earlier release cancels a job without knowing of this index.
+        stale = {
+            id for id, state in zip(ids, states, strict=True) if parse_object(state).get("parked") != parking
+        }
+        if stale:
+            self._ask("ZREM", keys.parked(parking), *stale)
+        return [job_id for job_id in ids if job_id not in stale]
+
+    def traffic(self) -> Traffic:
+        return Traffic.model_validate_json(self._ask("GET", keys.TRAFFIC) or "{}")
+
+    def holds(self) -> list[Hold]:
+        """Whatever keeps jobs from calling: no good key, an outage, and the day's cap."""
+        keyless, traffic, capped = self._send(
+            ("GET", keys.KEYLESS), ("GET", keys.TRAFFIC), ("ZRANGE", keys.parked("spend"), 0, 0)
+        )
+        holds = [
+            keyless and Hold.model_validate_json(keyless),
+            Traffic.model_validate_json(traffic or "{}").hold,
+        ]
+        if capped and (since := self._ask("ZSCORE", keys.parked("spend"), capped[0])):
+            message = "Today's calls have reached REVIEWCHAIN_DAILY_SPEND_USD. New jobs wait for midnight UTC"
+            holds.append(Hold(reason=DAILY_SPEND, message=message, since=datetime.fromtimestamp(since, UTC)))
+        return [hold for hold in holds if hold]
+
+    def spent_on_day_of(self, moment: float) -> float:
+        """Dollars, for the priced calls that ended on that UTC day."""
+        return float(self._ask("GET", keys.spend(moment)) or 0)
+
+    def any_good_key(self, worker: str, *, good: bool, now: float) -> bool:
+        """Report on this worker's key. Says whether any living worker has a good one."""
+        *_, count = self._send(
+            ("ZADD", keys.GOOD_KEYS, now + self._lease_seconds if good else 0, worker),
+            ("ZREMRANGEBYSCORE", keys.GOOD_KEYS, "-inf", now),
+            ("ZCARD", keys.GOOD_KEYS),
+        )
+        return bool(count)
+
+    def announce_keyless(self, hold: Hold) -> None:
+        """It lapses unless the next sweep says so again."""
+        self._ask("SET", keys.KEYLESS, hold.model_dump_json(), "PX", round(self._lease_seconds * 500))
+
+    def server_info(self) -> dict[str, Any] | None:
+        """None from a Redis that answers, but whose ACL or host does not allow INFO."""
+        with reaching(self.url):
+            try:
+                return dict(self._redis.info())
+            except ResponseError:
+                return None
+
+    def _up_to(self, index: str, score: float, limit: int = _SWEEP_LIMIT) -> list[str]:
+        ids = self._ask("ZRANGEBYSCORE", index, "-inf", score, "LIMIT", 0, limit)
+        return [job_id.decode() for job_id in ids]
+
+    def _ask(self, *command: Any) -> Any:
+        return self._send(command)[0]
+
+    def _send(self, *commands: Command) -> list[Any]:
+        pipeline = self._redis.pipeline(transaction=False)
+        for command in commands:
+            pipeline.execute_command(*command)
+        with reaching(self.url):
+            return pipeline.execute()
+
+
+def epoch_seconds(time: tuple[int, int]) -> float:
+    return time[0] + time[1] / 1e6
