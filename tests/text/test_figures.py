@@ -37,6 +37,18 @@ def check(source, value, unit=None):
         ("Рост на 12,5 процента.", 12.5, "%", (12.5, "%")),
         ("Это стоило 3,4 млн рублей.", 3400000, "руб.", (3400000, "руб.")),
         ("Пришло 1 млн 200 тыс. человек.", 1200000, None, (1200000, None)),
+        ("It cost £4.2 million.", 4.2, "£m", (4.2, "£m")),
+        ("It cost £4.2 million.", 4200000, "фунтов", (4200000, "фунтов")),
+        ("It cost 4.2 million euros.", "€4.2m", None, (4200000, "€")),
+        ("It cost USD 40k.", 40000, "$", (40000, "$")),
+        ("It is 60 m long.", 60, "metres", (60, "metres")),
+        ("It is 1,500 m long.", 1.5, "km", (1.5, "km")),
+        ("It has 60 km of track.", 60, "км", (60, "км")),
+        ("The limit is 30 km/h.", 30, "kilometres per hour", (30, "kilometres per hour")),
+        ("It has 900 riders an hour.", 900, "riders per hour", (900, "riders per hour")),
+        ("It has 900 riders a day.", 900, "riders/day", (900, "riders/day")),
+        ("It has 5m riders.", 5000000, "riders", (5000000, "riders")),
+        ("It took 3 more years.", 3, "years", (3, "years")),
         ("На двадцати трёх улицах.", 23, None, (23, None)),
     ],
 )
@@ -67,6 +79,19 @@ def test_a_figure_is_found_however_it_is_written(source, value, unit, kept):
         ("Someone often came.", 10, None),
         ("From 10 to 12 came.", "10-12", None),
         ("Many came.", "many", None),
+        ("It cost £4.2 million.", 4.2, "GBP"),
+        ("It cost £4.2 million.", 4.2, None),
+        ("It cost £4.2m.", 4.2, "GBP"),
+        ("It cost £4.2 million.", 4200000, "EUR"),
+        ("It cost £4.2 million.", "$4.2 million", None),
+        ("It is 60 m long.", 60, "km"),
+        ("It is 60 m long.", "60 km", None),
+        ("It is 60 m long.", 60, "riders"),
+        ("It is 60 m long.", 60000000, None),
+        ("It had 60 riders.", 60, "km"),
+        ("It took 6 months.", 6, "years"),
+        ("The limit is 30 mph.", 30, "km/h"),
+        ("Это стоило 3,4 млн рублей.", 3400000, "долларов"),
         ("Nobody counted the 0.", None, None),
     ],
 )
@@ -75,3 +100,8 @@ def test_a_figure_that_the_article_does_not_state_is_dropped(source, value, unit
     assert (summary.key_stats, summary.hallucination_risk) == ([], "medium")
     assert (summary.grounding.figures_checked, summary.grounding.figures_dropped) == (1, 1)
     assert codes(summary) == ["figure_not_found"]
+
+
+def test_the_scale_may_stand_in_the_label():
+    stat = {"label": "Cost, in millions", "value": 4.2, "unit": "GBP"}
+    assert [each.value for each in shape("It cost £4.2 million.", key_stats=[stat]).key_stats] == [4.2]

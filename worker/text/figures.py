@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import groupby
+from typing import NamedTuple
 
 from reviewchain.schemas.summary_request import Language
 from reviewchain.worker.text.number_words import (
@@ -13,84 +14,109 @@ from reviewchain.worker.text.number_words import (
     multiplier_value,
 )
 from reviewchain.worker.text.prose import WEB_ADDRESS
+from reviewchain.worker.text.units import CURRENCY_SIGNS, UNIT, Unit, unit_named
 
-_PERCENT = r"%|per ?cent|pct\b|pp\b|процент|п\. ?п\."
-_NUMBER_WORD = rf"(?:{'|'.join(NUMBER_WORDS)})\b"
+# Grouped by first letter, so that a word is not tried against each of them.
+_NUMBER_WORD = r"(?:{})\b".format(
+    "|".join(
+        f"{first}(?:{'|'.join(word[1:] for word in words)})"
+        for first, words in groupby(sorted(NUMBER_WORDS), key=lambda word: word[0])
+    )
+)
 _FURTHER_WORD = rf"(?:(?:[ -]|(?<=hundred) and )(?:{_NUMBER_WORD}|hundred\b))"
 # Digits that are not quantities: in addresses, dates, times, footnote marks and names such as A12.
 _NOT_A_FIGURE = (
     rf"{WEB_ADDRESS}|\b\d{{4}}-\d\d-\d\d\b|\b\d\d?(?P<mark>[./])\d\d?(?P=mark)(?:\d\d){{1,2}}\b"
-    r"|\b[012]?\d:[0-5]\d\b|\[\^?\d{1,3}\]|\b(?!(?:usd|gbp|eur|rub|x)\d)[^\W\d_]++\d[\d.]*+"
+    r"|\b[012]?\d:[0-5]\d\b|\[\^?\d{1,3}\]|(?:(?<=[^\W\d_x])|(?<=[^\W\d_m]x))\d[\d.]*+"
 )
 _FIGURE = re.compile(
-    # The guard spares every alternative a try at each letter of each word.
-    rf"(?:(?<!\w)|(?=[\d\[.]))(?:{_NOT_A_FIGURE}"
-    r"|(?:(?P<digits>\d{1,3}(?:[ '’]\d{3}(?!\d))++(?:[.,]\d+)?|\d++(?:[.,]\d++)*+|(?<![\w.)%])\.\d++)"
-    rf"|\b(?P<words>(?:{_NUMBER_WORD}|{MULTIPLIER}){_FURTHER_WORD}{{0,4}}))"
-    rf"(?:[\s*-]{{0,3}}(?P<multiplier>{MULTIPLIER})|(?P<letter>[kmb])\b)?"
-    rf"(?:[\s*-]{{0,3}}(?P<percent>{_PERCENT}))?)"
+    rf"{_NOT_A_FIGURE}"
+    r"|(?:(?:(?P<currency>[£€$₽]|usd|gbp|eur|rub) ?)?"
+    r"(?P<digits>\d{1,3}(?:[ '’]\d{3}(?!\d))++(?:[.,]\d+)?|\d++(?:[.,]\d++)*+|(?<![\w.)%])\.\d++)"
+    rf"|\b(?P<words>(?:{_NUMBER_WORD}|{MULTIPLIER}){_FURTHER_WORD}{{0,4}})(?: \(\d{{1,3}}\))?)"
+    rf"(?:[\s*-]{{0,3}}(?P<multiplier>{MULTIPLIER})|(?=(?P<letter>[kmb])\b))?"
+    r"(?:[\s*-]{0,3}(?:(?:more|further|extra|additional|full|working|calendar|consecutive|linear) )?"
+    rf"(?P<unit>{UNIT})|(?P<inches>[\"”″]))?"
 )
-_RANGE_LINK = re.compile(r"\s?(?:[-–—]|to|and|or|до|и|или|против)\s?[$£€]?")
+# Where a figure may begin. Finding these first is four times as quick as trying `_FIGURE` everywhere.
+_START = re.compile(
+    rf"[\d£€$₽\[]|\.\d|(?<!\w)(?:{_NUMBER_WORD}|(?=[hmbtмт]){MULTIPLIER}|http|www|usd|gbp|eur|rub)"
+)
+_RANGE_LINK = re.compile(r"\s?(?:[-–—x×*]|to|and|or|by|до|и|или|против)\s?")
 _FOLLOWING_WORD = re.compile(r"[ -]?(?!(?:in|to|and|or|в|до|и|или)\b)[^\W\d_]")
 _THOUSANDS = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:\{mark}\d{{2,3}})*\{mark}\d{{3}}") for mark in ",."}
 _NO_BREAK_SPACE = re.compile("[\u00a0\u202f\u2009]")
 _MAX_DIGITS = 30
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(NamedTuple):
     """One reading of a written number, without its sign: "3.4 million" is 3.4 and 1,000,000."""
 
     number: Decimal
     multiplier: int = 1
-    is_percentage: bool = False
+    unit: Unit | None = None
     # Followed by a word, as in "12 people". A number in a table may have its unit in the heading.
     has_own_unit: bool = False
+    start: int = 0
+    end: int = 0
 
     @property
     def value(self) -> Decimal:
         return self.number * self.multiplier
 
+    @property
+    def amount(self) -> Decimal:
+        """The same for 1,800 mm and 1.8 m."""
+        return self.value * self.unit.size if self.unit else self.value
+
+
+def folded(text: str) -> str:
+    """In lower case and with plain spaces. Each character keeps its offset."""
+    return _NO_BREAK_SPACE.sub(" ", text.replace("İ", "I").lower().replace("ё", "е"))
+
+
+def written_figures(text: str, language: Language) -> list[list[Figure]]:
+    """The readings of each figure, the likeliest first."""
+    text = folded(text)
+    figures: list[list[Figure]] = []
+    position = 0
+    while start := _START.search(text, position):
+        match = _FIGURE.match(text, start.start())
+        position = match.end() if match else start.end()
+        if match and (readings := _readings(match, language)):
+            figures.append(readings)
+    # In "3 to 4 million", "10-12%" and "2.4 x 43 m", a figure shares what follows the next.
+    for index in range(len(figures) - 2, -1, -1):
+        first, second = figures[index][0], figures[index + 1]
+        if _RANGE_LINK.fullmatch(text, first.end, second[0].start):
+            shared = [_sharing(own, other) for other in second for own in figures[index]]
+            figures[index] = list(dict.fromkeys(shared + figures[index]))
+    return figures
+
+
+def _sharing(first: Figure, second: Figure) -> Figure:
+    # Not in "from 900,000 to 2 million"
+    takes_multiplier = first.multiplier == 1 and first.number < 1000
+    multiplier = second.multiplier if takes_multiplier else first.multiplier
+    return first._replace(multiplier=multiplier, unit=first.unit or second.unit)
+
 
 def read_figures(text: str, language: Language) -> Iterator[Figure]:
-    """Every reading of every figure, the likelier reading of each first."""
-    text = _folded(text)
-    previous: list[Figure] = []
-    previous_end = 0
-    for match in _FIGURE.finditer(text):
-        if not (figures := _readings(match, language)):
-            continue
-        if _RANGE_LINK.fullmatch(text, previous_end, match.start()):
-            # In "3 to 4 million" and "10-12%", the first figure shares what follows the second.
-            last = figures[-1]
-            yield from (
-                replace(first, multiplier=last.multiplier, is_percentage=last.is_percentage)
-                for first in previous
-                if first.multiplier == 1
-            )
-        elif previous and _is_remainder(previous[0], text[previous_end : match.start()], figures[0]):
-            yield Figure(previous[0].value + figures[0].value, has_own_unit=True)
-        yield from figures
-        previous, previous_end = figures, match.end()
-
-
-def _folded(text: str) -> str:
-    return _NO_BREAK_SPACE.sub(" ", text.lower().replace("ё", "е"))
-
-
-def _is_remainder(first: Figure, between: str, second: Figure) -> bool:
-    """As in "1 млн 200 тыс.", a usual way to write 1,200,000 in Russian."""
-    return between in (" ", ". ") and first.multiplier > second.value
+    """Every reading of every figure."""
+    previous = Figure(Decimal(0))
+    for readings in written_figures(text, language):
+        figure = readings[0]
+        # As in "1 млн 200 тыс.", a usual way to write 1,200,000 in Russian
+        if text[previous.end : figure.start] in (" ", "\u00a0", ". ") and previous.multiplier > figure.value:
+            yield Figure(previous.value + figure.value, unit=figure.unit, has_own_unit=True)
+        yield from readings
+        previous = figure
 
 
 def read_one_figure(text: str, language: Language) -> list[Figure]:
     """The readings of a value such as "about 12%". A range or a list is not one number, and has none."""
-    matches = _FIGURE.finditer(_folded(text))
-    figures = [readings for match in matches if (readings := _readings(match, language))]
-    if len(figures) != 1:
-        return []
-    # "£5m" is millions; "5m" alone is tried as 5 first.
-    return figures[0][::-1] if re.search(r"[$£€][\d.,]+[kmb]\b|\dk\b", text.lower()) else figures[0]
+    figures = written_figures(text, language)
+    return figures[0] if len(figures) == 1 else []
 
 
 def _readings(match: re.Match[str], language: Language) -> list[Figure]:
@@ -100,15 +126,26 @@ def _readings(match: re.Match[str], language: Language) -> list[Figure]:
         numbers = [_spelt_number(match["words"])]
     else:
         return []
-    multipliers = [multiplier_value(match["multiplier"]) if match["multiplier"] else 1]
-    if match["letter"]:
-        multipliers.append(MULTIPLIER_LETTERS[match["letter"]])
-    has_own_unit = bool(match["multiplier"] or _FOLLOWING_WORD.match(match.string, match.end()))
-    return [
-        Figure(number, multiplier, bool(match["percent"]), has_own_unit)
-        for number in numbers
-        for multiplier in multipliers
-    ]
+    text, (start, end) = match.string, match.span()
+    spelling = match["currency"] or match["unit"]
+    if match["inches"]:
+        # The mark may close a quotation instead.
+        before = text[max(0, start - 300) : start]
+        if before.count("“") > before.count("”") or before.count('"') % 2:
+            end -= 1
+        else:
+            spelling = spelling or "inches"
+    unit = unit_named(spelling) if spelling else None
+    multiplier = multiplier_value(match["multiplier"]) if match["multiplier"] else 1
+    senses = [(multiplier, unit)]
+    is_money = unit in CURRENCY_SIGNS.values()
+    if letter := match["letter"] or (is_money and match["unit"] == "m" and "m"):
+        # "£5m" and "5k" are plain. "5m" may be metres or millions.
+        scaled = (MULTIPLIER_LETTERS[letter], unit if is_money else None)
+        senses = [scaled] if is_money or letter == "k" else [*senses, scaled]
+        end += not match["unit"]
+    has_own_unit = bool(match["multiplier"] or _FOLLOWING_WORD.match(text, end))
+    return [Figure(number, *sense, has_own_unit, start, end) for number in numbers for sense in senses]
 
 
 def _numbers(digits: str, language: Language) -> list[Decimal]:
@@ -140,32 +177,3 @@ def _spelt_number(words: str) -> Decimal:
             else (total or Decimal(1)) * multiplier_value(word)
         )
     return total
-
-
-class FigureFinder:
-    """Says whether a source states a figure, however either writes it."""
-
-    def __init__(self, source: str, language: Language) -> None:
-        self._by_value: dict[Decimal, set[Figure]] = {}
-        for figure in read_figures(source, language):
-            # "3.4 million" also states 3.4, as a claim may have the multiplier in its label.
-            for value in (figure.value, figure.number):
-                self._by_value.setdefault(value, set()).add(figure)
-
-    def states(self, claim: Figure) -> bool:
-        return any(
-            stated.is_percentage or not (claim.is_percentage and stated.has_own_unit)
-            for stated in self._by_value.get(claim.value, ())
-        )
-
-
-def with_unit(figure: Figure, unit: str) -> Figure:
-    """The figure as a unit such as "%" or "million pounds" completes it."""
-    unit = unit.lower()
-    # In "cases per 100 thousand" the multiplier is not the figure's.
-    named = re.search(rf"\b{MULTIPLIER}", re.split(r"\b(?:per|на)\b|/", unit)[0])
-    return replace(
-        figure,
-        multiplier=multiplier_value(named[0]) if named and figure.multiplier == 1 else figure.multiplier,
-        is_percentage=figure.is_percentage or bool(re.search(rf"%|\b(?:{_PERCENT})", unit)),
-    )

@@ -9,9 +9,11 @@ from reviewchain.schemas.summary import ExtractiveQuote, Grounding, KeyStat
 from reviewchain.schemas.summary_reply import ClaimedStat, SummaryReply
 from reviewchain.schemas.summary_request import Language, Source
 from reviewchain.schemas.warning import JobWarning
-from reviewchain.worker.text.figures import Figure, FigureFinder, read_one_figure, with_unit
+from reviewchain.worker.jobs.summary.stats import FigureFinder, completed
+from reviewchain.worker.text.figures import Figure, read_one_figure
 from reviewchain.worker.text.prose import without_inline_marks
 from reviewchain.worker.text.quotes import QuoteFinder
+from reviewchain.worker.text.units import PERCENT
 
 _NEGATIVE = re.compile(r"[-−–][$£€]?\d")
 _CURRENCY = re.compile("[$£€₽]")
@@ -83,14 +85,15 @@ def _find_stats(claims: Sequence[ClaimedStat], source: Source) -> list[KeyStat |
 
 def _find_stat(claim: ClaimedStat, finder: FigureFinder, language: Language) -> KeyStat | None:
     for figure in _claimed_figures(claim.value, language):
-        if not finder.states(with_unit(figure, claim.unit or "")):
+        # A label may give the scale ("Cost, millions"), or only mention one ("Share of the 2 million").
+        if not any(finder.states(completed(figure, claim.unit or "", label)) for label in ("", claim.label)):
             continue
         value = -figure.value if _NEGATIVE.match(str(claim.value)) else figure.value
         currency = _CURRENCY.search(str(claim.value))
         return KeyStat(
             label=claim.label,
             value=int(value) if value == value.to_integral_value() else float(value),
-            unit=claim.unit or ("%" if figure.is_percentage else currency[0] if currency else None),
+            unit=claim.unit or ("%" if figure.unit == PERCENT else currency[0] if currency else None),
         )
     return None
 
