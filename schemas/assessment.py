@@ -32,10 +32,15 @@ def _digits_as_text(value: Any) -> Any:
     return str(value) if type(value) is int else value
 
 
+def _number_as_text(value: Any) -> Any:
+    return str(value) if type(value) in (int, float) else value
+
+
 # Rules are validators, not bounds, because the API refuses bounds in a schema.
 _Text = Annotated[str, AfterValidator(_not_blank)]
 _OptionalTexts = Annotated[list[str], BeforeValidator(_null_as_empty)]
 _Identifier = Annotated[str | None, BeforeValidator(_digits_as_text)]
+_Figures = Annotated[str, BeforeValidator(_number_as_text)]
 
 # Descriptions and docstrings below are sent to the model.
 # Each list item ends with a short required field: on newer models an array can stop after one item
@@ -70,6 +75,16 @@ class CitedDocument(BaseModel):
     category: DocumentCategory
 
 
+class Working(BaseModel):
+    about: str = Field(description="What the figure counts or measures, in a few words.")
+    sum: _Figures | None = Field(
+        default=None,
+        description="Arithmetic on figures of the evidence or of earlier workings, each with what it counts: "
+        '"40 flats x 2 spaces + 6 visitor spaces". Null for a figure that you ask for.',
+    )
+    figure: _Figures = Field(description='The result, with its unit: "86 spaces".')
+
+
 class Assessment(BaseModel):
     aspects: list[AssessedAspect] = Field(
         description=f"Exactly five, in this order: {', '.join(ASPECT_NAMES)}."
@@ -84,6 +99,9 @@ class Assessment(BaseModel):
         description='Each in planning-authority form: trigger, requirement, "Reason:".'
     )
     key_documents: list[CitedDocument] = Field(description="The documents that matter most to this review.")
+    workings: Annotated[list[Working], BeforeValidator(_null_as_empty)] = Field(
+        default=[], description="Each figure of your own, which the evidence does not state."
+    )
 
     @field_validator("aspects")
     @classmethod

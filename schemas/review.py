@@ -5,7 +5,7 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
-from reviewchain.schemas.assessment import AspectName, DocumentCategory, Rating
+from reviewchain.schemas.assessment import AspectName, DocumentCategory, Rating, Working
 from reviewchain.schemas.finding import Finding
 from reviewchain.schemas.request import Application
 from reviewchain.schemas.usage import Call, Usage
@@ -80,6 +80,8 @@ class Review(BaseModel):
     # The request's document URLs that prose links to. Rendering allows these and the key documents' alone.
     linked_urls: list[str] = []
     shown_context: list[ShownBlock] = []
+    # The model's own sums and asks. They are not printed, and are kept so that the text can be checked again.
+    workings: list[Working] = []
     findings: list[Finding] = []
     full_markdown: str = ""
     model: str = ""

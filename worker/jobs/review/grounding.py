@@ -39,6 +39,7 @@ def ground(assessment: Assessment, evidence: Evidence) -> tuple[Review, list[Job
         recommendations=assessment.recommendations,
         suggested_conditions=assessment.suggested_conditions,
         key_documents=key_documents,
+        workings=assessment.workings,
         summary=(assessment.summary or "").strip() or _summary(assessment.overall_rating, aspects),
     )
     return review, list(dict.fromkeys(warnings + unresolved))

@@ -8,9 +8,11 @@ from reviewchain.schemas.review import Review
 from reviewchain.worker.jobs.review.checks.citations import check_citations
 from reviewchain.worker.jobs.review.checks.consistency import check_consistency
 from reviewchain.worker.jobs.review.checks.damage import check_damage
+from reviewchain.worker.jobs.review.checks.figures import check_figures
 from reviewchain.worker.jobs.review.checks.quotations import check_quotations
 
 _CHECKS: list[Callable[[Review, Evidence], Iterable[Claim]]] = [
+    check_figures,
     check_quotations,
     check_citations,
     check_consistency,

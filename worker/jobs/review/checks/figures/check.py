@@ -1,0 +1,139 @@
+"""Each figure of a review must be in the evidence, about the same thing, or follow from figures that are."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain, groupby
+
+from reviewchain.schemas.evidence import Evidence
+from reviewchain.schemas.finding import Claim, Source
+from reviewchain.schemas.review import Review
+from reviewchain.worker.jobs.review.checks.figures.claims import (
+    is_an_article,
+    is_asked,
+    is_deadline,
+    is_own_count,
+    stated_in,
+)
+from reviewchain.worker.jobs.review.checks.figures.doubts import not_found
+from reviewchain.worker.jobs.review.checks.figures.matching import Lookup, look_up, trust_repeats
+from reviewchain.worker.jobs.review.checks.figures.mentions import Mention, term_for
+from reviewchain.worker.jobs.review.checks.figures.plain_sums import plain_sum
+from reviewchain.worker.jobs.review.checks.figures.rounding import states
+from reviewchain.worker.jobs.review.checks.figures.sources import Sources
+from reviewchain.worker.jobs.review.checks.figures.workings import OWN_SUM, Declared, declared_in
+
+_BESIDE_FIGURES, _BESIDE_CHARACTERS = 6, 350
+# To repeat a figure of the review's own, a claim needs this likeness to it, and this share of its rival's.
+_LEAST_LIKENESS, _SHARE_OF_RIVAL = 0.05, 0.3
+# At this likeness the evidence plainly counts the same things.
+_CONTRADICTING_LIKENESS = 0.8
+
+
+def check_figures(review: Review, evidence: Evidence) -> Iterator[Claim]:
+    if stated := stated_in(review):
+        yield from _Check(review, Sources(evidence)).claims(stated)
+
+
+class _Check:
+    def __init__(self, review: Review, sources: Sources) -> None:
+        self._sources = sources
+        self._declared = declared_in(review.workings, sources)
+        self._borne_out: dict[Mention, Source] = {}
+        self._summed: dict[str, list[Mention]] = defaultdict(list)
+
+    def claims(self, stated: dict[str, list[Mention]]) -> Iterator[Claim]:
+        lookups = {where: list(self._look_up(mentions)) for where, mentions in stated.items()}
+        everything = list(chain.from_iterable(lookups.values()))
+        trust_repeats(everything, self._sources)
+        for lookup in everything:
+            if lookup.same and lookup.is_borne_out:
+                self._borne_out[lookup.claim] = _source(lookup.same.source)
+            elif holder := self._sources.holding_year(lookup.claim.quantity):
+                self._borne_out[lookup.claim] = _source(holder)
+        # Twice, since one sum may rest on another, and the summary repeats sums that are shown further on.
+        for _ in range(2):
+            for where, of_text in lookups.items():
+                for index, lookup in enumerate(of_text):
+                    if lookup.claim not in self._borne_out:
+                        self._work_out(where, lookup, self._beside(stated[where], index))
+        for where, of_text in lookups.items():
+            for lookup in of_text:
+                if source := self._borne_out.get(lookup.claim):
+                    yield Claim("figure", where, lookup.claim.words, source)
+                elif self._needs_a_source(lookup):
+                    yield self._doubted(where, lookup)
+
+    def _look_up(self, mentions: list[Mention]) -> Iterator[Lookup]:
+        for _, sentence in groupby(mentions, key=lambda mention: mention.sentence):
+            yield from look_up(list(sentence), self._sources)
+
+    def _beside(self, mentions: list[Mention], index: int) -> list[Mention]:
+        """The checked figures around one, the nearest first."""
+        start = mentions[index].quantity.start
+        distances = {
+            each: abs(each.quantity.start - start)
+            for each in mentions[max(0, index - _BESIDE_FIGURES) : index + _BESIDE_FIGURES]
+            if each in self._borne_out
+        }
+        near = [each for each, distance in distances.items() if distance < _BESIDE_CHARACTERS]
+        return sorted(near, key=distances.__getitem__)[:_BESIDE_FIGURES]
+
+    def _work_out(self, where: str, lookup: Lookup, beside: list[Mention]) -> None:
+        """Bears the claim out if it is a figure of the review's own."""
+        claim = lookup.claim
+        declared = self._declaration(where, lookup)
+        summed = self._summed[term_for(claim.quantity)]
+        if declared and not declared.sum:
+            self._borne_out[claim] = Source("The review's own request.")
+        elif is_deadline(where, claim):
+            self._borne_out[claim] = Source("A time limit that the review itself suggests.")
+        elif lookup.is_swapped:
+            # Of a total and its part, each is the other's sum or difference.
+            return
+        elif working := plain_sum(claim, beside):
+            self._borne_out[claim] = Source(f"{claim.words} = {working}", OWN_SUM)
+            summed.append(claim)
+        elif earlier := next(
+            (each for each in summed[:_BESIDE_FIGURES] if self._repeats(lookup, each)), None
+        ):
+            self._borne_out[claim] = self._borne_out[earlier]
+
+    def _declaration(self, where: str, lookup: Lookup) -> Declared | None:
+        """The ask, or else the faulty sum, that the claim repeats."""
+        fitting = (
+            each
+            for each in self._declared
+            if states(lookup.claim, each.result)
+            and (each.fault if each.sum else is_asked(where, lookup.claim))
+            and self._repeats(lookup, each.result)
+        )
+        return min(fitting, key=lambda each: bool(each.fault), default=None)
+
+    def _repeats(self, lookup: Lookup, own: Mention) -> bool:
+        """Whether the claim is about the same thing as a figure of the review's own."""
+        least = 0 if lookup.claim.quantity.is_telling else _LEAST_LIKENESS
+        rivalled = _SHARE_OF_RIVAL * lookup.rival.likeness if lookup.rival else 0
+        return self._sources.likeness(lookup.claim, own) >= max(least, rivalled)
+
+    def _needs_a_source(self, lookup: Lookup) -> bool:
+        claim = lookup.claim
+        if is_an_article(claim):
+            return False
+        if not is_own_count(claim):
+            return True
+        rival = self._sources.rival(
+            claim, lambda each: each.thing == claim.thing and each not in lookup.stating
+        )
+        return bool(rival and rival.likeness >= _CONTRADICTING_LIKENESS)
+
+    def _doubted(self, where: str, lookup: Lookup) -> Claim:
+        words = lookup.claim.words
+        if (declared := self._declaration(where, lookup)) and declared.fault:
+            doubt = f"“{words}” is given as the result of {declared.sum}, but that sum {declared.fault}."
+            return Claim("figure", where, words, doubt=" ".join(doubt.split()))
+        doubt, nearest = not_found(lookup, self._sources)
+        return Claim("figure", where, words, _source(nearest) if nearest else None, doubt)
+
+
+def _source(mention: Mention) -> Source:
+    return Source(mention.excerpt(), mention.passage.document, mention.passage.pages)

@@ -1,0 +1,155 @@
+"""Every figure of the evidence, to be looked up by its value and by what it is about."""
+
+import math
+import re
+from bisect import bisect_left, bisect_right, insort
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from typing import NamedTuple
+
+from reviewchain.schemas.evidence import Evidence
+from reviewchain.worker.jobs.review.checks.figures.mentions import Mention, Passage, mentions_in
+from reviewchain.worker.jobs.review.checks.figures.quantities import COUNT, MOMENTS, Quantity
+from reviewchain.worker.jobs.review.checks.figures.rounding import WIDEST_ROUNDING, is_fair
+from reviewchain.worker.jobs.review.checks.figures.words import PROPOSED, REQUIRED, topic_of
+from reviewchain.worker.text.figures import folded
+from reviewchain.worker.text.units import UNIT, unit_named
+
+_IN_THE_TITLE, _IN_THE_NEXT_SENTENCE, _IN_THE_PASSAGE, _OF_ITS_SIDE = 0.15, 0.2, 0.06, 0.6
+# Rivals are sought by the words close to a figure.
+_CLOSE = 0.3
+_WORTH_OF_A_SIDE, _OF_A_RULE_ALONE = 0.5, 0.5
+# Between "six stands" and "six spaces", or "3 m wide" and "3 m long"
+_OF_ANOTHER_THING = 0.4
+_MOST_RIVALS = 3
+# As in "Width (m)", "Distance, km" and "Share %"
+_HEADING_UNIT = re.compile(rf"(?:[(\[]|, |\bin )({UNIT})\s*(?:[)\]|\n]|\Z)|([%£])(?<!\d%)(?!\d)")
+_HEADING_REACH = 1500
+
+
+class Match(NamedTuple):
+    """A figure of the evidence, and how much its words have in common with a claim's."""
+
+    likeness: float
+    source: Mention
+
+
+class Sources:
+    def __init__(self, evidence: Evidence) -> None:
+        self._passages = list(_passages(evidence))
+        mentions = [mention for passage in self._passages for mention in mentions_in(passage)]
+        self._by_amount: dict[str, list[Mention]] = defaultdict(list)
+        self._by_number: dict[float, list[Mention]] = defaultdict(list)
+        self._by_term: dict[str, dict[str, list[tuple[Mention, float]]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
+        for mention in sorted(mentions, key=_amount):
+            self.add(mention)
+        # A word that stands beside many figures says little about which one is meant.
+        counts = Counter(chain.from_iterable(mention.about for mention in mentions))
+        total = len(mentions) + 20
+        self._rarity = {term: math.log(total / count) / math.log(total) for term, count in counts.items()}
+        self._rarity |= {REQUIRED: _WORTH_OF_A_SIDE, PROPOSED: _WORTH_OF_A_SIDE}
+
+    def add(self, mention: Mention) -> None:
+        insort(self._by_amount[mention.quantity.kind], mention, key=_amount)
+        self._by_number[mention.quantity.number].append(mention)
+        by_term = self._by_term[mention.quantity.kind]
+        for term, weight in mention.about.items():
+            if weight >= _CLOSE and term[0] not in "#@":
+                by_term[term].append((mention, weight))
+
+    def likeness(self, claim: Mention, source: Mention) -> float:
+        rarity, about, around = self._rarity, source.about, source.around
+        likeness = 0.0
+        for term, weight in claim.about.items():
+            if term in about:
+                likeness += rarity.get(term, 1) * weight * about[term]
+            elif term in around:
+                likeness += rarity.get(term, 1) * weight * _IN_THE_NEXT_SENTENCE
+            elif term in source.passage.terms:
+                likeness += rarity.get(term, 1) * weight * _IN_THE_PASSAGE
+        # "The standard requires eight" is no match for "16 are proposed".
+        likeness *= 1 - _OF_A_RULE_ALONE * max(0, about.get(REQUIRED, 0) - 2 * claim.about.get(REQUIRED, 0))
+        if claim.thing and source.thing and claim.thing != source.thing:
+            return likeness * _OF_ANOTHER_THING
+        return likeness
+
+    def stating(self, claim: Mention) -> list[Mention]:
+        """The figures that have the claim's value and a fitting unit, whatever they are about."""
+        quantity = claim.quantity
+        of_kind = self._by_amount[quantity.kind]
+        first = bisect_left(of_kind, quantity.amount * (1 - WIDEST_ROUNDING), key=_amount)
+        last = bisect_right(of_kind, quantity.amount * (1 + WIDEST_ROUNDING), key=_amount)
+        found = [source for source in of_kind[first:last] if is_fair(claim, source.quantity.amount)]
+        found += [source for source in self.written_as(quantity.number) if _has_implied_unit(claim, source)]
+        return [each for each in found if not (claim.period and each.period) or claim.period == each.period]
+
+    def written_as(self, number: float) -> list[Mention]:
+        return self._by_number.get(number, [])
+
+    def best(self, claim: Mention, among: list[Mention]) -> Match | None:
+        if not among:
+            return None
+        likenesses = [self.likeness(claim, source) for source in among]
+        likest = max(likenesses)
+        return Match(likest, among[likenesses.index(likest)])
+
+    def rival(self, claim: Mention, is_rival: Callable[[Mention], bool]) -> Match | None:
+        """Of the figures of the claim's kind that pass the test, the one with the likest words."""
+        by_term = self._by_term[claim.quantity.kind]
+        scores: dict[Mention, float] = defaultdict(float)
+        for term, weight in claim.about.items():
+            if weight >= _CLOSE and term in by_term:
+                worth = weight * self._rarity.get(term, 1)
+                for source, theirs in by_term[term]:
+                    scores[source] += worth * theirs
+        likeliest = filter(is_rival, sorted(scores, key=scores.__getitem__, reverse=True))
+        return self.best(claim, list(islice(likeliest, _MOST_RIVALS)))
+
+    def holding_year(self, year: Quantity) -> Mention | None:
+        """A year may also stand inside a date or a reference, where it is not read as a figure."""
+        for passage in self._passages if year.kind == "year" else []:
+            if (start := passage.text.find(f"{year.amount:.0f}")) >= 0:
+                quantity = replace(year, start=start, end=start + 4)
+                return Mention(quantity, passage, (0, len(passage.text)), {}, frozenset())
+        return None
+
+
+def _amount(mention: Mention) -> float:
+    return mention.quantity.amount
+
+
+def _has_implied_unit(claim: Mention, source: Mention) -> bool:
+    """Whether one of two equal numbers leaves out the unit that the other has."""
+    ours, theirs = claim.quantity, source.quantity
+    if ours.kind == COUNT:
+        # "2000 trips" may have been taken for a year, and the "30" of "cut from 40 mph to 30" has no unit.
+        return theirs.kind == "year" or (ours.is_bare and theirs.kind not in (COUNT, *MOMENTS))
+    if theirs.kind != COUNT or not (theirs.is_bare or "\n" in source.passage.text[slice(*source.sentence)]):
+        return False
+    above = source.heading or folded(
+        source.passage.text[max(0, theirs.start - _HEADING_REACH) : theirs.start]
+    )
+    units = (unit_named(named or sign) for named, sign in _HEADING_UNIT.findall(above))
+    return any(
+        unit.kind == ours.kind and math.isclose(theirs.number * float(unit.size), ours.amount)
+        for unit in units
+    )
+
+
+def _passages(evidence: Evidence) -> Iterator[Passage]:
+    for extract in evidence.extracts:
+        topic = topic_of(f"{extract.document or ''} {extract.section or ''}", _IN_THE_TITLE)
+        topic[REQUIRED if extract.is_policy else PROPOSED] = _OF_ITS_SIDE
+        yield Passage(extract.text, topic, extract.document, extract.pages, extract.is_policy)
+    for block in evidence.context:
+        yield Passage(block.text, topic_of(block.title, _CLOSE), block.title)
+    for name, value in evidence.application.model_dump(mode="json", exclude_none=True).items():
+        yield Passage(value, topic_of(name, _OF_ITS_SIDE), "The application's details")
+    yield Passage(evidence.positions or "", {REQUIRED: _OF_ITS_SIDE}, "The group's positions")
+    titles = [each.title for each in evidence.listed_documents] + [each.title for each in evidence.context]
+    titles += [extract.document for extract in evidence.extracts]
+    yield Passage("\n\n".join(filter(None, dict.fromkeys(titles))), document="The documents' titles")

@@ -1,0 +1,104 @@
+"""The words that tell what a figure is about, brought to one form: "dwellings" and "homes" are one term."""
+
+import re
+from functools import lru_cache
+
+import Stemmer
+
+# What a word is read as when it only divides a sentence, as a comma or "whereas" does
+BREAK = "|"
+# And one that divides it less, as "at" or "which" does
+PAUSE = "/"
+# Terms for what a policy asks and for what an applicant offers, to tell the two sides of a comparison apart
+REQUIRED, PROPOSED = "#required", "#proposed"
+NO_SUBJECT = ("", BREAK, PAUSE, REQUIRED, PROPOSED)
+
+_WORD = re.compile(r"(?:short|long)[ -]stay|[^\W\d_]{2,}|[,;:()—–]|\.(?=\s)")
+_BREAKS = ", ; : . ( ) — – and but or with against where whereas while although though so because versus not"
+_PAUSES = "to in on at by for from as which that when than if until after before within"
+_EMPTY = """
+an the of is are was were be been being it its this these those there who whose what then has have had do does
+did will would can could may might no nor any all both each every per some such only also into onto up out
+about around approximately roughly nearly almost over under above below more less fewer least most very just
+between their they them we our he she his her one other own same here however therefore since through upon yet
+still already well now even rather instead either too how without provide provides provided
+"""
+# Reviews and applications name the same thing differently. The first word of a line stands for the rest.
+_SYNONYMS = f"""
+{REQUIRED} require requirement standard minimum maximum guidance guide policy must expect need seek allow
+{REQUIRED} should shall advise recommend threshold code spd ltn desirable calls
+{PROPOSED} propose proposal offer applicant scheme
+home dwelling household residential
+flat apartment
+cycle bicycle bike cyclist rider
+footway pavement
+pedestrian walk walker
+wide width across narrow widen wider
+high height tall
+long length
+deep depth thick
+radius radii
+vehicle traffic car flow vpd aadt motor movement trip
+carry generate
+hgv lorry truck heavy
+staff employ employee worker job
+collision accident crash casualty injury injure hurt
+space place
+store storage shed
+road street carriageway
+track lane cycleway
+path link footpath
+contribution fund pay payment sum
+distance away
+apart gap
+stand hoop
+entrance door
+refuge island
+day daily weekday daytime
+night dark dusk
+hour hourly
+year annual annum yearly
+area floorspace footprint
+gradient slope steep steeper steepest
+child children pupil schoolchildren
+people person
+morning am
+evening pm afternoon
+visibility splay sight sightline
+total overall altogether
+remove removal lose loss
+shortfall short deficit
+"""
+
+
+def _stem(word: str) -> str:
+    # A stemmer must not be shared between threads, and is cheap to make.
+    return str(Stemmer.Stemmer("english", 0).stemWord(word))
+
+
+_TERMS = {_stem(word): line.split()[0] for line in _SYNONYMS.splitlines() for word in line.split()}
+_UNSTEMMED = {
+    **dict.fromkeys(_BREAKS.split(), BREAK),
+    **dict.fromkeys(_PAUSES.split(), PAUSE),
+    **dict.fromkeys(_EMPTY.split(), ""),
+    # Their stems are those of "space" and "centre", which mean something else.
+    **dict.fromkeys(("spacing", "spaced", "centres"), "apart"),
+    **dict.fromkeys(("short-stay", "short stay"), "visitor"),
+}
+
+
+@lru_cache(maxsize=20_000)
+def term_of(word: str) -> str:
+    """Blank for a word that says nothing of the subject."""
+    if word in _UNSTEMMED:
+        return _UNSTEMMED[word]
+    stem = _stem(word)
+    return _TERMS.get(stem, stem)
+
+
+def terms_in(lower_case: str) -> list[str]:
+    return list(filter(None, map(term_of, _WORD.findall(lower_case))))
+
+
+def topic_of(text: str | None, weight: float) -> dict[str, float]:
+    return {term: weight for term in terms_in((text or "").lower()) if term not in (BREAK, PAUSE)}
