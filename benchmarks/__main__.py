@@ -5,7 +5,7 @@ import os
 import platform
 from collections.abc import Callable, Iterator
 
-from benchmarks import command_line, flow, gather, growth, resources, summary, tokens, verdict
+from benchmarks import command_line, findings, flow, gather, growth, resources, summary, tokens, verdict
 from benchmarks.figure import HEADER, Figure
 from benchmarks.rig import clear_environment
 
@@ -19,6 +19,7 @@ MEASURES: dict[str, Callable[[], Iterator[Figure]]] = {
     "evidence": growth.evidence,
     "stored": growth.stored_reviews,
     "tokens": tokens.tokens,
+    "findings": findings.findings,
     "summary": summary.summaries,
     "verdict": verdict.verdicts,
     "gather-recall": gather.recall,
