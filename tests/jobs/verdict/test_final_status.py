@@ -16,6 +16,7 @@ PENDING = "**Final Status:** PENDING"
         (f"{PENDING} legal approval", None),
         (f"```\n{PENDING}\n```", None),
         (f"> {PENDING}", None),
+        pytest.param(f"{PENDING} - awaiting {'review ' * 20_000}`x", None, id="too long for a remark"),
     ],
 )
 def test_an_approval_with_no_question_open_sets_the_final_status(line, after):

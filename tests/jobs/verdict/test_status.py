@@ -167,6 +167,7 @@ def test_only_a_plain_reason_may_follow_an_approval(place):
         *(" - out of the question", " for implementation once the tests pass", " in error", " to be decided"),
         *(" - far from ready", " - good, but the tests must come first", " as soon as it is fixed"),
         *(" (in your dreams)", ". Do not merge it.", " - ready when the limit is set", " by no means"),
+        *(". Sorry, I meant REVISE.", " as a status is refused", " for implementation is a long way off"),
     ]
     assert [end for end in reasons + others if status_in(place, f"APPROVED{end}") == "APPROVED"] == reasons
 

@@ -16,8 +16,8 @@ _BOX_OR_HEADING = re.compile(
 )
 # Not "Pending legal approval", which this verdict does not settle.
 _PENDING = re.compile(
-    r"^([-*+#_ ]*final status[*_ ]*:[*_` ]*)pending(?: review|[ (—–-]+awaiting [\w -]*review[^*_`<]*?)?"
-    r"(?=[*_`. ]*(?:$|<!--))",
+    r"^([-*+#_ ]*final status[*_ ]*:[*_` ]*)pending(?: review|[ (—–-]+awaiting .{0,40}review[^*_`<]{0,200}?)?"
+    r"(?=[*_`. ]{0,20}(?:$|<!--))",
     re.IGNORECASE,
 )
 

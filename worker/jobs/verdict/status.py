@@ -31,6 +31,7 @@ _NO_FAULT = re.compile(
 )
 _WITHHELD = re.compile(
     r" (?!(?:with|for|as|by|to|and|because|since|on|at|in|ready|fine)\b)[a-z]"
+    r"| (?:for|to|on|at|in) (?:(?!as |because |since )\w+ )+(?:is|was|will|remains|has)\b"
     r"|\W*(?:if|once|after|when|unless|until|pending|provided|assuming|subject|contingent|conditional\w*"
     r"|(?:but )?only (?:if|once|after|when|in part)|but (?:not|fix|must)|except|in part|on condition"
     r"|with (?:\w+ )?(?:conditions?|changes|revisions?|fixes))\b"
@@ -42,6 +43,7 @@ _TAKEN_BACK = re.compile(
 _HEDGE = re.compile(
     r"n['’]t\b|\b(?:not|no|never|cannot|nothing|but|however|if|once|after|when|unless|until|before|pending"
     r"|provided|assuming|subject|except|must|would|needs?|requires?|yet|far|almost|nearly|soon|as long)\b"
+    r"|\b(?:refus|reject|denied|declin|withh[eo]ld|withdraw|revok|premature|impossible|revise\b|on hold)"
 )
 _REASON = re.compile(
     r"^\W*(?:[.!]|by\b|because\b|since\b|as\b|(?:round|revision|iteration|v)?[\W\d]*$)|\b(?:fine|good|great"
