@@ -60,6 +60,7 @@ def test_what_comes_in_place_of_a_stream_is_named_and_not_tried_again(call, repl
         (stream({"error": {"code": 429, "message": "Slow down"}}), "rate_limited", "Slow down"),
         (Reply.http_error(400, message="half \ud83d an emoji"), "api_rejected", "half \ufffd an emoji"),
         (Reply.http_error(400, message="Schema is too complex"), "api_rejected", "STRUCTURE_MODE=prompt"),
+        (Reply.http_error(500, message='AnthropicError - "overloaded_error"'), "rate_limited", "overloaded"),
         (Reply.out_of_credit(), "spend_limit", OUT_OF_CREDIT),
         (Reply.http_error(500, message=f"AnthropicException: {OUT_OF_CREDIT}"), "spend_limit", OUT_OF_CREDIT),
         (Reply.http_error(400, message="specified workspace API usage limits"), "spend_limit", "usage"),

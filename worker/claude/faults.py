@@ -108,7 +108,7 @@ def foreign_stream_fault(event: str) -> Fault:
 def _noting_the_schema(fault: Fault) -> Fault:
     if fault.code != ErrorCode.API_REJECTED or not _SCHEMA_TOO_COMPLEX.search(fault.detail):
         return fault
-    message = f"{fault.message}. It cannot enforce the schema, so set {USE_PROMPT_MODE}"
+    message = f"{fault.message} and cannot enforce the schema (set {USE_PROMPT_MODE})"
     return replace(fault, message=message, schema_too_complex=True)
 
 
@@ -136,7 +136,8 @@ def _status_within(body: object, default: int) -> int:
 def _code(status: int, body: object) -> ErrorCode:
     if status == 402 or _OUT_OF_MONEY.search(str(body)):
         return ErrorCode.SPEND_LIMIT
-    if status in (429, 529):
+    # LiteLLM passes a 529 on as a 500 that quotes it.
+    if status in (429, 529) or (status == 500 and "overloaded_error" in str(body)):
         return ErrorCode.RATE_LIMITED
     if status in (408, 409) or status >= 500:
         return ErrorCode.API_UNAVAILABLE
