@@ -85,6 +85,10 @@ class Client:
         self.control.cancel(id)
         return self.status(id)
 
+    def delete(self, id: str) -> None:
+        """Remove everything of an ended job, with the host's keys that we wrote. Its id is then free."""
+        self.control.delete(id)
+
     def list(self, status: Status | None = None, limit: int | None = 50) -> list[JobStatus]:
         """Jobs of every kind, newest first."""
         holds = self.control.store.holds()
@@ -134,6 +138,9 @@ class AsyncClient:
 
     async def cancel(self, id: str) -> JobStatus:
         return await asyncio.to_thread(self._client.cancel, id)
+
+    async def delete(self, id: str) -> None:
+        await asyncio.to_thread(self._client.delete, id)
 
     async def list(self, status: Status | None = None, limit: int | None = 50) -> list[JobStatus]:
         return await asyncio.to_thread(self._client.list, status, limit)

@@ -110,6 +110,8 @@ class Job(BaseModel):
     # The stored result's mode, and the replies that it was made from
     mode: str | None = None
     accepted: dict[str, int] = {}
+    # How many doubts that result has, so that they can be counted without reading it
+    open_findings: int = 0
     attempts: list[Attempt] = []
     # Ids of the `replay_task` messages already acted on, in case one is delivered again
     replay_messages: list[str] = []

@@ -139,6 +139,24 @@ def cancel(
     _conclude(reports, as_json=as_json)
 
 
+def delete(
+    ids: Annotated[list[str], typer.Argument(metavar="ID", help="The jobs to remove.")],
+    state: State = None,
+    as_json: AsJson = False,
+) -> None:
+    """Remove ended jobs for good: request, replies, result and the host's records."""
+    from reviewchain.cli.state import connected
+
+    with connected(state) as client:
+
+        def remove(job_id: str) -> tuple[dict[str, Any], str]:
+            client.delete(job_id)
+            return {"deleted": True}, "deleted"
+
+        reports = _for_each(ids, remove, as_json=as_json)
+    _conclude(reports, as_json=as_json)
+
+
 def replay(
     ids: Annotated[list[str] | None, typer.Argument(metavar="ID", help="The jobs to replay.")] = None,
     failed: Annotated[bool, typer.Option("--failed", help="Every failed job.")] = False,

@@ -1,16 +1,22 @@
+import json
 import re
 import threading
 import urllib.error
+from datetime import UTC, datetime
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
 from celery import Celery
+from prometheus_client.parser import text_string_to_metric_families
 
 from reviewchain.schemas.errors import SetupError
+from reviewchain.schemas.traffic import Hold
 from reviewchain.stand_in import Reply
-from tests.acceptance.stack import Stack, example_request, until
+from reviewchain.worker.engine import lifecycle
+from tests.acceptance.stack import Stack, example_reply, example_request, until
 from tests.deployment.dashboard import await_persisted, flower_for, get, listening_on, review_twice, task_rows
+from tests.paths import ROOT
 
 EVIDENCE = "The kerb outside the bakery is four inches high."
 
@@ -122,3 +128,53 @@ def test_it_will_not_open_to_the_network_without_a_whole_login(bare_stack, varia
 
     (last_words,) = stopped.value.problems
     assert "FLOWER_BASIC_AUTH" in last_words
+
+
+def metrics(site):
+    families = text_string_to_metric_families(get(f"{site.url}/metrics"))
+    samples = (sample for family in families for sample in family.samples)
+    return {
+        (sample.name.removeprefix("reviewchain_"), *sample.labels.values()): sample.value
+        for sample in samples
+    }
+
+
+def test_the_metrics_are_those_of_the_store(site):
+    stack, before = site.stack, metrics(site)
+    structure = json.loads(example_reply("structure.json")) | {"overall_rating": "green"}
+    stack.stand_in.script("structure", Reply(json.dumps(structure), model="claude-opus-5"), job="rev_doubted")
+    usage = stack.review("rev_doubted").usage
+    findings = stack.client.result("rev_doubted").review.findings
+
+    after = metrics(site)
+
+    grown = {name: value - before.get(name, 0) for name, value in after.items()}
+    assert (grown["jobs", "two_phase", "completed"], after["jobs", "fallback_markdown", "completed"]) == (
+        1,
+        1,
+    )
+    assert (grown["tokens", "input"], grown["tokens", "output"]) == (usage.input_tokens, usage.output_tokens)
+    assert grown["cost_usd",] == pytest.approx(usage.calls[0].cost_usd) == grown["cost_today_usd",]
+    assert grown["open_findings",] == len(findings) > 0
+    assert (after["hold", "spend_limit"], after["oldest_waiting_seconds",], after["store_up",]) == (0, 0, 1)
+
+
+def test_the_metrics_show_a_hold_and_the_age_of_what_it_holds(site):
+    def park(change):
+        lifecycle.queue(change, "report")
+        lifecycle.park(change, "hold", until=change.now + 3600)
+        change.job.created_at -= 500
+        change.traffic.hold = Hold(reason="spend_limit", message="", since=datetime.now(UTC))
+        change.traffic.probe_at = change.now + 3600
+
+    site.stack.review("rev_held")
+    site.stack.client.control.store.change("rev_held", park)
+    shown = metrics(site)
+    site.stack.client.cancel("rev_held")
+
+    assert (shown["hold", "spend_limit"], shown["hold", "api_unavailable"]) == (1, 0)
+    assert shown["oldest_waiting_seconds",] >= 500
+    named = set(
+        re.findall(r"reviewchain_(\w+)", (ROOT / "docs/deploying.md").read_text().partition("## Metrics")[2])
+    )
+    assert named == {name for name, *_ in shown if not name.startswith(("flower", "python", "process"))}

@@ -15,7 +15,12 @@ from reviewchain.schemas.errors import ErrorCode
 from reviewchain.worker.settings import Settings, variable_name
 from tests.acceptance.stack import ROOT
 
-PAGES = [ROOT / "README.md", ROOT / "examples" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [
+    ROOT / "README.md",
+    ROOT / "CONTRIBUTING.md",
+    ROOT / "examples" / "README.md",
+    *sorted((ROOT / "docs").glob("*.md")),
+]
 
 
 def blocks(page):
@@ -56,7 +61,7 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text()
 
-    assert [page.name for page in PAGES[2:] if f"(docs/{page.name})" not in readme] == []
+    assert [page.name for page in PAGES[3:] if f"(docs/{page.name})" not in readme] == []
 
 
 def test_every_setting_is_documented_and_no_other():

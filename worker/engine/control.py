@@ -15,7 +15,7 @@ from reviewchain.schemas.request_values import is_job_id
 from reviewchain.schemas.status import JobStatus
 from reviewchain.worker.engine import lifecycle
 from reviewchain.worker.engine.kind import Kind
-from reviewchain.worker.engine.replay import plan_replay
+from reviewchain.worker.engine.replay import plan_replay, refuse_if_running
 from reviewchain.worker.store import Result, Store, Transaction
 
 log = structlog.get_logger(__name__)
@@ -111,6 +111,13 @@ class Control:
                 lifecycle.end_run(change, "cancelled")
 
         self._change(job_id, cancel)
+
+    def delete(self, job_id: str) -> None:
+        def delete(change: Transaction) -> None:
+            refuse_if_running(change.job)
+            change.delete = True
+
+        self._change(job_id, delete)
 
     def replay(
         self,

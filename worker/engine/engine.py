@@ -138,6 +138,7 @@ class Engine:
             if outcome:
                 change.result, change.job.mode = outcome
                 change.job.accepted = job.run.accepted
+                change.job.open_findings = self._kinds[job.kind].open_findings(change.result)
             change.job.lease = None
             lifecycle.end_run(change, "completed")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from celery.utils.imports import symbol_by_name
 from pydantic import BaseModel
@@ -48,6 +48,7 @@ class Kind(Records, Generic[Logic]):
     steps: Mapping[str, Step[Logic]]
     # Ends every run. It makes no call: it builds the result and stores it.
     last_step: str
+    open_findings: Callable[[Any], int] = lambda result: 0
 
     def logic_class(self) -> type[Logic]:
         loaded: type[Logic] = symbol_by_name(self.logic)

@@ -7,10 +7,14 @@ from reviewchain.schemas.job import Job
 from reviewchain.worker.engine.kind import Kind
 
 
-def plan_replay(kind: Kind[Any], job: Job, from_step: str | None) -> tuple[str, dict[str, int]]:
+def refuse_if_running(job: Job) -> None:
     if job.step:
         message = f"Job {job.id!r} is still running (step {job.step}). Wait for it, or cancel it first."
         raise JobError(ErrorCode.STILL_RUNNING, message)
+
+
+def plan_replay(kind: Kind[Any], job: Job, from_step: str | None) -> tuple[str, dict[str, int]]:
+    refuse_if_running(job)
     if from_step is None:
         return _from_first_missing_step(kind, job)
 

@@ -48,7 +48,11 @@ def prepare_flower(app: Celery, stop: Callable[[SetupError], NoReturn]) -> None:
 
     def finish_options(**_: Any) -> None:
         from flower.options import options
+        from prometheus_client import REGISTRY
 
+        from reviewchain.worker.runtime.metrics import StoreMetrics
+
+        REGISTRY.register(StoreMetrics(app.jobs.store))
         options.format_task = options.format_task or _readable
         try:
             options.address = _address(options.address, options.basic_auth or [], oauth=bool(options.auth))

@@ -1,7 +1,7 @@
 """From a request and its replies to a review: each step's prompt, the reading of its reply, the result."""
 
 from datetime import UTC, datetime
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from reviewchain.prompts.prompt import Prompt
@@ -32,6 +32,13 @@ from reviewchain.worker.settings import Settings
 @cache
 def renderer(template_dir: Path | None, title: str, group: str | None) -> Renderer:
     return Renderer(template_dir, title, group)
+
+
+@lru_cache(maxsize=4)
+def _parsed(request_json: bytes, input_budget: int) -> tuple[ReviewRequest, Evidence]:
+    """A review's steps share one parse. Only a few are kept: 300 open calls have no room for one each."""
+    request = ReviewRequest.model_validate_json(request_json)
+    return request, prepare_evidence(request, input_budget)
 
 
 class Drafting(JobLogic):
@@ -125,13 +132,13 @@ class Drafting(JobLogic):
     def _structure(self) -> Draft:
         return Draft.model_validate_json(self.saved["structure"])
 
-    @cached_property
+    @property
     def _request(self) -> ReviewRequest:
-        return ReviewRequest.model_validate_json(self.request_json)
+        return _parsed(self.request_json, self.settings.input_budget)[0]
 
-    @cached_property
+    @property
     def _evidence(self) -> Evidence:
-        return prepare_evidence(self._request, self.settings.input_budget)
+        return _parsed(self.request_json, self.settings.input_budget)[1]
 
     @property
     def _urls(self) -> list[str]:

@@ -47,6 +47,7 @@ REVIEW: "Kind[Drafting]" = Kind(
     },
     last_step="persist",
     result_model=ReviewResult,
+    open_findings=lambda result: len(result.review.findings),
     host=HostRecords(),
 )
 
