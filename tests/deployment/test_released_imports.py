@@ -13,6 +13,7 @@ DOCUMENTED = {
     "reviewchain.prompts": "",
     "reviewchain.schemas": "",
     "reviewchain.tasks": "",
+    "reviewchain.tasks.steps": "fallback_markdown_task persist_task report_task structure_task summary_task",
     "reviewchain.testing": "Reply Request Stack StandIn example_request",
     "reviewchain.testing.fixtures": "reviewchain_stack reviewchain_stand_in reviewchain_variables",
     "reviewchain.worker.app": "app",
