@@ -86,11 +86,12 @@ def test_the_lock_files_pin_what_the_project_asks_for():
     runtime, dev = pins("requirements.lock"), pins("requirements-dev.lock")
 
     assert runtime.items() <= dev.items()
+    extras = project["optional-dependencies"]
     for wanted, pinned in (
-        (project["dependencies"], runtime),
-        (project["optional-dependencies"]["dev"], dev),
+        (project["dependencies"] + extras["documents"], runtime),
+        (extras["pdf"] + extras["dev"], dev),
     ):
-        for requirement in map(Requirement, wanted):
+        for requirement in (Requirement(line) for line in wanted if not line.startswith("reviewchain[")):
             version = pinned.get(canonicalize_name(requirement.name))
             assert version, f"{requirement} is not pinned: run `make lock`"
             assert version in requirement.specifier
