@@ -17,6 +17,7 @@ MEASURES: dict[str, Callable[[], Iterator[Figure]]] = {
     "two-workers": flow.two_workers,
     "recovery": flow.recovery,
     "evidence": growth.evidence,
+    "checks": growth.checks,
     "stored": growth.stored_reviews,
     "tokens": tokens.tokens,
     "findings": findings.findings,

@@ -30,8 +30,8 @@ from reviewchain.worker.jobs.review.report import add_prose, read_sections
 EXAMPLES = Path(__file__).parents[1] / "examples" / "reviews"
 UNTIDY = Path(__file__).parent / "reviews"
 # The figure check's rules and weights were chosen on these, and not on the one that is reported.
-TUNED_ON = (EXAMPLES / "amber.json", EXAMPLES / "green.json", UNTIDY / "foodstore.json")
-HELD_OUT = (EXAMPLES / "red.json",)
+TUNED_ON = (*(EXAMPLES / f"{name}.json" for name in ("amber", "green", "red")), UNTIDY / "foodstore.json")
+HELD_OUT = (UNTIDY / "school.json",)
 _NO_TRIMMING = 10**7
 
 

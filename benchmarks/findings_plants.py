@@ -70,7 +70,7 @@ def _quotations(prose: dict[str, str], evidence: Evidence, random: Random) -> It
         (extract.document, sentence.split())
         for extract in evidence.extracts
         if extract.document and not extract.is_policy
-        for sentence in re.findall(r"(?<=\. )[A-Z][a-z ,-]{60,160}(?=\.)", extract.text)
+        for sentence in re.findall(r"(?<=\. )[A-Z][a-z ,-]{60,160}(?=\.)", " ".join(extract.text.split()))
     ]
     for where, text in prose.items():
         quoted = {"invented": ("applicant", random.choice(_INVENTED_QUOTATIONS))}

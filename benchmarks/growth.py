@@ -1,14 +1,18 @@
 """What ten times the evidence and 10,000 stored reviews cost."""
 
+import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from benchmarks.figure import Figure
+from benchmarks.findings import EXAMPLES, honest_review
 from benchmarks.rig import Rig, cpu_seconds, example, running
 from benchmarks.timing import median_milliseconds
 from reviewchain.schemas.job import Job
 from reviewchain.worker.engine.recovery import Recovery
+from reviewchain.worker.jobs.review.checks import findings_of
 from reviewchain.worker.store import Result, Transaction
 
 FEW, MANY = 100, 10_000
@@ -30,6 +34,26 @@ def evidence() -> Iterator[Figure]:
     ours = f"{large:.0f} ms ({large / usual:.1f} times)"
     yield Figure(
         "CPU with ten times the evidence", ours, f"usual {usual:.0f} ms", "10 times", large <= 10 * usual
+    )
+
+
+def checks() -> Iterator[Figure]:
+    """All five checks of one finished review, in this process."""
+    review, usual_evidence = honest_review(EXAMPLES / "amber.json")
+    extracts = usual_evidence.extracts
+    copies = [replace(each, text=f"Copy {n}. {each.text}") for n in range(1, 10) for each in extracts]
+    works = [
+        partial(findings_of, review, each)
+        for each in (usual_evidence, replace(usual_evidence, extracts=extracts + copies))
+    ]
+    usual, large = median_milliseconds(works, rounds=9, clock=time.process_time)
+    ours = f"{large:.0f} ms ({large / usual:.1f} times)"
+    yield Figure(
+        "The checks' CPU with ten times the evidence",
+        ours,
+        f"usual {usual:.0f} ms",
+        "10 times",
+        large <= 10 * usual,
     )
 
 

@@ -82,7 +82,7 @@ def written_figures(text: str, language: Language) -> list[list[Figure]]:
     position = 0
     while start := _START.search(text, position):
         match = _FIGURE.match(text, start.start())
-        position = match.end() if match else start.end()
+        position = match.end() if match else start.start() + 1
         if match and (readings := _readings(match, language)):
             figures.append(readings)
     # In "3 to 4 million", "10-12%" and "2.4 x 43 m", a figure shares what follows the next.
@@ -150,6 +150,8 @@ def _readings(match: re.Match[str], language: Language) -> list[Figure]:
 
 def _numbers(digits: str, language: Language) -> list[Decimal]:
     """In English "1,200" is 1200 and "1.200" is 1.2. Russian texts use either in both senses."""
+    if len(digits) <= _MAX_DIGITS and digits.isdigit():
+        return [Decimal(digits)]
     digits = re.sub("[ '’]", "", digits)
     if len(digits) > _MAX_DIGITS:
         return []

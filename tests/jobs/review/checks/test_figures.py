@@ -57,6 +57,7 @@ def test_a_doubt_names_the_figure_and_the_nearest_one_found():
         "Eighteen trees would go.",
         "Forty-two cycle spaces are proposed.",
         "There are about 40 cycle spaces.",
+        "Mill Road has about 9,500 vehicles a day.",
         "Mill Road has 9,400 vehicles a day.",
         "Mill Road has over 9,000 vehicles daily.",
         "The contribution is £1,250,000.",
@@ -104,6 +105,7 @@ def test_a_slip_is_doubted(text, expected):
         "See paragraphs 115, 116 and 117(c) of the NPPF (2024), LTN 1/20 Table 5-2 and Policy T4.",
         "The Equality Act 2010 and section 106 apply to 26/01873/F, at 53 Station Road on the A4095.",
         "The Stage 1 audit covers plots 41 to 58, drawing 2291-TS-02 and National Cycle Route 57.",
+        "A s.278 agreement was delayed by COVID-19, and Footpath 14 keeps to the eastern half.",
         "1. A two-way track and two-tier racks are one of the gains, open 24/7.",
         "There are three concerns, and the two crossings are among them.",
         "See https://example.org/files/77 and Smith v Jones [2014] EWCA Civ 137.",
@@ -151,6 +153,7 @@ def test_the_context_details_and_positions_are_sources_too():
         ("It has 96 flats and 14 houses, or {} homes in all.", (110, 112)),
         ("It provides 42 cycle spaces where 120 are required, which is {} too few.", (78, 88)),
         ("It provides 42 cycle spaces, or {}% of the 120 required.", (35, 45)),
+        ("The 42 cycle spaces would take {} stands.", (21, 24)),
         ("The 1.8 m footway is {} m narrower than the 3.0 m track.", (1.2, 1.4)),
     ],
 )
@@ -244,3 +247,18 @@ def test_any_text_is_checked_and_a_claim_holds_its_own_words(text, evidence, sum
     for claim in claims(text, f"Note {evidence}", workings=[("it", sum_, text)]):
         assert claim.text in text
         assert claim.doubt or claim.source
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        "Provision is 48 No. cycle spaces and 96no car spaces.",
+        "**Cycle parking:** 48\n\n**Car parking:** 96",
+        "<tr><td>Cycle spaces</td><td>48</td></tr><tr><td>Car spaces</td><td>96</td></tr>",
+        "There will be forty-eight cycle\nspaces and\u00a096 car\nspaces.\nPage 12 of 40",
+    ],
+)
+def test_evidence_is_read_as_converters_write_it(evidence):
+    assert doubted("There are 48 cycle spaces and 96 car spaces.", evidence) == []
+    assert doubted("There are 96 cycle spaces.", evidence) == ["96 cycle spaces"]
+    assert doubted("There are 40 cycle spaces.", evidence) == ["40 cycle spaces"]

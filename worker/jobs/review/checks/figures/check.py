@@ -8,9 +8,9 @@ from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.finding import Claim, Source
 from reviewchain.schemas.review import Review
 from reviewchain.worker.jobs.review.checks.figures.claims import (
-    is_an_article,
     is_asked,
     is_deadline,
+    is_loose,
     is_own_count,
     stated_in,
 )
@@ -26,7 +26,7 @@ _BESIDE_FIGURES, _BESIDE_CHARACTERS = 6, 350
 # To repeat a figure of the review's own, a claim needs this likeness to it, and this share of its rival's.
 _LEAST_LIKENESS, _SHARE_OF_RIVAL = 0.05, 0.3
 # At this likeness the evidence plainly counts the same things.
-_CONTRADICTING_LIKENESS = 0.8
+_CONTRADICTING_LIKENESS = 0.6
 
 
 def check_figures(review: Review, evidence: Evidence) -> Iterator[Claim]:
@@ -117,7 +117,7 @@ class _Check:
 
     def _needs_a_source(self, lookup: Lookup) -> bool:
         claim = lookup.claim
-        if is_an_article(claim):
+        if is_loose(claim):
             return False
         if not is_own_count(claim):
             return True

@@ -28,7 +28,7 @@ _OWN_SUBJECTS = re.compile(
     r"|recommendation|document|drawing|plan|problem|shortfall|objection|ground|thing|question|requirement|test"
     r"|conflict|finding|failing|defect|weaknesse|omission|remedie|option|step|figure|statement|part|time)s\b"
 )
-_POINTING_BACK = re.compile(r"\b(?:the|these|those|all|other|its|first|last) \Z")
+_POINTING_BACK = re.compile(r"\b(?:the|these|those|all|other|first|last) \Z")
 
 
 def stated_in(review: Review) -> dict[str, list[Mention]]:
@@ -96,11 +96,12 @@ def is_own_count(claim: Mention) -> bool:
     return bool(is_of_the_review or _POINTING_BACK.search(claim.before(8)))
 
 
-def is_an_article(claim: Mention) -> bool:
-    """ "One link" is mostly no more than "a link". "One space per bedroom" is a figure."""
-    return (
-        claim.quantity.kind == COUNT
-        and claim.words.lower().startswith("one ")
+def is_loose(claim: Mention) -> bool:
+    """ "One link" is mostly no more than "a link", and "half" is as often "the eastern half"."""
+    first_word = claim.words.lower().partition(" ")[0]
+    return first_word == "half" or (
+        first_word == "one"
+        and claim.quantity.kind == COUNT
         and claim.quantity.amount == 1
         and not claim.is_rate
     )

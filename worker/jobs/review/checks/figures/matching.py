@@ -20,6 +20,8 @@ _OWN_SOURCE, _REPEATED, _ONLY_IN_POLICY = 0.9, 0.3, 0.5
 # A round number needs some words in common with its source even when it has no rival.
 _LEAST_RIVAL = 0.15
 _RIVAL_TO_A_STANDARD = 0.6
+# So like its source that no rival is sought, which saves the longest step for most figures
+_BEYOND_DOUBT = 1.0
 _SWAP_GAIN = 0.2
 _SPEAKS_OF_A_RULE = 0.3
 # A path's width is not mistaken for its length.
@@ -65,6 +67,9 @@ def look_up(sentence: list[Mention], sources: Sources) -> list[Lookup]:
 def _weigh(lookup: Lookup, same: Match, compared: list[Mention], sources: Sources) -> None:
     claim, quantity = lookup.claim, lookup.claim.quantity
     of_a_rule = claim.about.get(REQUIRED, 0) >= _SPEAKS_OF_A_RULE
+    if same.likeness >= _BEYOND_DOUBT and (of_a_rule or not same.source.passage.is_policy):
+        lookup.suspicion = 0
+        return
     may_be_policy = of_a_rule or same.source.passage.is_policy
 
     def is_rival(source: Mention) -> bool:
@@ -77,7 +82,8 @@ def _weigh(lookup: Lookup, same: Match, compared: list[Mention], sources: Source
         )
 
     rival = lookup.rival = sources.rival(claim, is_rival)
-    rival_likeness = max(rival.likeness if rival else 0, 0 if quantity.is_telling else _LEAST_RIVAL)
+    is_common = quantity.kind in (COUNT, "length", "percent") and not quantity.is_telling
+    rival_likeness = max(rival.likeness if rival else 0, _LEAST_RIVAL if is_common else 0)
     by_the_applicant = rival and not rival.source.passage.is_policy
     # A standard is restated in the words of the thing that fails it: "the radii should be 6 m".
     if by_the_applicant and of_a_rule and same.source.passage.is_policy:

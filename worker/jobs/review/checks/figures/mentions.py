@@ -32,7 +32,7 @@ _RATE = re.compile(
 _PERIODS = {"hour": "hour", "hourly": "hour", "vph": "hour", "daily": "day", "vpd": "day", "aadt": "day"}
 _PERIOD_WORD = re.compile(rf"\b(?:{'|'.join(_PERIODS)})\b")
 _FOR_EACH = re.compile(r" (?:per|each|for each|for every)\b")
-_FOLLOWING = re.compile(r"(?:no\b\.?| other| more)?[ -]?([^\W\d_]+(?:['’-][^\W\d_]+)*)")
+_FOLLOWING = re.compile(r"(?: ?no\b\.?| other| more|\*\*)?\s?-?(?!x\b)([^\W\d_]+(?:['’-][^\W\d_]+)*)")
 # Unlike `split_sentences`, this also ends one after "2.0 m." and after each row of a table.
 _SENTENCE_END = re.compile(
     r"[.!?\n](?:(?<!\n)(?<!\dno\.)(?<!\b[Nn]o\.)(?<!\bc\.)(?<!approx\.)(?<!\bpara\.)(?<!\bp\.)"

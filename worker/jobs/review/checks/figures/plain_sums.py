@@ -18,13 +18,20 @@ _SUBTRACTED = re.compile(
     r"|further|additional|net|los[st]|gap|deficit|exce\w+|surplus|spare|increas\w+|reduc\w+|sav\w+|cuts?"
     r"|ris\w+|fall\w*|minus|too|(?:narrow|wid|long|high|low|fast|slow)er|beyond|missing|detour|points?)\b"
 )
-_MULTIPLIED = re.compile(r"\b(?:per|each|every|times|x)\b|×|\d%|per ?cent|\bstands\b")
+_MULTIPLIED = re.compile(r"\b(?:per|each|every|times|x)\b|×|\d%|per ?cent")
 
 
 def plain_sum(claim: Mention, beside: Sequence[Mention]) -> str | None:
     """How the claim follows from two or three checked figures, in words: "364 spaces − 244"."""
     if claim.quantity.kind in MOMENTS:
         return None
+    for each in beside:
+        stands, spaces = (each, claim) if each.thing == "stand" else (claim, each)
+        if (stands.thing, spaces.thing) == (
+            "stand",
+            "space",
+        ) and 2 * stands.quantity.amount == spaces.quantity.amount:
+            return f"{each.words}, at two spaces to a stand"
     for amount, sign, inputs in _sums(claim, beside):
         # A rounding must not swallow one of the inputs, as "32 m" would for 30 m + 2.5 m.
         smallest = min(each.quantity.amount for each in inputs)

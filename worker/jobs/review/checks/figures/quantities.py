@@ -16,15 +16,19 @@ _LABEL_WORDS = """
 page pages p pp paragraph paragraphs para paras section sections table tables fig appendix annex chapter
 schedule policy policies condition conditions clause article regulation rule footnote criterion limb objective
 goal recommendation plot plots phase phases stage scenario zone class grade tier band no nos ref reference
-drawing sheet rev revision version edition ltn bs iso en cd circular ncn covid tel § #
+drawing sheet rev revision version edition ltn bs iso en cd circular ncn tel s § #
+bridleway byway
 """
 # Without a capital, these are as often followed by a quantity: "at the junction 12 riders were hurt".
 _CAPITALISED_LABEL_WORDS = """
 Part Note Item Problem Option Type Level Route Junction Arm Block Unit Issue Figure Figures Year
+Footpath Service
 """
 _LABELS = frozenset(_LABEL_WORDS.split() + _CAPITALISED_LABEL_WORDS.split())
-_PREVIOUS_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]+|[§#])\.?[ \n]?\Z")
-_LIST_LINK = re.compile(r"(?:\([a-z\d]{1,3}\))* ?(?:,|,? and|,? or|to|[-–&]) ?|\(")
+_ONLY_DIGITS = re.compile(r"[\d.,]+")
+_PREVIOUS_WORD = re.compile(r"(?<![^\W\d_])(?<!['’])([^\W\d_]+|[§#])\.?[ \n]?\Z")
+_LIST_LINK = re.compile(r"(?:\([a-z\d]{1,3}\))* ?(?:,|,? and|,? or|to|of|[-–&]) ?|\(")
+_JOINED_BEFORE = re.compile(r"\w/|[A-Z]-")
 _JOINED_AFTER = re.compile(r"/\d|/[a-z]+/|[a-z]\b(?<!x)|(?!no)[a-z]{1,2}\d(?<!x\d)|_|\.[a-z]{3}\b")
 _KIND_OF_THING = re.compile(r"[-\s]{1,2}(?:way|tier|sided|dimensional|off|wheeled|fold)\b")
 _STREET = re.compile(
@@ -42,6 +46,7 @@ _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
 # In a table read from a PDF, "978 985" is two numbers.
 _SPACE_BETWEEN_DIGITS = re.compile(r" (?<=\d )(?=\d)")
 _FRACTION = re.compile(r"[ -](third|quarter|fifth|tenth)s?\b")
+_HALF = re.compile(r"half\b(?<!\whalf)(?! an? |-)")
 _PARTS = {"third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -98,10 +103,10 @@ def quantities_in(text: str, lower_case: str) -> list[Quantity]:
 
 def _is_label(figure: Figure, text: str, lower_case: str) -> bool:
     start, end = figure.start, figure.end
-    if not text[start].isdigit() or (figure.unit and not text[end - 1].isdigit()):
+    if not _ONLY_DIGITS.fullmatch(text, start, end):
         return False
     before = text[max(0, start - 18) : start]
-    if (before[-1:] == "/" and before[-2:-1].isalnum()) or _JOINED_AFTER.match(lower_case, end):
+    if _JOINED_BEFORE.fullmatch(before[-2:]) or _JOINED_AFTER.match(lower_case, end):
         return True
     word = _PREVIOUS_WORD.search(before)
     if word and (word[1] in _LABELS or word[1].lower() in _LABELS):
@@ -159,6 +164,8 @@ def _is_year(figure: Figure, text: str) -> bool:
 
 
 def _compounds(lower_case: str) -> Iterator[Quantity]:
+    for half in _HALF.finditer(lower_case):
+        yield Quantity(half.start(), half.end(), "percent", 50, 50, step=10)
     for match in _COMPOUND.finditer(lower_case):
         if match["run"]:
             share = 100 / int(match["run"])

@@ -21,12 +21,14 @@ def is_fair(claim: Mention, amount: float) -> bool:
     gap = abs(amount - written.amount)
     if gap <= 1e-9 * amount:
         return True
-    if written.kind in MOMENTS or gap >= written.step or gap > WIDEST_ROUNDING * written.amount:
+    # "About 250 m" is to the nearest fifty.
+    step = written.step * (5 if written.step and round(written.amount / written.step) % 10 == 5 else 1)
+    if written.kind in MOMENTS or gap >= step or gap > WIDEST_ROUNDING * written.amount:
         return False
     hedge = _HEDGE.search(claim.before(24))
     if hedge and hedge.lastgroup in ("over", "under"):
         return (amount > written.amount) == (hedge.lastgroup == "over")
-    if gap > written.step * 0.5001:
+    if gap > (step if hedge else written.step) * 0.5001:
         return False
     if hedge:
         return gap <= _WITH_ABOUT * written.amount

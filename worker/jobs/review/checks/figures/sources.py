@@ -6,16 +6,17 @@ from bisect import bisect_left, bisect_right, insort
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
 
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.worker.jobs.review.checks.figures.mentions import Mention, Passage, mentions_in
-from reviewchain.worker.jobs.review.checks.figures.quantities import COUNT, MOMENTS, Quantity
+from reviewchain.worker.jobs.review.checks.figures.quantities import COUNT, Quantity
 from reviewchain.worker.jobs.review.checks.figures.rounding import WIDEST_ROUNDING, is_fair
 from reviewchain.worker.jobs.review.checks.figures.words import PROPOSED, REQUIRED, topic_of
 from reviewchain.worker.text.figures import folded
-from reviewchain.worker.text.units import UNIT, unit_named
+from reviewchain.worker.text.units import UNIT, Unit, unit_named
 
 _IN_THE_TITLE, _IN_THE_NEXT_SENTENCE, _IN_THE_PASSAGE, _OF_ITS_SIDE = 0.15, 0.2, 0.06, 0.6
 # Rivals are sought by the words close to a figure.
@@ -38,6 +39,7 @@ class Match(NamedTuple):
 
 class Sources:
     def __init__(self, evidence: Evidence) -> None:
+        self._heading_units = cache(_heading_units)
         self._passages = list(_passages(evidence))
         mentions = [mention for passage in self._passages for mention in mentions_in(passage)]
         self._by_amount: dict[str, list[Mention]] = defaultdict(list)
@@ -84,8 +86,23 @@ class Sources:
         first = bisect_left(of_kind, quantity.amount * (1 - WIDEST_ROUNDING), key=_amount)
         last = bisect_right(of_kind, quantity.amount * (1 + WIDEST_ROUNDING), key=_amount)
         found = [source for source in of_kind[first:last] if is_fair(claim, source.quantity.amount)]
-        found += [source for source in self.written_as(quantity.number) if _has_implied_unit(claim, source)]
+        found += [
+            source for source in self.written_as(quantity.number) if self._has_implied_unit(claim, source)
+        ]
         return [each for each in found if not (claim.period and each.period) or claim.period == each.period]
+
+    def _has_implied_unit(self, claim: Mention, source: Mention) -> bool:
+        """Whether one of two equal numbers leaves out the unit that the other has."""
+        ours, theirs = claim.quantity, source.quantity
+        if ours.kind != COUNT:
+            units = self._heading_units(source)
+            return any(
+                unit.kind == ours.kind and math.isclose(theirs.number * float(unit.size), ours.amount)
+                for unit in units
+            )
+        # "2000 trips" may have been taken for a year. The 30 of "a limit of 40 mph, not 30" is a speed.
+        is_elliptical = not claim.thing and any(term.endswith(f" {theirs.kind}") for term in claim.about)
+        return theirs.kind == "year" or (theirs.kind != COUNT and is_elliptical)
 
     def written_as(self, number: float) -> list[Mention]:
         return self._by_number.get(number, [])
@@ -122,22 +139,13 @@ def _amount(mention: Mention) -> float:
     return mention.quantity.amount
 
 
-def _has_implied_unit(claim: Mention, source: Mention) -> bool:
-    """Whether one of two equal numbers leaves out the unit that the other has."""
-    ours, theirs = claim.quantity, source.quantity
-    if ours.kind == COUNT:
-        # "2000 trips" may have been taken for a year, and the "30" of "cut from 40 mph to 30" has no unit.
-        return theirs.kind == "year" or (ours.is_bare and theirs.kind not in (COUNT, *MOMENTS))
-    if theirs.kind != COUNT or not (theirs.is_bare or "\n" in source.passage.text[slice(*source.sentence)]):
-        return False
-    above = source.heading or folded(
-        source.passage.text[max(0, theirs.start - _HEADING_REACH) : theirs.start]
-    )
-    units = (unit_named(named or sign) for named, sign in _HEADING_UNIT.findall(above))
-    return any(
-        unit.kind == ours.kind and math.isclose(theirs.number * float(unit.size), ours.amount)
-        for unit in units
-    )
+def _heading_units(source: Mention) -> set[Unit]:
+    """The units that the heading of its table may give to a number that has none."""
+    quantity, text = source.quantity, source.passage.text
+    if quantity.kind != COUNT or not (quantity.is_bare or text.startswith(("\n", "\r"), quantity.end)):
+        return set()
+    above = source.heading or folded(text[max(0, quantity.start - _HEADING_REACH) : quantity.start])
+    return {unit_named(named or sign) for named, sign in _HEADING_UNIT.findall(above)}
 
 
 def _passages(evidence: Evidence) -> Iterator[Passage]:

@@ -13,9 +13,9 @@ PAUSE = "/"
 REQUIRED, PROPOSED = "#required", "#proposed"
 NO_SUBJECT = ("", BREAK, PAUSE, REQUIRED, PROPOSED)
 
-_WORD = re.compile(r"(?:short|long)[ -]stay|[^\W\d_]{2,}|[,;:()—–]|\.(?=\s)")
-_BREAKS = ", ; : . ( ) — – and but or with against where whereas while although though so because versus not"
-_PAUSES = "to in on at by for from as which that when than if until after before within"
+_WORD = re.compile(r"(?:short|long)[ -]stay|[^\W\d_]{2,}|[,;:()—–]|\.(?<!no\.)(?=\s)")
+_BREAKS = ", ; . ( ) — – and but or with against where whereas while although though so because versus not"
+_PAUSES = ": to in on at by for from as which that when than if until after before within"
 _EMPTY = """
 an the of is are was were be been being it its this these those there who whose what then has have had do does
 did will would can could may might no nor any all both each every per some such only also into onto up out
