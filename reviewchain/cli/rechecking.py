@@ -14,6 +14,7 @@ from reviewchain.schemas.finding import Finding
 from reviewchain.schemas.request import ReviewRequest
 from reviewchain.schemas.review import ReviewResult
 from reviewchain.worker.jobs.review.checks import findings_of
+from reviewchain.worker.jobs.review.checks.citations.marking import mark_citations
 from reviewchain.worker.jobs.review.evidence import prepare_evidence
 
 
@@ -41,6 +42,7 @@ def recheck(file: str) -> Rechecked:
         as_read = replace(as_read, evidence=evidence)
         numbered = _renumbered(numbered, findings_of(result.review, evidence))
         result.review.findings = list(numbered.values())
+        mark_citations(result.review)
     note_contradictions(result)
     return Rechecked(as_read, replace(as_read, result=result), numbered)
 

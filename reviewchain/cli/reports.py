@@ -94,6 +94,7 @@ def accept(
     from reviewchain.cli.findings import finding_lines
     from reviewchain.cli.rechecking import recheck
     from reviewchain.cli.siblings import Siblings
+    from reviewchain.worker.jobs.review.checks.citations.marking import mark_citations
 
     siblings = Siblings(_writable(file))
     review = recheck(file)
@@ -105,6 +106,8 @@ def accept(
     chosen = {number: review.numbered[number] for number in numbers if number in review.numbered}
     for finding in chosen.values():
         finding.accepted = True
+    if chosen:
+        mark_citations(review.now.result.review)
     written = siblings.update(review.now, review.as_read)
 
     findings = review.now.result.review.findings

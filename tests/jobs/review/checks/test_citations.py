@@ -166,6 +166,7 @@ NAMED = evidence_of(
         "Submit a Construction Management Plan, a Lighting Strategy and a Framework Travel Plan.",
         "Condition 7 of the outline permission (21/00123/OUT) and suggested condition 12 cover it.",
         "Inclusive Mobility is followed. Manual for Streets was not among the extracts supplied.",
+        "Zone MV9 lies by the M56, where PM2.5 is high.",
         "Option A v Option B is not argued. A refusal could be defended at appeal.",
     ],
 )
@@ -198,6 +199,9 @@ def test_honest_prose_is_clean(prose):
         ("It fails {}.", "Policy MV4(1)(d)"),
         ("It fails {}.", "MV4(2)(a)"),
         ("It fails {}.", "Policy MV4 paragraph 3"),
+        ("It fails {}.", "MV4 1f"),
+        ("It fails {}.", "Policy DP3(c)"),
+        ("See {}.", "appeal ref. 3291234"),
         ("See {}.", "Appendix C"),
         ("{} advises against it.", "Manual for Streets"),
         ("The {} asks for more.", "Harbury Cycling Design Guide"),
@@ -210,6 +214,18 @@ def test_honest_prose_is_clean(prose):
 )
 def test_what_was_not_supplied_is_doubted_in_its_own_words(prose, words):
     assert doubted("citation", review_of(prose=prose.format(words)), NAMED) == [words]
+
+
+def test_a_policy_s_limbs_run_on_into_the_extract_of_the_next_page():
+    pages = [
+        "MV3: Location\n1. Sites need:\na. A bus;\nb. A path;",
+        "70\nc. Light.\n2. Tools help.",
+        "e. Other.",
+    ]
+    evidence = evidence_of(*APPLICATION, *(policy("NPPF", page) for page in pages))
+    review = review_of(prose="See MV3(1)(c), MV3(2), MV3(2)(c) and MV3(1)(e).")
+
+    assert doubted("citation", review, evidence) == ["MV3(2)(c)", "MV3(1)(e)"]
 
 
 def test_a_claim_shows_its_source_and_a_doubt_the_nearest_thing():

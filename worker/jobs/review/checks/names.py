@@ -18,7 +18,7 @@ _KNOWN = (
     r"|(?:LTN|Local Transport Note|TAL) ?\d\d?[/ -]?\d\d|(?:TAN|CD|BS|BS EN|PAS) ?\d{2,5}"
     r"|Manual for Streets(?: 2)?|Design Manual for Roads and Bridges|Gear Change|Inclusive Mobility"
     r"|Cycle Infrastructure Design|Cycling by Design|Secured by Design|Building for a Healthy Life"
-    r"|Planning, Design and Access Statement|Circular \d\d?/\d{2,4})\b"
+    r"|Streets for All|Places for Everyone|Planning, Design and Access Statement|Circular \d\d?/\d{2,4})\b"
 )
 # "Wexlow Cycling and Walking Plan", "Code of Practice", "Guidance for Roadside Advertising"
 _DESCRIBED = (

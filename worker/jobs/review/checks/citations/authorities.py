@@ -1,27 +1,12 @@
-"""What a review may cite besides numbers: guidance by name, a case, an appeal, an earlier condition."""
+"""Whether a court case, an appeal, an earlier application or one of its conditions was supplied."""
 
 import re
 from collections.abc import Iterator
 
-from reviewchain.schemas.finding import Claim, Source
+from reviewchain.schemas.finding import Claim
 from reviewchain.worker.jobs.review.checks.citations.supplied import NOT_FOUND, Supplied
-from reviewchain.worker.jobs.review.checks.names import Name, is_policy_name
-from reviewchain.worker.jobs.review.checks.sources import source_at
 from reviewchain.worker.jobs.review.checks.texts import sentence_around
-from reviewchain.worker.jobs.review.checks.titles import difference, key_of
 
-# In running text, any other Plan or Strategy is likelier one that the review asks for.
-_PLAN_OR_STRATEGY = re.compile(r"\b(?:Plan|Strategy)\b")
-_ADOPTED = re.compile(
-    r"(?:Local|London|Neighbourhood|Development|Transport|Connectivity|Infrastructure|Walking|Cycling) Plan"
-    r"|(?:Core|Transport|Investment|Travel|Cycling|Walking) Strategy"
-)
-_ASKED_FOR = re.compile(r"\b(?:[Aa]n?|[Nn]o) (?:[a-z-]+ ){0,2}\Z")
-_SAID_TO_BE_MISSING = re.compile(
-    r"\b(?:not|n['’]t|no|neither)\b.{0,60}\b(?:supplied|among|extracts?|reviewed|available to|seen)\b"
-    r"|\bno extracts?\b",
-    re.I,
-)
 _PARTY = (
     r"(?:\(?[A-Z][\w.&'’-]*\)?)(?: (?:(?:of|for|and|&|on the application of) )?\(?[A-Z][\w&'’-]*\)?){0,7}"
 )
@@ -37,7 +22,7 @@ _REFERENCES = [
         ("court case", " v. ", _CASE),
         ("court case", "]", rf"(?P<key>{_REPORTED})"),
         ("appeal", "APP/", r"APP/(?:\w+/){1,4}(?P<key>\d{5,})"),
-        ("appeal", "ppeal", r"\b[Aa]ppeal\b[^.\d]{0,30}(?P<key>\d{7})\b"),
+        ("appeal", "ppeal", r"\b[Aa]ppeal\b[^\d\n]{0,30}(?P<key>\d{7})\b"),
         ("application", "/", rf"(?<![\w/])(?P<key>{_APPLICATION})\b"),
         ("condition", "ondition", _CONDITION),
     )
@@ -54,50 +39,10 @@ _EARLIER = re.compile(
     r"|of (?:the )?(?:planning )?(?:permission|consent)|\d/\d"
 )
 _OUR_OWN = re.compile(r"(?:suggested|recommended|proposed|our) \Z", re.IGNORECASE)
-
-
-def check_name(where: str, text: str, name: Name, supplied: Supplied, *, is_label: bool) -> Claim | None:
-    """A claim for a name of policy or guidance that is cited with no number. None for any other name."""
-    key = key_of(name.text)
-    is_general = name.text == "Framework" or key.words <= {
-        "plan",
-        "guide",
-        "code",
-        "strategy",
-        "manual",
-        "design",
-    }
-    if not is_policy_name(name.text) or is_general:
-        return None
-    before, after = sentence_around(text, name.start, name.end)
-    is_asked_for = _PLAN_OR_STRATEGY.search(name.text) and not _ADOPTED.search(name.text)
-    if not is_label and (is_asked_for or _ASKED_FOR.search(before)):
-        return None
-    if source := _mention(name.text, supplied):
-        return Claim("citation", where, name.text, source)
-    if not is_label and _SAID_TO_BE_MISSING.search(f"{before}{name.text}{after}"):
-        return None
-    return Claim(
-        "citation", where, name.text, doubt=f"{name.text} was {NOT_FOUND}, and none of them names it."
-    )
-
-
-def _mention(name: str, supplied: Supplied) -> Source | None:
-    key, owners = key_of(name), supplied.owners(name)
-    for text in supplied.texts:
-        if text.extract.document in owners:
-            return source_at(text.extract, 0, 1)
-    phrase = name.lower()
-    for text in supplied.texts:
-        if (start := text.extract.text.lower().find(phrase)) >= 0:
-            return source_at(text.extract, start, start + len(phrase))
-    for text in supplied.texts:
-        # "The Local Plan" in an extract does not show that the Harbury Local Plan was supplied.
-        full = [each for each in text.names if len(key_of(each.text).words) >= min(len(key.words), 2)]
-        for each in full:
-            if difference(key, key_of(each.text)) is not None:
-                return source_at(text.extract, each.start, each.end)
-    return None
+_LITIGANT = re.compile(r"\b(?:R|Ltd|Limited|plc|Council|[DBC]C|MBC|LBC|Secretary|SS[A-Z]+)\b|\d\\?\]")
+_OF_A_COURT = re.compile(r"\b(?:held|[Cc]ourt|case|judgment|ruled)\b")
+_ANY_APPEAL = re.compile(r"\binspector|\bappeal (?:decision|ref)|\b(?:at|on) appeal|APP/", re.IGNORECASE)
+_ANY_CASE = re.compile(r"(?:High|Supreme) Court|Court of Appeal|[Cc]ase law|\bEW[HC]")
 
 
 def check_references(where: str, text: str, supplied: Supplied, own_conditions: int) -> Iterator[Claim]:
@@ -106,69 +51,43 @@ def check_references(where: str, text: str, supplied: Supplied, own_conditions: 
     for what, clue, pattern in _REFERENCES:
         for found in pattern.finditer(text) if clue in text else ():
             start, end = found.span("whole")
-            if any(first <= start < last for first, last in seen):
-                continue
             before, after = sentence_around(text, start, end)
-            if what == "condition":
-                is_ours = int(found["key"]) <= own_conditions and not _EARLIER.search(before + after)
-                if is_ours or _OUR_OWN.search(before) or not (before.strip("*#- ") or after[:1] not in ":*"):
-                    continue
-            elif what == "court case" and not (
-                found[0].endswith(")") or found[0][-1].isdigit() or _is_a_case(found[0], before + after)
-            ):
+            if what == "condition" and _is_our_condition(int(found["key"]), before, after, own_conditions):
                 continue
-            seen.append((start - len(before), end + len(after)) if what == "appeal" else (start, end))
-            source = _holding(supplied, _wanted(what, found["key"]))
-            doubt = None if source else f"This {what} was {NOT_FOUND}."
-            yield Claim("citation", where, found["whole"], source, doubt)
-    yield from _check_rulings(where, text, supplied, seen)
-
-
-def _is_a_case(parties: str, sentence: str) -> bool:
-    """Unlike "Option A v Option B"."""
-    litigants = r"\b(?:R|Ltd|Limited|plc|Council|[DBC]C|MBC|LBC|Secretary|SS[A-Z]+)\b"
-    return bool(
-        re.search(litigants, parties) or re.search(r"\b(?:held|[Cc]ourt|case|judgment|ruled)\b", sentence)
-    )
-
-
-def _wanted(what: str, key: str) -> re.Pattern[str]:
-    if what == "condition":
-        return re.compile(
-            rf"conditions?\s+(?:nos?\.?\s*)?(?:\d+(?:\s*\([^()]*\))?(?:,\s*|,?\s+(?:and|&)\s+))*{key}\b", re.I
-        )
-    words = re.findall(r"\w+", key)
-    if "v" in words:
-        words = words[words.index("v") - 1 :]
-    return re.compile(r"\W{1,4}".join(words) + r"(?!\d)", re.IGNORECASE)
-
-
-def _check_rulings(where: str, text: str, supplied: Supplied, seen: list[tuple[int, int]]) -> Iterator[Claim]:
-    """A decision that is cited with no reference passes if the evidence speaks of any."""
-    if not any(clue in text for clue in ("nspector", "ppeal", "ourt", "ase law")):
-        return
-    for found in _RULING.finditer(text):
+            # Unlike "Option A v Option B"
+            is_no_case = what == "court case" and not (
+                _LITIGANT.search(found[0]) or _OF_A_COURT.search(before + after)
+            )
+            if not is_no_case and not any(first <= start < last for first, last in seen):
+                seen.append((start, end))
+                yield _claim(where, found["whole"], what, supplied, _wanted(what, found["key"]))
+    # A decision that is cited with no reference passes if the evidence speaks of any.
+    has_clue = any(clue in text for clue in ("nspector", "ppeal", "ourt", "ase law"))
+    for found in _RULING.finditer(text) if has_clue else ():
         before, after = sentence_around(text, *found.span())
         start, end = found.start() - len(before), found.end() + len(after)
         if not any(first < end and start < last for first, last in seen):
             seen.append((start, end))
-            what, words = (
-                ("appeal", r"\bappeals?\b(?! to)|inspector")
-                if found["appeal"]
-                else ("court case", r"(?:high|supreme) court|court of|courts|case law|EW[HC]")
-            )
-            source = _holding(supplied, re.compile(words, re.IGNORECASE))
-            yield Claim(
-                "citation",
-                where,
-                found[0],
-                source,
-                None if source else f"Such a{'n' * (what == 'appeal')} {what} was {NOT_FOUND}.",
-            )
+            what, wanted = ("appeal", _ANY_APPEAL) if found["appeal"] else ("court case", _ANY_CASE)
+            yield _claim(where, found[0], what, supplied, wanted)
 
 
-def _holding(supplied: Supplied, wanted: re.Pattern[str]) -> Source | None:
-    for text in supplied.texts:
-        if found := wanted.search(text.extract.text):
-            return source_at(text.extract, *found.span())
-    return None
+def _claim(where: str, words: str, what: str, supplied: Supplied, wanted: re.Pattern[str]) -> Claim:
+    source = supplied.passage_with(wanted)
+    return Claim("citation", where, words, source, None if source else f"This {what} was {NOT_FOUND}.")
+
+
+def _is_our_condition(number: int, before: str, after: str, own_conditions: int) -> bool:
+    is_a_heading = not before.strip("*#- ") and after[:1] in ":*"
+    is_in_our_list = number <= own_conditions and not _EARLIER.search(before + after)
+    return is_a_heading or is_in_our_list or bool(_OUR_OWN.search(before))
+
+
+def _wanted(what: str, key: str) -> re.Pattern[str]:
+    if what == "condition":
+        earlier_in_the_list = r"(?:\d+(?:\s*\([^()]*\))?(?:,\s*|,?\s+(?:and|&)\s+)){0,20}"
+        return re.compile(rf"conditions?\s+(?:nos?\.?\s*)?{earlier_in_the_list}{key}\b", re.IGNORECASE)
+    words = re.findall(r"\w+", key)
+    # Parties' names are often shortened, so only the words beside the "v" must be there.
+    words = words[words.index("v") - 1 :] if "v" in words else words
+    return re.compile(r"\W{1,4}".join(words) + r"(?!\d)", re.IGNORECASE)

@@ -11,17 +11,17 @@ from reviewchain.worker.jobs.review.checks.names import Name, is_policy_name, na
 
 # A whole number needs its full stop: pages and footnotes are numbered too, and have none.
 _HEADING = re.compile(
-    r"(?=[\dA-Z])(?:(?<![^\n])|(?<=[.:;#*|] )|(?<=\n )|(?<=\*\*))"
-    r"(?:(?P<dotted>\d{1,2}(?:\.\d{1,3}){1,3})\.?\**\s+(?=[A-Z(“\"])"
-    r"|(?P<whole>\d{1,3})[.)]\**\s+(?=[A-Z(“\"])"
-    r"|(?P<letters>[A-Z]{1,4}) (?P<code>\d{1,3})(?=:| [–-] ))"
+    r"(?<![^\s*])(?P<dotted>\d{1,2}(?:\.\d{1,3}){1,3})\.?\**\s+(?=[A-Z][A-Za-z ]|[(“\"])"
+    r"|(?=[\dA-Z])(?:(?<![^\n])|(?<=[.:;#*|] )|(?<=\n )|(?<=\*\*))"
+    r"(?:(?P<whole>\d{1,3})[.)]\**\s*(?=[A-Z(“\"])|(?P<letters>[A-Z]{1,4}) (?P<code>\d{1,3})(?=:| [–-] ))"
 )
 _FIRST_NUMBER = re.compile(r"(\d{1,3}) (?=[A-Z][a-z]+ [a-z])")
-_RUNS_ON = re.compile(r"\b(?:[Pp]ara|[Nn]o|pp?|Fig)\. \Z")
+_RUNS_ON = re.compile(rf"\b(?i:{ANY_LABEL}|no|pp?|page|version|of|to|and|is|by)\.? \Z")
 # What follows a policy's number where the policy begins, and is not merely mentioned
 _TITLE_FOLLOWS = re.compile(r"\**(?: ?[:–—-]|\.? *[\r\n]|\.? [A-Z])")
 _LABEL_FOLLOWS = re.compile(rf":|[, ]+(?:(?i:{ANY_LABEL}) ?)?[A-Z]*\d")
-_NUMBERED_LIMB = re.compile(r"(?<![^\s(])\d\d?[.)]\s+(?=[A-Z])")
+_NUMBERED_LIMB = re.compile(r"(?<![^\s(])(\d\d?)[.)]\s+(?=[A-Z])")
+_MARKER = re.compile(r"(?<![^\s(])([a-h]|\d)[.)]\s")
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ class Holdings:
         for found in _HEADING.finditer(text):
             if found["letters"]:
                 held.append(Held(Locator(found["code"], "policy", found["letters"]), *found.span()))
-            elif not _RUNS_ON.search(text, max(0, found.start() - 6), found.start()):
+            elif not _RUNS_ON.search(text, max(0, found.start() - 12), found.start()):
                 held.append(Held(Locator(found["dotted"] or found["whole"]), *found.span(), is_cited=False))
         if (first := _FIRST_NUMBER.match(text)) and not self.extract.pages:
             held.append(Held(Locator(first[1]), *first.span(), is_cited=False))
@@ -107,17 +107,37 @@ class Holdings:
         text, start, end = self.extract.text, held.end, self._end_of(held)
         for depth, limb in enumerate(path[given:], given):
             marker = re.compile(rf"(?<![^\s(*]){limb}(?:\)|\.\**\s)", re.IGNORECASE).search(text, start, end)
-            # An extract that starts inside paragraph 1 does not repeat its number.
             if not marker and not (held.end == 0 and limb.isdigit() and depth < len(path) - 1):
                 return None
             start = marker.end() if marker else start
             if limb.isdigit() and (following := _NUMBERED_LIMB.search(text, start, end)):
+                # An extract that starts inside paragraph 1 does not repeat its number, but may go on to 2.
+                if not marker and int(following[1]) != int(limb) + 1:
+                    return None
                 end = following.start()
         return start
+
+    def next_limb(self, held: Held) -> str | None:
+        """The limb that would come next, if the text under `held` runs to the end of the extract."""
+        text = self.extract.text
+        markers = _MARKER.findall(text, held.end) if self._end_of(held) == len(text) else []
+        if not markers:
+            return None
+        return str(int(markers[-1]) + 1) if markers[-1].isdigit() else chr(ord(markers[-1]) + 1)
+
+    def starts_at(self, limb: str) -> bool:
+        first = _MARKER.search(self.extract.text)
+        return not self.extract.section and first is not None and first[1] == limb
 
     def _end_of(self, held: Held) -> int:
         """Where the next policy or paragraph begins."""
         ours = held.locator
+        if (
+            held.end
+            and self.extract.text[held.end : held.end + 2] in (". ", "; ", ");", ").")
+            and not self.begins_at(held)
+        ):
+            return held.end  # A mention in passing has no text under it.
         for other in self.written:
             theirs = other.locator
             if other.start < held.end or (theirs.letters, theirs.number) == (ours.letters, ours.number):

@@ -47,6 +47,8 @@ _SEPARATOR = re.compile(r"(?P<range> to | ?[–-] ?)|/|,? (?:and|or|&) |, ")
 _ENDS_A_LIST = re.compile(r"\s*(?:[^\w\s]|\Z)| (?:and|or|of|in|to)\b")
 _LIMB = r"[a-z]|[ivx]{2,4}|\d\d?"
 _STEP = re.compile(rf" ?\(({_LIMB}|[A-H])\)|\.?([a-z])\b(?!['’])(?:\)(?<=\d[a-z]\)))?|(?<=\d) ([a-h])\)")
+# The 1 of "TR4 1c" and "TR4 1(c)"
+_SPACED_STEP = re.compile(r" (\d)(?=\.?[a-h]\b|\([a-z]\))")
 _BARE_STEP = re.compile(rf"({_LIMB}|[A-H])(?![a-z]{{2}}|\d|(?<=[a-z])[a-z])\)?")
 _OTHER_LIMB = re.compile(rf"(?:,? (?:and|or|to) |, | ?[–-] ?)(?:\(({_LIMB})\)|([b-h])\b\)?)")
 _DASH = re.compile("[‐‑–-]")
@@ -123,6 +125,8 @@ def read_limbs(text: str, position: int, *, labelled: bool = False) -> tuple[Lim
     path: list[str] = []
     if labelled and (bare := _BARE_STEP.match(text, position)):
         path, position = [bare[1].lower()], bare.end(1)
+    elif not labelled and (spaced := _SPACED_STEP.match(text, position)):
+        path, position = [spaced[1]], spaced.end()
     while len(path) < 4 and (step := _STEP.match(text, position)):
         path.append((step[1] or step[2] or step[3]).lower())
         position = step.end() - (not step[1] and not step[3] and step[0].endswith(")"))

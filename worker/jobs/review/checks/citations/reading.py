@@ -31,11 +31,13 @@ _OF = re.compile(
 )
 _IN_BRACKETS = re.compile(r",? \(?")
 _PLACE = re.compile(r"(?:[A-Z][a-z]+(?:['’]s)? ){1,4}\Z")
+_OWNS = re.compile("['’]s|Council")
 # "A raised table 75 mm high" and "the figure 96" cite nothing.
 _ORDINARY_USE = re.compile(
     r"\b(?:raised|speed|a|an|[Tt]he|cross|narrow|\d+ ?m)[ -](?:table|figure|section)\Z"
 )
-_OF_A_STATUTE = re.compile(r"(?:106|278|38|73|184|247|257|59|70|72|66|62|78|149|50|96A)\b")
+# Of the planning, highways and equality Acts, which are seldom named
+_USUAL_SECTIONS = ("38", "59", "62", "66", "70", "72", "73", "78", "106", "149", "184", "247", "257", "278")
 _STATUTE = re.compile(r"\b(?:Act|Regulations)\b")
 
 
@@ -124,32 +126,28 @@ def _with_name(text: str, citation: Citation, names: list[Name], is_label: bool)
     ]
     earlier = next((each for each in near if each.start <= citation.start), None)
     for name in near:
-        if citation.start < name.start < citation.end:
-            return replace(citation, name=name.text)
         gap = (citation.end, name.start)
         if _OF.fullmatch(text, *gap) or (is_label and not earlier and _IN_BRACKETS.fullmatch(text, *gap)):
-            return replace(citation, end=name.end, name=name.text)
-    link = earlier and _NAME_LINK.fullmatch(text, earlier.end, citation.start)
-    # In "unlike the NPPF, Policy T4 asks", the comma parts the two.
-    if (
-        earlier
-        and link
-        and (
-            is_label or link["tight"] is not None or first.kind != "policy" or "Plan" in earlier.text.split()
-        )
-    ):
-        end = citation.end + ("(" in link[0] and text[citation.end : citation.end + 1] == ")")
-        return replace(citation, start=earlier.start, end=end, name=earlier.text)
+            # "Local Plan Health Impact Assessment" is read as two names, of which the last is meant.
+            last = next((each for each in near if each.start == name.end + 1 and text[name.end] == " "), name)
+            return replace(citation, end=last.end, name=last.text)
+    if earlier and (link := _NAME_LINK.fullmatch(text, earlier.end, citation.start)):
+        # In "unlike the NPPF, Policy T4 asks", the comma parts the two.
+        is_parted = link["tight"] is None and first.kind == "policy" and "Plan" not in earlier.text.split()
+        if is_label or not is_parted:
+            end = citation.end + ("(" in link[0] and text.startswith(")", citation.end))
+            return replace(citation, start=earlier.start, end=end, name=earlier.text)
     if earlier and _reaches(text, earlier, citation, is_label):
         return replace(citation, name=earlier.text)
-    place = (
-        _PLACE.search(text, max(0, citation.start - 60), citation.start) if first.kind == "policy" else None
-    )
-    if place and (
-        is_label or re.search("['’]s|Council", place[0]) or not starts_sentence(text, place.start())
-    ):
-        return replace(citation, start=place.start(), name=place[0].strip(), name_is_guessed=True)
-    return citation
+    return _with_place(text, citation, is_label) if first.kind == "policy" and not citation.bare else citation
+
+
+def _with_place(text: str, citation: Citation, is_label: bool) -> Citation:
+    """Takes in the place in "Harbury's Policy T4", but not a "Crucially" that opens a sentence."""
+    place = _PLACE.search(text, max(0, citation.start - 60), citation.start)
+    if not place or not (is_label or _OWNS.search(place[0]) or not starts_sentence(text, place.start())):
+        return citation
+    return replace(citation, start=place.start(), name=place[0].strip(), name_is_guessed=True)
 
 
 def _reaches(text: str, name: Name, citation: Citation, is_label: bool) -> bool:
@@ -164,15 +162,8 @@ def _reaches(text: str, name: Name, citation: Citation, is_label: bool) -> bool:
 
 def _is_of_a_statute(text: str, citation: Citation) -> bool:
     """No one supplies the Act behind "a Section 106 agreement"."""
-    if citation.name:
-        is_statute = bool(_STATUTE.search(citation.name))
-        return is_statute or _names_a_statute_s_section(citation, only=("106", "278"))
-    return _names_a_statute_s_section(citation) or bool(
-        _STATUTE.search(text, citation.end, citation.end + 20)
-    )
-
-
-def _names_a_statute_s_section(citation: Citation, only: tuple[str, ...] = ()) -> bool:
     first = citation.locators[0]
-    is_section = first.kind == "section" or first.letters == "S"
-    return is_section and (first.number in only if only else bool(_OF_A_STATUTE.fullmatch(first.number)))
+    if _STATUTE.search(citation.name or text[citation.end : citation.end + 20]):
+        return True
+    usual = ("106", "278") if citation.name else _USUAL_SECTIONS
+    return (first.kind == "section" or first.letters == "S") and first.number in usual

@@ -15,9 +15,12 @@ from reviewchain.worker.jobs.review.checks.titles import closest, difference, ke
 
 NOT_FOUND = "not found in the supplied extracts"
 
+_CODE = re.compile(r"policy ([a-z]{1,4}) ?\d|\n(?:[a-z ]{0,40} )??([a-z]{1,4})\d{1,3}(?:[:\n]| [–-] )")
 _LOCAL_PLAN = re.compile(r"Local Plan|Core Strategy")
 # A heading alone says little, so the source runs on into the sentence after it.
 _INTO_THE_TEXT = 50
+# Of one number in one extract, which keeps the time linear
+_MOST_MENTIONS = 20
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Supplied:
         self._titles = {extract.document for extract in extracts if extract.document}
         self._policy_titles = {each.document for each in extracts if each.is_policy and each.document}
         self._outcomes: dict[tuple[Locator, str | None, bool], Outcome] = {}
+        self._passages: dict[re.Pattern[str], Source | None] = {}
         self._owners: dict[str, set[str]] = {}
 
     def look_up(self, cited: Locator, name: str | None, *, as_recited: bool = False) -> Outcome:
@@ -47,14 +51,17 @@ class Supplied:
     def mentions(self, word: str) -> bool:
         return any(word.lower() in text.words for text in self.texts)
 
+    def passage_with(self, wanted: re.Pattern[str]) -> Source | None:
+        if wanted not in self._passages:
+            found = ((text.extract, wanted.search(text.extract.text)) for text in self.texts)
+            self._passages[wanted] = next((source_at(each, *at.span()) for each, at in found if at), None)
+        return self._passages[wanted]
+
     @cached_property
     def code_families(self) -> set[str]:
         """The letters of the supplied policies' codes: "TR" where there is a Policy TR4."""
         policy = "\n".join(text.words for text in self.texts if text.extract.is_policy)
-        codes = re.findall(
-            r"(?:\n|policy )([a-z]{1,4}) ?\d{1,3}(?:[:\n]| [–-] |(?<=policy ...)|(?<=policy ....))", policy
-        )
-        return {letters.upper() for letters in codes}
+        return {"SPD", "SPG", *((cited or heading).upper() for cited, heading in _CODE.findall(policy))}
 
     def owners(self, name: str) -> set[str]:
         """The titles of the supplied documents that this name means."""
@@ -78,9 +85,10 @@ class Supplied:
     def _look_up(self, cited: Locator, name: str | None, as_recited: bool) -> Outcome:
         missing = set(cited.limbs)
         found = None
-        for text, held in self._matches(cited):
-            if name and not self._belongs(text, held, name, as_recited):
-                continue
+        matches = (
+            each for each in self._matches(cited) if not name or self._belongs(*each, name, as_recited)
+        )
+        for text, held in self._with_continuations(matches):
             places = {path: text.limb_at(held, path) for path in missing}
             missing = {path for path, place in places.items() if place is None}
             start = next((place for place in places.values() if place is not None), held.start)
@@ -101,6 +109,16 @@ class Supplied:
             return self._look_up(replace(cited, number=number, limbs=limbs), name, as_recited)
         return self._nearest(cited, name)
 
+    def _with_continuations(
+        self, matches: Iterator[tuple[Holdings, Held]]
+    ) -> Iterator[tuple[Holdings, Held]]:
+        """A policy that ends its extract at limb (b) goes on in one that starts at (c), with no heading."""
+        for text, held in matches:
+            yield text, held
+            if limb := text.next_limb(held):
+                siblings = (each for each in self.texts if each.extract.document == text.extract.document)
+                yield from ((each, Held(held.locator)) for each in siblings if each.starts_at(limb))
+
     def _matches(self, cited: Locator) -> Iterator[tuple[Holdings, Held]]:
         """Labels first: they are short, and mark the policy itself rather than a mention of it."""
         labelled = (text for text in self.texts if text.extract.is_policy and text.may_hold(cited))
@@ -111,7 +129,7 @@ class Supplied:
             is_policy = text.extract.is_policy
             if text.may_hold(cited) or (is_policy and re.search(r"paragraphs \d", text.words)):
                 held = text.written if is_policy else [*text.labelled, *text.written]
-                same = [each for each in held if _is_same(cited, each, text)]
+                same = [each for each in held if _is_same(cited, each, text)][:_MOST_MENTIONS]
                 yield from ((text, each) for each in sorted(same, key=lambda each: not text.begins_at(each)))
 
     def _belongs(self, text: Holdings, held: Held, name: str, as_recited: bool) -> bool:
@@ -119,9 +137,8 @@ class Supplied:
         extract, owners = text.extract, self.owners(name)
         title = extract.document or ""
         if not extract.is_policy and owners & self._policy_titles and not as_recited:
-            return (
-                False  # An applicant's account of a policy is not the policy, and may be of an older edition.
-            )
+            # An applicant's account of a policy is not the policy, and may be of an older edition.
+            return False
         if held.name and key_of(held.name).words and not _are_alike(held.name, title):
             return _are_alike(held.name, name) and not _names_a_rival(text, name)
         if title in owners:
@@ -141,25 +158,29 @@ class Supplied:
     def _nearest(self, cited: Locator, name: str | None) -> Outcome:
         doubt = f"{cited} was {NOT_FOUND}" + (f" of {name}" if name else "")
         for text, held in self._matches(cited):
-            source = source_at(text.extract, held.start, held.end)
-            owner = (
-                (held.name if text.extract.is_policy else None) or text.extract.document or "another document"
+            owner = (text.extract.is_policy and held.name) or text.extract.document or "another document"
+            return Outcome(
+                source_at(text.extract, held.start, held.end), f"{doubt}; that number stands in {owner}."
             )
-            return Outcome(source, f"{doubt}; that number stands in {owner}.")
         owners = self.owners(name) if name else set()
         peers = {
             held.locator
             for text in self.texts
-            if (text.extract.document in owners if owners else text.extract.is_policy)
+            if (text.extract.document in owners if name else text.extract.is_policy)
             for held in (*text.labelled, *text.written)
-            if held.locator.letters == cited.letters
-            and held.locator.kind in (cited.kind, None)
-            and held.locator.number
+            if _is_peer(cited, held.locator)
         }
-        if not peers or not cited.number:
+        if not peers:
             return Outcome(doubt=f"{doubt}.")
         nearest = min(peers, key=lambda peer: (abs(_size(peer) - _size(cited)), peer.number))
         return Outcome(doubt=f"{doubt}; the nearest there is {nearest.letters}{nearest.number}.")
+
+
+def _is_peer(cited: Locator, seen: Locator) -> bool:
+    is_same_sort = seen.kind == cited.kind or (
+        seen.kind is None and "." in seen.number and "." in cited.number
+    )
+    return is_same_sort and seen.letters == cited.letters and bool(seen.number and cited.number)
 
 
 def _size(locator: Locator) -> float:

@@ -4,13 +4,13 @@ import difflib
 import html
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 
 from reviewchain.schemas.evidence import Evidence, Extract
 from reviewchain.schemas.finding import Source
 from reviewchain.worker.jobs.review.checks.names import is_policy_name, names_in
-from reviewchain.worker.jobs.review.checks.quotations.reading import speaker_of
+from reviewchain.worker.jobs.review.checks.quotations.reading import policy_credited, speaker_of
 from reviewchain.worker.jobs.review.checks.sources import other_texts, quotable, source_at
 from reviewchain.worker.jobs.review.checks.titles import closest, key_of, says_what_it_is
 from reviewchain.worker.text.passages import NEGATION
@@ -20,7 +20,11 @@ from reviewchain.worker.text.quotes import QuoteFinder
 _LONGEST_OMISSION = 400
 _OMISSION = re.compile(r"\\?\[[^\[\]]{0,40}\\?\]|\.\.\.+|…|\. \. \.")
 _ONE_LETTER = re.compile(r"\\?\[([A-Za-z])\\?\](?=[a-z])")
-_CUT_OFF = re.compile(rf"(?:(?:{NEGATION.pattern})(?: (?!only\b)[a-z]+){{0,3}} |[<>≤≥] ?)\Z", re.IGNORECASE)
+_CUT_OFF = re.compile(
+    rf"(?:(?:{NEGATION.pattern})(?: (?!(?:only|and|but|so|as|because|which|that|while"
+    rf"|where)\b)[a-z]+){{0,3}} |[<>≤≥] ?)\Z",
+    re.IGNORECASE,
+)
 _DENIES = re.compile(
     rf"{NEGATION.pattern}|\b(?:lacks?|absen\w+|den(?:y|ies)|rules? out|fails?|less than|more than|under"
     rf"|over)\b",
@@ -31,6 +35,7 @@ _DENIES = re.compile(
 class Sources:
     def __init__(self, evidence: Evidence) -> None:
         self._evidence = evidence
+        self._not_found = cache(self._nearest)
 
     @cached_property
     def _finders(self) -> list[tuple[Extract, QuoteFinder]]:
@@ -66,6 +71,8 @@ class Sources:
         ]
         if speaker and not credited:
             return self._elsewhere(places[0], speaker)
+        if (code := policy_credited(before)) and not any(_may_be_of(each[0], code) for each in credited):
+            return self._elsewhere(places[0], f"Policy {code}")
         cuts = [_cut_off(extract.text, start) for extract, start, _ in credited]
         if not all(cuts) or _DENIES.search(before + after):
             return source_at(*credited[cuts.index(min(cuts))]), None
@@ -74,7 +81,7 @@ class Sources:
     def _places(self, words: str) -> Iterator[tuple[Extract, int, int]]:
         """Each extract that has the words; across an ellipsis, in order and with no "not" left out."""
         words = _ONE_LETTER.sub(r"\1", html.unescape(words))
-        parts = [part.replace("\\", "") for part in _OMISSION.split(words) if any(map(str.isalpha, part))]
+        parts = [part for part in _OMISSION.split(words) if any(map(str.isalpha, part))]
         for extract, finder in self._finders if parts else ():
             spans: list[tuple[int, int]] = []
             for part in parts:
@@ -106,10 +113,10 @@ class Sources:
         )
 
     def _elsewhere(self, place: tuple[Extract, int, int], named: str) -> tuple[Source, str]:
-        holder = place[0].document or "an extract with no name"
+        holder = ", ".join(filter(None, (place[0].document, place[0].section))) or "an extract with no name"
         return source_at(*place), f"These words were looked for in {named}, but stand only in {holder}."
 
-    def _not_found(self, words: str) -> tuple[Source | None, str]:
+    def _nearest(self, words: str) -> tuple[Source | None, str]:
         doubt = "These words were not found in the evidence"
         wanted = re.findall(r"\w+", words.lower())[:60]
         pairs = {" ".join(pair) for pair in pairwise(wanted)}
@@ -125,6 +132,12 @@ class Sources:
         source = source_at(extract, theirs[start].start(), theirs[start + size - 1].end())
         place = f", in {source.document}," if source.document else ""
         return source, f'{doubt}; the nearest{place} is "{source.sentence}"'
+
+
+def _may_be_of(extract: Extract, code: str) -> bool:
+    label = (extract.section or "").replace(" ", "")
+    is_of_no_other = extract.is_policy and not re.search(r"Policy|\A[A-Z]{1,4}\d", label)
+    return is_of_no_other or code in label or code in extract.text.replace(" ", "")
 
 
 def _cut_off(text: str, start: int) -> str:

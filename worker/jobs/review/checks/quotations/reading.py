@@ -7,8 +7,8 @@ from reviewchain.worker.jobs.review.checks.names import names_in
 from reviewchain.worker.jobs.review.checks.texts import sentence_around
 from reviewchain.worker.text.prose import count_words
 
-# Fewer words than these are a term, such as "Cyclists dismount". One fewer will do after "says" or the like.
-_SHORTEST = 5
+# Fewer words than these are a term, such as "Cyclists dismount". Fewer will do after "calls" or "says".
+_SHORTEST, _SHORTEST_REPORTED, _SHORTEST_QUOTED = 5, 4, 3
 
 _CURLY = r'“(?P<curly>[^“”]{1,2000})[”"]'
 # In `"two 75" screens face it"` the middle mark means inches, as another closes the quotation.
@@ -21,14 +21,14 @@ _BLOCK_QUOTE = re.compile(r"(?:^ {0,3}>.*\n?)+", re.MULTILINE)
 _CREDIT = re.compile(
     r"(?:\n[> ]*[*_]*(?:[—–]|--?|Source:).*|(?<=[.”\"]) +(?:[—–] .{1,100}|\([^()\n]{1,100}\)\.?))\s*\Z"
 )
+_QUOTES = r"says?|said|stat(?:es?|ed|ing)|admit\w*|claim\w*|concedes?|asserts?|acknowledges?|concludes?"
 _SAYS = (
-    r"(?:says?|said|stat(?:es?|ed|ing)|admit\w*|claim\w*|concedes?|accepts?|asserts?|argues?|describ\w+"
-    r"|calls?|notes?"
-    r"|records?|reports?|conclu\w+|confirms?|acknowledges?|promises?|finds?|found|warns?|requires?|expects?"
-    r"|asks?"
-    r"|seeks?|advises?|recommends?|proposes?|commits?|offers?|refers?|explains?|adds?|suggests?|maintains?"
-    r"|puts? it|reads?)"
+    rf"(?:{_QUOTES}|accepts?|argues?|describ\w+|calls?|notes?|records?|reports?|confirms?|promises?|finds?"
+    r"|found|warns?|requires?|expects?|asks?|seeks?|advises?|recommends?|proposes?|commits?|offers?|refers?"
+    r"|explains?|adds?|suggests?|maintains?|puts? it|reads?)"
 )
+_IS_QUOTED = re.compile(rf"\b(?:{_QUOTES})\b")
+_POLICY = re.compile(r"\bPolicy ([A-Z]{1,4}\d+)(?:\(\w+\))*")
 _IS_REPORTED = re.compile(rf"\b{_SAYS}\b|[Aa]ccording to")
 _SPEAKS = re.compile(
     rf"['’]s (?:own )?(?:words|claim|statement|assertion|conclusion)|[^,;]{{0,40}}?\b{_SAYS}\b|:|,? \Z"
@@ -38,6 +38,7 @@ _OTHER_SPEAKER = re.compile(
     r"|residents?|group"
     r"|but|whereas|while|although|despite|yet)\b|;"
 )
+_CREDITED_BEFORE = re.compile(r"(?:[Aa]ccording to|\AIn|words of) (?:the )?\Z")
 _CREDITED_AFTER = re.compile(rf"[.,]?\s*(?:\(|[—–] |(?:according to|{_SAYS}) )(?:[Tt]he )?\[?")
 # The review's own wording for a sign or a condition
 _PROPOSED = re.compile(
@@ -61,13 +62,14 @@ def quotations_in(text: str) -> Iterator[tuple[str, str, str]]:
         after = credit[0].lstrip("\n> *_") if credit else ""
         if inner := _QUOTED.match(words.lstrip("*_")):
             words, after = inner[inner.lastgroup or 0], words.lstrip("*_")[inner.end() :] + after
-        if count_words(words) >= _SHORTEST - 1:
+        if count_words(words) >= _SHORTEST_REPORTED:
             yield words, before, after
         text = text[: block.start()] + "\n" * len(block[0]) + text[block.end() :]
     for found in _QUOTED.finditer(text):
         words = found[found.lastgroup or 0]
         before, after = sentence_around(text, *found.span())
-        if count_words(words) >= _SHORTEST - bool(_IS_REPORTED.search(before)):
+        shortest = _SHORTEST_REPORTED if _IS_REPORTED.search(before) else _SHORTEST
+        if count_words(words) >= (_SHORTEST_QUOTED if _IS_QUOTED.search(before) else shortest):
             yield words, before, after
 
 
@@ -80,17 +82,23 @@ def is_own_wording(where: str, words: str, before: str, after: str) -> bool:
 
 def speaker_of(before: str, after: str) -> str | None:
     """The document that the sentence credits with the quotation, if it plainly credits one."""
-    if (
-        (credit := _CREDITED_AFTER.match(after))
-        and (names := names_in(after))
-        and names[0].start == credit.end()
-    ):
-        return names[0].text
-    if names := names_in(before):
-        between = before[names[-1].end :]
-        is_credited = _SPEAKS.match(between) or before[: names[-1].start].lower().endswith(
-            "according to the "
+    credit = _CREDITED_AFTER.match(after)
+    for name in names_in(after) if credit else ():
+        if credit and name.start == credit.end():
+            return name.text
+    for name in names_in(before)[-1:]:
+        is_credited = _SPEAKS.match(before, name.end) or _CREDITED_BEFORE.search(before[: name.start])
+        if is_credited and not _OTHER_SPEAKER.search(before, name.end):
+            return name.text
+    return None
+
+
+def policy_credited(before: str) -> str | None:
+    """The code in "Policy T4 says that", where the sentence has no other."""
+    policies = list(_POLICY.finditer(before))
+    if len(policies) == 1 and _IS_REPORTED.search(between := before[policies[0].end() :]):
+        is_anothers = _OTHER_SPEAKER.search(between) or re.search(
+            r"applicant|Statement|Assessment|[A-Z]\d", between
         )
-        if is_credited and not _OTHER_SPEAKER.search(between):
-            return names[-1].text
+        return None if is_anothers else policies[0][1]
     return None
