@@ -261,3 +261,16 @@ def test_a_missing_extra_gives_the_command_that_installs_it(
     assert (refused.exit_code, accepted.exit_code) == (2, 0)
     assert f"pip install 'reviewchain[{extra}]'" in refused.stderr
     assert f"review.{format} is not up to date" in accepted.stderr
+
+
+def test_an_edited_citation_gains_its_mark_and_loses_it_when_accepted(review):
+    record = json.loads(review.read_text())
+    record["review"]["policy_compliance"][0]["policy_source"] = "Harbury Local Plan Policy TR3"
+    review.write_text(json.dumps(record))
+    report = review.with_suffix(".md")
+
+    invoke("render", review, "--write")
+    assert "(Citation not found in the supplied extracts.)" in report.read_text()
+
+    invoke("accept", review, 3)
+    assert "not found in the supplied extracts" not in report.read_text()

@@ -29,7 +29,7 @@ _TAG = re.compile(r"<(br|/?p) ?/?>|</?(?:b|i|u|em|strong|span|sub|mark)>")
 _SUPERSCRIPT = re.compile(r"<sup>(\d+)</sup>")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _HYPHEN = re.compile(r"(?<=[^\W\d])-[ \t\r]*\n\s*|(?<=\d)\xad(?=\d)|[\x02\ufffe]")
-_UNPRINTED = re.compile(r"\*\*|(?<=\n)>+|\xad\s*|[\u200b\u2060\ufeff]")
+_UNPRINTED = re.compile(r"\*\*|(?<=\n)>+|(?<=[^\W\d])\xad\s*|[\xad\u200b\u2060\ufeff]")
 
 
 class Passage(NamedTuple):

@@ -61,8 +61,6 @@ def test_a_damaged_value_is_marked(case):
 
 @cases("marked")
 def test_an_invention_in_the_prose_is_marked(case):
-    if case["kind"] == "invented_figure":
-        pytest.skip("needs the figure check")
     (finding,) = [each for each in checked(**case)[1] if each.where == "aspects.2.detail"]
 
     assert case["right"]["marked"] in finding.text
