@@ -18,6 +18,7 @@ from benchmarks.figure import HEADER, Figure
 from benchmarks.findings_figures import changed_figures
 from benchmarks.findings_plants import Mistake, other_mistakes
 from reviewchain.schemas.assessment import Assessment
+from reviewchain.schemas.errors import InputError
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.finding import FindingKind
 from reviewchain.schemas.request import parse_request
@@ -29,7 +30,7 @@ from reviewchain.worker.jobs.review.report import add_prose, read_sections
 
 EXAMPLES = Path(__file__).parents[1] / "examples" / "reviews"
 UNTIDY = Path(__file__).parent / "reviews"
-# The figure check's rules and weights were chosen on these, and not on the one that is reported.
+# The figure check's rules and weights were chosen on these. docs/figures.md says how far the other is unseen.
 TUNED_ON = (*(EXAMPLES / f"{name}.json" for name in ("amber", "green", "red")), UNTIDY / "foodstore.json")
 HELD_OUT = (UNTIDY / "school.json",)
 _NO_TRIMMING = 10**7
@@ -57,7 +58,9 @@ def honest_review(request_file: Path) -> tuple[Review, Evidence]:
     request = parse_request(json.loads(request_file.read_bytes()))
     evidence = prepare_evidence(request, _NO_TRIMMING)
     replies = request_file.parent / "replies" / request_file.stem
-    review, _ = ground(Assessment.model_validate_json((replies / "structure.json").read_bytes()), evidence)
+    review, _ = ground(
+        Assessment.model_validate(json.loads((replies / "structure.json").read_bytes())), evidence
+    )
     sections = read_sections((replies / "report.md").read_text(encoding="utf-8-sig"), cut_off=False)
     return add_prose(review, sections, [])[0], evidence
 
@@ -123,6 +126,8 @@ def main() -> int:
         result = score([options.folder / f"{name}.json" for name in names], options.seed)
     except OSError as error:
         parser.error(f"cannot read {error.filename}: {error.strerror}")
+    except (ValueError, InputError) as error:
+        parser.error(f"{options.folder} holds a request or a reply that cannot be read: {error}")
     rows = list(_rows(result))
     print(HEADER, *(row.row() for row in rows), "\n| Kind | Slip | Marked |\n|---|---|---|", sep="\n")
     for kind, slips in result.marked.items():

@@ -262,3 +262,8 @@ def test_evidence_is_read_as_converters_write_it(evidence):
     assert doubted("There are 48 cycle spaces and 96 car spaces.", evidence) == []
     assert doubted("There are 96 cycle spaces.", evidence) == ["96 cycle spaces"]
     assert doubted("There are 40 cycle spaces.", evidence) == ["40 cycle spaces"]
+
+
+def test_a_width_and_a_length_are_not_taken_for_each_other():
+    evidence = "A shared path will be built for 260m. Shared paths should be 3.0m wide, or 4.5m when busy."
+    assert doubted("Widen the shared path to 4.5 m over its 260 m length.", evidence) == []

@@ -8,7 +8,7 @@ its best rival, a figure of the same kind with another value.
 import math
 from dataclasses import dataclass
 
-from reviewchain.worker.jobs.review.checks.figures.mentions import Mention
+from reviewchain.worker.jobs.review.checks.figures.mentions import Mention, term_for
 from reviewchain.worker.jobs.review.checks.figures.quantities import COUNT
 from reviewchain.worker.jobs.review.checks.figures.rounding import states
 from reviewchain.worker.jobs.review.checks.figures.sources import Match, Sources
@@ -22,6 +22,7 @@ _LEAST_RIVAL = 0.15
 _RIVAL_TO_A_STANDARD = 0.6
 # So like its source that no rival is sought, which saves the longest step for most figures
 _BEYOND_DOUBT = 1.0
+_RIVALLED_BY_AN_INPUT = 0.2
 _SWAP_GAIN = 0.2
 _SPEAKS_OF_A_RULE = 0.3
 # A path's width is not mistaken for its length.
@@ -89,6 +90,9 @@ def _weigh(lookup: Lookup, same: Match, compared: list[Mention], sources: Source
     if by_the_applicant and of_a_rule and same.source.passage.is_policy:
         rival_likeness *= _RIVAL_TO_A_STANDARD
     lookup.suspicion = math.sqrt(rival_likeness) - _OWN_SOURCE * math.sqrt(same.likeness)
+    # A sum stands in the words of its own inputs, and few words of its own describe it.
+    if rival and term_for(rival.source.quantity) in same.source.inputs:
+        lookup.suspicion -= _RIVALLED_BY_AN_INPUT
     # A standard's figure, given as the scheme's own
     if by_the_applicant and not of_a_rule and all(each.passage.is_policy for each in lookup.stating):
         lookup.suspicion += _ONLY_IN_POLICY
@@ -101,7 +105,10 @@ def _doubt_if_swapped(first: Lookup, second: Lookup, sources: Sources) -> None:
         return
     crossed = sources.best(first.claim, second.stating), sources.best(second.claim, first.stating)
     as_written = math.sqrt(first.same.likeness) + math.sqrt(second.same.likeness)
-    if sum(math.sqrt(match.likeness) for match in crossed if match) - as_written > _SWAP_GAIN:
+    # A writer seldom swaps a width of 4 m with a length of 260 m.
+    is_likely = max(ours.amount, theirs.amount) <= _RIVAL_WITHIN_TIMES * min(ours.amount, theirs.amount)
+    gain = sum(math.sqrt(match.likeness) for match in crossed if match) - as_written
+    if gain > (_SWAP_GAIN if is_likely else 2 * _SWAP_GAIN):
         for lookup, match in zip((first, second), crossed, strict=True):
             lookup.rival, lookup.is_swapped = match, True
 

@@ -80,6 +80,8 @@ class Mention:
     # The term for what it counts, or for the way it measures: "space", "wide"
     thing: str | None = None
 
+    # For the result of a declared sum, the terms of the figures that it was made from
+    inputs: frozenset[str] = frozenset()
     # Where the words that name its subject end
     end: int = 0
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from reviewchain.schemas.assessment import Working
-from reviewchain.worker.jobs.review.checks.figures.mentions import Mention, Passage, mentions_in
+from reviewchain.worker.jobs.review.checks.figures.mentions import Mention, Passage, mentions_in, term_for
 from reviewchain.worker.jobs.review.checks.figures.quantities import COUNT, Quantity
 from reviewchain.worker.jobs.review.checks.figures.rounding import is_result
 from reviewchain.worker.jobs.review.checks.figures.sources import Sources
@@ -57,6 +57,9 @@ def declared_in(workings: Sequence[Working], sources: Sources) -> list[Declared]
             if not declared[-1].fault:
                 result.passage.text += f" = {expression}"
                 result.sentence = (0, len(result.passage.text))
+                result.inputs = frozenset(
+                    term_for(each.quantity) for each in _inputs(expression.lower(), result.passage)
+                )
                 sources.add(result)
     return declared
 
