@@ -129,7 +129,7 @@ NAMED = evidence_of(
         source_file="Transport Assessment.pdf",
     ),
     chunk(
-        "National Planning Policy Framework, 2021\nParagraph 112 - Streets are safe.",
+        "National Planning Policy Framework, 2021\nParagraph 112 - Streets are safe. So Policy T4 is met.",
         source_file="Planning Statement.pdf",
     ),
     policy(
@@ -203,7 +203,7 @@ def test_honest_prose_is_clean(prose):
         ("It fails {}.", "Policy DP3(c)"),
         ("See {}.", "appeal ref. 3291234"),
         ("See {}.", "Appendix C"),
-        ("{} advises against it.", "Manual for Streets"),
+        ("The {} advises against it.", "Manual for Streets"),
         ("The {} asks for more.", "Harbury Cycling Design Guide"),
         ("In {} it was held unsafe.", "Tansy Homes Ltd v Wexlow DC [2021] EWHC 4417 (Admin)"),
         ("Appeal {} was dismissed.", "APP/Z9999/W/22/3300001"),

@@ -23,8 +23,9 @@ _UNFINISHED = re.compile(
 )
 _SENTENCE_END = re.compile(r"""[.!?…][\s"”'’)\]*_]*\Z""")
 _ENDS_A_SENTENCE_WITHIN = re.compile(r"[a-z]{2}[.!?] +[A-Z]")
-# A line that needs no full stop: a list item, a heading, a table row, a quotation or a quotation's source
-_NOT_A_SENTENCE = re.compile(r"\s*(?:[-*+•#|>—–]|\d{1,3}[.)] |```)")
+_LIST_ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)]) ")
+# A line that needs no full stop: a heading, a table row, a quotation or a quotation's source
+_NOT_A_SENTENCE = re.compile(r"\s*(?:[*#|>—–]|```)")
 _SHOWN_WORDS = 6
 
 
@@ -53,6 +54,9 @@ def _stops_short(where: str, last_line: str, texts: dict[str, str]) -> bool:
     if _UNFINISHED.search(last_line[-20:]):
         return True
     # Some models write whole lists without full stops, so a missing one counts only where it stands out.
+    if _LIST_ITEM.match(last_line):
+        earlier = [line for line in texts[where].rstrip().split("\n")[-4:-1] if _LIST_ITEM.match(line)]
+        return bool(earlier) and all(_SENTENCE_END.search(line[-20:]) for line in earlier)
     if where.endswith(("key_issue", "requirement", "policy_source")) or _NOT_A_SENTENCE.match(last_line):
         return False
     if where == "summary" or where.endswith(".detail") or _ENDS_A_SENTENCE_WITHIN.search(last_line):

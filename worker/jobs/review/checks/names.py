@@ -22,7 +22,7 @@ _KNOWN = (
 )
 # "Wexlow Cycling and Walking Plan", "Code of Practice", "Guidance for Roadside Advertising"
 _DESCRIBED = (
-    rf"(?:(?!{_KNOWN}){_WORD} (?:and |& )?){{0,7}}?{_NOUN}(?: {_NOUN})*"
+    rf"(?:(?!{_KNOWN}){_WORD} (?:and |& )?){{0,7}}?(?!{_KNOWN}){_NOUN}(?: {_NOUN})*"
     rf"(?:(?<=Code) of (?:Best )?Practice|(?<=Guidance) (?:for|on)"
     rf"(?: (?!Policy|Table|Section){_WORD}){{2,5}})?"
 )

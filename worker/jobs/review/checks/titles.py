@@ -56,6 +56,10 @@ def says_what_it_is(title: str) -> bool:
     return bool(HAS_NOUN.search(re.sub("[_-]", " ", title)) and key_of(title).words)
 
 
+def is_national(name: str) -> bool:
+    return not key_of(name).words.isdisjoint(_NATIONAL)
+
+
 @lru_cache(maxsize=1024)
 def key_of(name: str) -> Key:
     name = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])|(?<=[A-Za-z]{2})(?=\d)", " ", name)

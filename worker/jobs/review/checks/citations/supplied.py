@@ -11,7 +11,13 @@ from reviewchain.worker.jobs.review.checks.citations.holdings import Held, Holdi
 from reviewchain.worker.jobs.review.checks.citations.locators import Locator
 from reviewchain.worker.jobs.review.checks.names import is_policy_name
 from reviewchain.worker.jobs.review.checks.sources import other_texts, quotable, source_at
-from reviewchain.worker.jobs.review.checks.titles import closest, difference, key_of, says_what_it_is
+from reviewchain.worker.jobs.review.checks.titles import (
+    closest,
+    difference,
+    is_national,
+    key_of,
+    says_what_it_is,
+)
 
 NOT_FOUND = "not found in the supplied extracts"
 
@@ -136,8 +142,8 @@ class Supplied:
         """Whether the number that this extract holds is one of the named document's."""
         extract, owners = text.extract, self.owners(name)
         title = extract.document or ""
-        if not extract.is_policy and owners & self._policy_titles and not as_recited:
-            # An applicant's account of a policy is not the policy, and may be of an older edition.
+        is_recital = not extract.is_policy and title not in owners and is_policy_name(name)
+        if is_recital and not self._recital_will_do(held.locator, name, as_recited):
             return False
         if held.name and key_of(held.name).words and not _are_alike(held.name, title):
             return _are_alike(held.name, name) and not _names_a_rival(text, name)
@@ -154,6 +160,15 @@ class Supplied:
         )
         is_named = any(_are_alike(each.text, name) for each in text.names)
         return held.is_cited and not _names_a_rival(text, name) and (is_named or not may_be_its_own)
+
+    def _recital_will_do(self, locator: Locator, name: str, as_recited: bool) -> bool:
+        """An applicant's account of a policy is not the policy, and may be of an older edition."""
+        words = key_of(name).words
+        if not is_national(name) and not all(map(self.mentions, words & set(name.lower().split()))):
+            return False
+        # A code that is supplied as one plan's is not also another's.
+        is_supplied = locator.letters and any(text.extract.is_policy for text, _ in self._matches(locator))
+        return as_recited or not (is_supplied or self.owners(name) & self._policy_titles)
 
     def _nearest(self, cited: Locator, name: str | None) -> Outcome:
         doubt = f"{cited} was {NOT_FOUND}" + (f" of {name}" if name else "")
