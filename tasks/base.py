@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import structlog
 from celery import Celery, Signature, Task, chain, signature
 from celery.worker.request import Request
 from structlog.contextvars import bound_contextvars
@@ -16,6 +17,8 @@ from reviewchain.worker.engine.control import checked_id
 from reviewchain.worker.engine.kind import Kind
 from reviewchain.worker.engine.limits import HARD_LIMIT_MARGIN, SOFT_LIMIT_MARGIN, Retries
 from reviewchain.worker.runtime.celery_app import app
+
+log = structlog.get_logger(__name__)
 
 Decorator = Callable[[Callable[..., Any]], Task]
 WholeChain = Callable[[Job], Signature]
@@ -59,6 +62,7 @@ def _from_due_step(whole_chain: WholeChain, job: Job, sender: Celery) -> Signatu
     first, *rest = (signature(dict(link), app=sender) for link in due)
     # An errback is given the failed task's id, and here there is none. An immutable signature ignores this.
     first = first.clone(args=(None,))
+    first.set(headers={_QUEUED_AT_HEADER: None})
     if job.lane == "new":
         first.set(priority=_PRIORITY["new"], headers={_QUEUED_AT_HEADER: job.queued_at})
     return chain(first, *rest, app=sender)
@@ -93,6 +97,7 @@ class StepTask(Task):  # type: ignore[misc]
             except TooEarly as early:
                 raise self._again(early.seconds) from None
             except NotOurs:
+                self._log_if_ended(job_id)
                 return self._end_chain(job_id, skipped="unknown, done or in other hands")
 
         if refusal := app.engine.gate.key_refusal:
@@ -106,6 +111,17 @@ class StepTask(Task):  # type: ignore[misc]
             spent = [f"{name}: {report[name]}" for name in ("input_tokens", "output_tokens")]
             raise StepFailed(failure.code, f"{job_id} gave up. {failure.message}", spent)
         return report
+
+    def _log_if_ended(self, job_id: str) -> None:
+        job = waiting_for_redis(lambda: app.jobs.store.change(job_id, lambda change: change.found))
+        if job and job.step:
+            return
+        # Ours follow another task or carry our header. They are late or doubled, which is ordinary.
+        sent = self.request
+        by_hand = not (sent.parent_id or sent.chain or hasattr(sent, _QUEUED_AT_HEADER))
+        advice = f'The job has ended. To run it again, call reviewchain.replay_task with ["{job_id}"].'
+        write = log.warning if by_hand else log.info
+        write("step_skipped", status=job and job.status, reason=advice if job else "There is no such job.")
 
     def _end_chain(self, job_id: str, **why: str) -> Report:
         # `Ignore` would end it too, but Flower would show the task running for ever.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import structlog
 
-from reviewchain.schemas.job import OK, OPEN, Attempt
+from reviewchain.schemas.job import OK, OPEN, Attempt, Job
 from reviewchain.schemas.usage import Usage
 from reviewchain.worker.store import Transaction
 
@@ -25,17 +25,28 @@ def log_change(change: Transaction) -> None:
     elif (hold := change.traffic_before.hold) and not change.traffic.hold:
         log.info("hold_ended", reason=hold.reason, seconds=round(change.now - hold.since.timestamp()))
     if before.step and not job.step:
-        usage = Usage.of(job.run_attempts())
-        log.info(
-            "run_ended",
-            job_id=job.id,
-            status=job.status,
-            mode=job.mode,
-            run=job.run.number,
-            error=job.error.code if job.error else None,
-            seconds=round(change.now - (job.run.started_at or change.now), 3),
-            **usage.model_dump(exclude={"calls", "seconds"}),
-        )
+        _log_end(job, before.step, change.now)
+
+
+def _log_end(job: Job, last_step: str, now: float) -> None:
+    # A completed job keeps its status when a replay of it fails, so the run itself is asked.
+    failure = job.error or job.run.failures.get(last_step)
+    write = log.error if failure else log.warning if job.degraded or _fell_short(job) else log.info
+    write(
+        "run_ended",
+        job_id=job.id,
+        status=job.status,
+        mode=job.mode,
+        run=job.run.number,
+        error=failure.code if failure else None,
+        seconds=round(now - (job.run.started_at or now), 3),
+        **Usage.of(job.run_attempts()).model_dump(exclude={"calls", "seconds"}),
+    )
+
+
+def _fell_short(job: Job) -> bool:
+    """A replay that gave up on a step, and so left the earlier result standing."""
+    return job.status == "completed" and bool(job.run.failures)
 
 
 def _log_call(job_id: str, attempt: Attempt, number: int) -> None:
