@@ -36,6 +36,7 @@ class ErrorCode(StrEnum):
     CUT_OFF = "cut_off"
     REFUSED = "refused"
     # A run
+    CANCELLED = "cancelled"
     OVER_BUDGET = "over_budget"
     WORKER_LOST = "worker_lost"
     RENDER_FAILED = "render_failed"

@@ -9,6 +9,7 @@ from celery import Task
 from reviewchain.schemas.errors import InputError, ReviewchainError
 from reviewchain.schemas.request import parse_request
 from reviewchain.tasks.base import WithheldArguments, task
+from reviewchain.tasks.waiting import WaitingTask
 from reviewchain.worker.engine.claim import waiting_for_redis
 from reviewchain.worker.jobs.review.job import new_review, refused_review
 from reviewchain.worker.runtime.celery_app import app
@@ -19,21 +20,13 @@ log = structlog.get_logger(__name__)
 @task(bind=True, Request=WithheldArguments)
 def submit_task(self: Task, request: object) -> str:
     """Accept a request and queue its chain. Returns the review's id."""
-    # From the task's id, so that a second delivery of a request with no id is not a second review.
-    default_id = f"rev_{hashlib.sha256(self.request.id.encode()).hexdigest()[:20]}"
-    try:
-        parsed = parse_request(request)
-        return waiting_for_redis(lambda: app.jobs.submit(new_review(parsed, default_id), parsed))
-    except InputError as error:
-        refusal = error
-    job = refused_review(request)
-    job_id = job.id if job else None
-    log.warning(
-        "request_refused", job_id=job_id, code=refusal.code, error=refusal.message, problems=refusal.problems
-    )
-    if job:
-        waiting_for_redis(lambda: app.jobs.record_refusal(job, refusal))
-    raise refusal
+    return _accept(self, request)
+
+
+@task(bind=True, base=WaitingTask)
+def review_task(self: WaitingTask, request: object = None, **resumed: Any) -> dict[str, Any]:
+    """Accept a request, and end when its review does: with the result record, or with the error."""
+    return self.result_of(lambda: _accept(self, request), **resumed)
 
 
 @task(bind=True)
@@ -53,3 +46,21 @@ def merge_verdict_task(draft: str, verdict: str) -> dict[str, Any]:
     from reviewchain.worker.jobs.verdict import merge_verdict
 
     return merge_verdict(draft, verdict).model_dump(mode="json")
+
+
+def _accept(sent: Task, request: object) -> str:
+    # From the task's id, so that a second delivery of a request with no id is not a second review.
+    default_id = f"rev_{hashlib.sha256(sent.request.id.encode()).hexdigest()[:20]}"
+    try:
+        parsed = parse_request(request)
+        return waiting_for_redis(lambda: app.jobs.submit(new_review(parsed, default_id), parsed))
+    except InputError as error:
+        refusal = error
+    job = refused_review(request)
+    job_id = job.id if job else None
+    log.warning(
+        "request_refused", job_id=job_id, code=refusal.code, error=refusal.message, problems=refusal.problems
+    )
+    if job:
+        waiting_for_redis(lambda: app.jobs.record_refusal(job, refusal))
+    raise refusal

@@ -55,6 +55,8 @@ def _prepare_worker(sender: Any, **_: Any) -> None:
     except SetupError as error:
         _stop(error)
     app.engine = Engine(app.settings, app.jobs.store, app.kinds)
+    # Or after a reconnection Celery 5.6 would also consume the host's queues, to which we have sent tasks.
+    app.amqp.queues.select(list(app.amqp.queues.consume_from))
     survive_late_acks()
     _freeze_what_is_loaded()
 

@@ -105,6 +105,14 @@ class Control:
             raise JobError(ErrorCode.NO_RESULT, f"Job {job_id!r} is {job.status}, and has no result.{why}")
         return result
 
+    def outcome(self, job: Job) -> Result:
+        """An ended job's result. Raises `JobError` with the cause's own code if it has none."""
+        if job.error:
+            raise JobError(job.error.code, job.error.message)
+        if job.status == "cancelled":
+            raise JobError(ErrorCode.CANCELLED, f"Job {job.id!r} was cancelled. To go on with it, replay it.")
+        return self.result(job.id)
+
     def cancel(self, job_id: str) -> None:
         def cancel(change: Transaction) -> None:
             if change.job.step:

@@ -9,6 +9,7 @@ from reviewchain.schemas.errors import ErrorCode, SetupError
 from reviewchain.schemas.job import LANES, Job, Lane
 from reviewchain.worker.engine import lifecycle
 from reviewchain.worker.engine.control import Control
+from reviewchain.worker.engine.waiters import Waiters
 from reviewchain.worker.engine.waking import Waking, wake
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Transaction
@@ -28,6 +29,7 @@ class Recovery:
         self._store = control.store
         self._app = control.app
         self.waking = Waking(settings, control.store)
+        self.waiters = Waiters(control)
         self._suspects: set[str] = set()
 
     def forget_suspects(self) -> None:
@@ -54,6 +56,7 @@ class Recovery:
             cutoff = now - self._retention_days * _DAY
             for job_id in self._store.ended_by(cutoff):
                 self._recover(job_id, partial(_past_retention, cutoff))
+        self.waiters.sweep(now, lost_before=self._waiters_horizon(now))
 
     def after_crash(self, job_id: str, task_id: str) -> None:
         """Celery says that this task has failed. If it still has the lease, it was killed holding it."""
@@ -76,6 +79,13 @@ class Recovery:
         if self._store.due_by(lane, now - grace, limit=1) and self._queue_is_empty():
             return now - grace
         return self._store.last_served(lane) - grace
+
+    def _waiters_horizon(self, now: float) -> float:
+        """The same for waiters' messages, which go in the `begun` lane."""
+        grace = 2 * self.interval
+        if self._store.any_waiter_sent_by(now - grace) and self._queue_is_empty():
+            return now - grace
+        return self._store.last_served("begun") - grace
 
     def _queue_is_empty(self) -> bool:
         with self._app.connection_for_write() as connection:

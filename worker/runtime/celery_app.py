@@ -13,7 +13,7 @@ from reviewchain.worker.engine.journal import log_change
 from reviewchain.worker.engine.kind import Kind
 from reviewchain.worker.engine.recovery import Recovery
 from reviewchain.worker.settings import Settings, load_settings
-from reviewchain.worker.store import Store
+from reviewchain.worker.store import Store, Transaction
 
 if TYPE_CHECKING:
     from reviewchain.worker.engine.engine import Engine
@@ -35,12 +35,16 @@ class App(Celery):  # type: ignore[misc]
 
     @cached_property
     def jobs(self) -> Control:
-        store = Store(self.settings, self.kinds, on_commit=log_change)
+        store = Store(self.settings, self.kinds, on_commit=self._after_commit)
         return Control(store, self, self.kinds, self.chains)
 
     @cached_property
     def recovery(self) -> Recovery:
         return Recovery(self.settings, self.jobs)
+
+    def _after_commit(self, change: Transaction) -> None:
+        log_change(change)
+        self.recovery.waiters.after_commit(change)
 
 
 app = App()

@@ -21,6 +21,8 @@ def celery_config(settings: Settings) -> dict[str, Any]:
         # A task that outlasts this is delivered again. Recovery does not wait for it; leases do that.
         "broker_transport_options": {"visibility_timeout": longest_task + 60, **SOCKET_OPTIONS},
         "task_default_queue": QUEUE,
+        # We send on the next task of a host's canvas. With no queue of its own, it goes to Celery's default.
+        "task_routes": [_route],
         "task_acks_late": True,
         # With the lanes' priorities, this finishes begun jobs before it starts new ones.
         "worker_prefetch_multiplier": 1,
@@ -36,6 +38,10 @@ def celery_config(settings: Settings) -> dict[str, Any]:
         "redis_socket_timeout": SOCKET_OPTIONS["socket_timeout"],
         "redis_socket_connect_timeout": SOCKET_OPTIONS["socket_connect_timeout"],
     }
+
+
+def _route(name: str, *_: Any, **__: Any) -> dict[str, str] | None:
+    return None if name.startswith(("reviewchain.", "celery.")) else {"queue": "celery"}
 
 
 class Publisher(Celery):  # type: ignore[misc]

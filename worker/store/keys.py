@@ -18,6 +18,8 @@ TRAFFIC = "reviewchain:traffic"
 GOOD_KEYS = "reviewchain:good_keys"
 # The hold while there is no such worker
 KEYLESS = "reviewchain:keyless"
+# The tasks that wait for a job, each scored by when its message was last sent again (0: not yet)
+WAITERS = "reviewchain:waiters"
 
 
 def job(job_id: str) -> str:
@@ -42,6 +44,14 @@ def result(job_id: str) -> str:
 
 def lease(job_id: str) -> str:
     return f"reviewchain:lease:{job_id}"
+
+
+def waiters(job_id: str) -> str:
+    return f"reviewchain:waiters:{job_id}"
+
+
+def answer(task_id: str) -> str:
+    return f"reviewchain:answer:{task_id}"
 
 
 def run_ended(job_id: str) -> str:

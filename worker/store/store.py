@@ -1,6 +1,6 @@
 """The store: the truth about every job."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from reviewchain.schemas.errors import ErrorCode, JobError, SetupError
@@ -10,14 +10,15 @@ from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import keys
 from reviewchain.worker.store.connection import load_script, reaching
 from reviewchain.worker.store.own_writes import forget_commands, own_writes
-from reviewchain.worker.store.queries import Queries, epoch_seconds
+from reviewchain.worker.store.queries import epoch_seconds
 from reviewchain.worker.store.records import Records
-from reviewchain.worker.store.transaction import Result, Transaction, parse_job
+from reviewchain.worker.store.transaction import Result, Transaction, parse_job, parse_object
+from reviewchain.worker.store.waiters import WaiterRecords
 
 T = TypeVar("T")
 
 
-class Store(Queries):
+class Store(WaiterRecords):
     """Thread-safe and fork-safe. Every method raises `SetupError` when Redis cannot be used."""
 
     def __init__(
@@ -120,6 +121,16 @@ class Store(Queries):
             bool(ours) and not (kind and self._records(kind).host.has_cancelled(job_id, seen))
             for (job_id, kind, *_), ours in zip(held, renewed, strict=True)
         ]
+
+    def not_running(self, job_ids: Collection[str]) -> Iterator[str]:
+        """Those that have ended, are gone, or have been cancelled by their host. One round trip for all."""
+        names = [name for job_id in job_ids for name in (keys.job(job_id), *self._host_keys(job_id))]
+        seen = dict(zip(names, self._ask("MGET", *names), strict=True)) if names else {}
+        for job_id in job_ids:
+            job = parse_object(seen[keys.job(job_id)])
+            kind = self._kinds.get(job.get("kind", ""))
+            if not job.get("step") or (kind and kind.host.has_cancelled(job_id, seen)):
+                yield job_id
 
     def request(self, job_id: str) -> bytes:
         stored: bytes | None = self._ask("GET", keys.request(job_id))
