@@ -1,13 +1,25 @@
-"""Findings in the terminal, under the numbers that `accept` takes."""
+"""Accepting findings, and printing them under the numbers that `accept` takes."""
 
 import shlex
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from reviewchain.cli.tables import counted
 from reviewchain.schemas.finding import Finding
+from reviewchain.schemas.review import Review
+from reviewchain.worker.jobs.review.checks.citations.marking import mark_citations
 
 _LONGEST_WORDS = 200
+
+
+def accept_findings(review: Review, accepted: Iterable[Finding]) -> None:
+    """Accepts those of the review's findings that have the kind, place and words of one of these."""
+    keys = {finding.key for finding in accepted}
+    chosen = [finding for finding in review.findings if finding.key in keys]
+    for finding in chosen:
+        finding.accepted = True
+    if any(finding.kind == "citation" for finding in chosen):
+        mark_citations(review)
 
 
 def open_findings(subject: str, numbered: Mapping[int, Finding]) -> str:

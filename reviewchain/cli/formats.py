@@ -1,6 +1,7 @@
 """A review in each of its formats, and which of them a command was asked for."""
 
 import sys
+from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -27,6 +28,8 @@ _BY_ENDING: dict[str, Format] = {
     ".docx": "docx",
     ".pdf": "pdf",
 }
+# These follow from the findings.
+_CITATION_MARKS = {"aspects": "citations_not_found", "policy_compliance": "citation_not_found"}
 _BINARY = ("docx", "pdf")
 _NOT_WRITTEN = (".doc", ".odt", ".rtf", ".pages")
 
@@ -60,10 +63,15 @@ class Formats:
         return self.renderer.render(self.result, "markdown")
 
     def _json(self) -> str:
-        record = self.record or self.result.model_dump(mode="json")
+        record = deepcopy(self.record) or self.result.model_dump(mode="json")
         review = record["review"] | {"full_markdown": self.markdown}
         if self.result.review.findings or "findings" in review:
             review["findings"] = self.result.review.findings
+        for field, mark in _CITATION_MARKS.items():
+            parts = zip(review[field] or [], getattr(self.result.review, field) or [], strict=True)
+            for written, part in parts:
+                if getattr(part, mark) or mark in written:
+                    written[mark] = getattr(part, mark)
         return as_json(record | {"review": review})
 
 

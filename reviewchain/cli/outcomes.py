@@ -12,6 +12,7 @@ from reviewchain.schemas.job import Failure, Status
 from reviewchain.schemas.review import ReviewResult
 from reviewchain.schemas.status import JobStatus
 from reviewchain.schemas.warning import JobWarning
+from reviewchain.sending.sheet import other_warnings
 
 _WARNINGS_SHOWN = 5
 
@@ -70,7 +71,8 @@ def print_outcomes(outcomes: Sequence[Outcome]) -> None:
 
 
 def warnings_of(outcome: Outcome) -> str:
-    lines = [warning.message for warning in outcome.warnings[:_WARNINGS_SHOWN]]
-    if rest := outcome.warnings[_WARNINGS_SHOWN:]:
-        lines.append(f"… and {len(rest)} more, at the end of check.html.")
-    return "\n  ".join([f"{outcome.review_id}:", *lines])
+    """Empty if the findings say it all."""
+    lines = [warning.message for warning in other_warnings(outcome.warnings)]
+    if rest := lines[_WARNINGS_SHOWN:]:
+        lines[_WARNINGS_SHOWN:] = [f"… and {len(rest)} more, near the end of check.html."]
+    return "\n  ".join([f"{outcome.review_id} has warnings:", *lines]) if lines else ""

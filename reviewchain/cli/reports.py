@@ -91,10 +91,9 @@ def accept(
 
     Brings FILE and the reports beside it up to date, and keeps any report that you have edited.
     """
-    from reviewchain.cli.findings import finding_lines
+    from reviewchain.cli.findings import accept_findings, finding_lines
     from reviewchain.cli.rechecking import recheck
     from reviewchain.cli.siblings import Siblings
-    from reviewchain.worker.jobs.review.checks.citations.marking import mark_citations
 
     siblings = Siblings(_writable(file))
     review = recheck(file)
@@ -104,10 +103,7 @@ def accept(
         message = f"{file} has no finding {' or '.join(unknown)}, so nothing was accepted. {held}"
         raise InputError(ErrorCode.INVALID_REQUEST, message)
     chosen = {number: review.numbered[number] for number in numbers if number in review.numbered}
-    for finding in chosen.values():
-        finding.accepted = True
-    if chosen:
-        mark_citations(review.now.result.review)
+    accept_findings(review.now.result.review, chosen.values())
     written = siblings.update(review.now, review.as_read)
 
     findings = review.now.result.review.findings

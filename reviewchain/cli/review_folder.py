@@ -5,6 +5,7 @@ import shlex
 from contextlib import suppress
 from pathlib import Path
 
+from reviewchain.cli.findings import accept_findings
 from reviewchain.cli.formats import Formats
 from reviewchain.cli.output import as_json
 from reviewchain.cli.review_files import read_review
@@ -48,7 +49,10 @@ class ReviewFolder:
     def write(self, formats: Formats, request: ReviewRequest, edition: str) -> list[str]:
         """Says what became of any files that were in the way. `edition` changes when the review does."""
         siblings, receipt = self._siblings, self._siblings.receipt()
-        self._keep_acceptances(formats.result)
+        if earlier := self.review():
+            accept_findings(
+                formats.result.review, [each for each in earlier.review.findings if each.accepted]
+            )
         reports, unmade = siblings.contents(formats)
         contents: Contents = {siblings.review: formats.content("json"), **reports}
         if not self._holds_request(request):
@@ -71,12 +75,6 @@ class ReviewFolder:
         self.path.mkdir(exist_ok=True)
         siblings.write(contents, receipt)
         return remarks
-
-    def _keep_acceptances(self, result: ReviewResult) -> None:
-        earlier = self.review()
-        accepted = {each.key for each in earlier.review.findings if each.accepted} if earlier else set()
-        for finding in result.review.findings:
-            finding.accepted = finding.key in accepted
 
     def _holds_request(self, request: ReviewRequest) -> bool:
         """It may be the user's own file, spelt in their own way."""

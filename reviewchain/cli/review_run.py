@@ -123,8 +123,8 @@ class ReviewRun:
             self._remarks.append(f"{status.id}: the files in {path} are from an earlier run.")
         if remark := shortfall(self._stack, status, _TO_IMPROVE):
             self._remarks.append(remark)
-        elif outcome.warnings:
-            self._remarks.append(warnings_of(outcome))
+        elif warnings := warnings_of(outcome):
+            self._remarks.append(warnings)
 
     def _write(self, status: JobStatus, result: ReviewResult) -> Outcome:
         folder = self._folders[status.id]

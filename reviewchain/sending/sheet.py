@@ -7,11 +7,13 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from reviewchain.schemas.evidence import Evidence
-from reviewchain.schemas.finding import Claim, Source
-from reviewchain.schemas.review import Review, ReviewResult
+from reviewchain.schemas.finding import Claim
+from reviewchain.schemas.review import ReviewResult
+from reviewchain.schemas.warning import JobWarning
 from reviewchain.sending.places import place_of
 from reviewchain.worker.jobs.review.checks import claims_of
-from reviewchain.worker.jobs.review.checks.texts import texts_of
+from reviewchain.worker.jobs.review.checks.citations.marking import CITATION_NOT_FOUND
+from reviewchain.worker.jobs.review.checks.texts import sentence_around, texts_of
 from reviewchain.worker.jobs.review.report.converting import to_html
 from reviewchain.worker.jobs.review.report.escaping import showable
 
@@ -25,7 +27,6 @@ _TEMPLATES = Environment(
 _HEADINGS = {"figure": "Figures", "quotation": "Quotations", "citation": "Citations"}
 # Characters of the review that are shown on each side of a claim, at most
 _CONTEXT = 110
-_BREAK = re.compile(r"(?<=[.!?;])\s+(?=[A-Z“\"*])|\n")
 
 
 @dataclass(frozen=True)
@@ -55,12 +56,16 @@ def check_sheet(result: ReviewResult, view: dict[str, Any], evidence: Evidence |
         source = found.source if found else None
         claim = Claim(finding.kind, finding.where, finding.text, source, finding.message)
         (accepted if finding.accepted else doubts).append(row(claim, number))
-    # A review that was stored before it could be checked has doubts that are not among its findings.
+    # A review that was stored without checks has doubts that are not among its findings.
     doubts += map(row, doubted.values())
 
-    in_order = {where: position for position, where in enumerate(texts)}
-    upheld = sorted((each for each in claims if not each.doubt), key=lambda each: in_order.get(each.where, 0))
-    upheld += _quotes(review)
+    # The report shows an aspect's notes only in place of its prose, and then with a notice.
+    unprinted = tuple(
+        f"aspects.{index}.{field}"
+        for index, aspect in enumerate(view.get("aspects", []))
+        for field in (["policy_refs"] if aspect["notice"] else ["policy_refs", "analysis"])
+    )
+    upheld = [each for each in claims if not each.doubt and not each.where.startswith(unprinted)]
     page = _TEMPLATES.get_template("check.html.j2").render(
         view=view,
         as_html=to_html,
@@ -71,18 +76,14 @@ def check_sheet(result: ReviewResult, view: dict[str, Any], evidence: Evidence |
         },
         evidence=evidence,
         unread=_without_extracts(evidence) if evidence else [],
-        warnings=result.metadata.generation.warnings,
+        warnings=other_warnings(result.metadata.generation.warnings),
     )
     return showable(page) + "\n"
 
 
-def _quotes(review: Review) -> list[Claim]:
-    """An aspect's own quotes were copied from the evidence, so each is its own source."""
-    return [
-        Claim("quotation", f"aspects.{index}.quotes", each.text, Source(each.text, each.document, each.pages))
-        for index, aspect in enumerate(review.aspects or [])
-        for each in aspect.quotes
-    ]
+def other_warnings(warnings: list[JobWarning]) -> list[JobWarning]:
+    """Without those that repeat a finding, which may since have been settled."""
+    return [warning for warning in warnings if warning.code != CITATION_NOT_FOUND]
 
 
 def _without_extracts(evidence: Evidence) -> list[str]:
@@ -97,13 +98,8 @@ def _around(words: str, text: str) -> tuple[str, str]:
     found = re.search(rf"(?<!\w)(?<!\d[.,]){re.escape(words)}(?!\w|[.,]\d)", text)
     if not found:
         return "", ""
-    # The words themselves help to show where the sentence begins and ends.
-    starts = [
-        each.end() for each in _BREAK.finditer(text, 0, found.start() + 1) if each.end() <= found.start()
-    ]
-    end = _BREAK.search(text, found.end())
-    before = text[max(starts, default=0) : found.start()].replace("**", "")
-    after = text[found.end() : end.start() if end else None].replace("**", "")
+    before, after = (part.replace("**", "") for part in sentence_around(text, *found.span()))
+    before = before.lstrip().removeprefix("- ")
     if len(before) > _CONTEXT:
         before = "… " + before[-_CONTEXT:].partition(" ")[2]
     if len(after) > _CONTEXT:

@@ -123,6 +123,26 @@ def test_mending_one_finding_does_not_change_what_anothers_number_means(review):
     assert findings(review) == [("recommendations.1", True), ("recommendations.2", False)]
 
 
+@pytest.mark.parametrize("settled_by", ["accepting", "mending"])
+def test_a_citation_is_called_not_found_only_while_its_finding_is_open(review, settled_by):
+    def cite(policy):
+        record = json.loads(review.read_text())
+        row = record["review"]["policy_compliance"][0]
+        earlier, row["policy_source"] = row["policy_source"], policy
+        review.write_text(json.dumps(record))
+        invoke("render", review, "--write")
+        return earlier
+
+    def is_marked():
+        flag = json.loads(review.read_text())["review"]["policy_compliance"][0]["citation_not_found"]
+        return flag, "not found in the supplied extracts" in review.with_suffix(".md").read_text()
+
+    true_source = cite("Aldermere Local Plan Policy TR99")
+    assert is_marked() == (True, True)
+    invoke("accept", review, 3) if settled_by == "accepting" else cite(true_source)
+    assert is_marked() == (False, False)
+
+
 @pytest.mark.parametrize("fault", ["in the same folder", "another review", "not valid JSON"])
 def test_without_its_request_render_says_that_it_could_not_check(review, fault):
     request = review.with_name("request.json")

@@ -169,6 +169,7 @@ def test_lists_in_prose_keep_their_numbers_and_depth():
         ("policy_compliance.1.policy_source", "Table 5-2", "Table 5-2", "LTN 1/20"),
         ("key_documents.0.summary", "policy", "policy", "Planning Statement"),
         ("key_documents.1.summary", "Assessment — Trip", "Assessment — Trip", "Transport Assessment"),
+        ("aspects.1.quotes.0.text", "lane of 1.2 m", "lane of 1.2 m", "“An advisory"),
         ("overall_rating", "red", "Overall Rating: RED", "Overall"),
         ("aspects.2.rating", "amber", "AMBER", "AMBER"),
         ("policy_compliance.0.notes", "", "Secure cycle parking", "Secure"),

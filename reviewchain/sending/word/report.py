@@ -112,10 +112,11 @@ class _Report:
             self.places[f"aspects.{index}"] = [heading, *write_prose(writer, aspect["prose"].markdown)]
             if aspect["quotes"]:
                 writer.paragraph("Quoted from the evidence", style="Label")
-            for quote in aspect["quotes"]:
+            for number, quote in enumerate(aspect["quotes"]):
                 source = Span(quote["source"] and f"\n{quote['source']}", style="Source")
                 paragraph = writer.paragraph(f"“{one_line(quote['text'])}”", source, style="Quote")
                 paragraph.paragraph_format.keep_together = True
+                self.places[f"aspects.{index}.quotes.{number}"] = [paragraph]
         for block in view["shown_context"]:
             writer.heading(block["title"], 3)
             write_prose(writer, block["prose"].markdown)
