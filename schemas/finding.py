@@ -20,7 +20,7 @@ class Finding(BaseModel):
     accepted: bool = False
 
     @property
-    def key(self) -> tuple[str, str, str]:
+    def key(self) -> tuple[FindingKind, str, str]:
         """An acceptance holds while this is unchanged."""
         return self.kind, self.where, self.text
 

@@ -144,7 +144,8 @@ def check(
             say(f"{name} {'differs from' if diff else 'matches'} the JSON.")
         if not consistent:
             _print_diff(*next((name, diff) for name, diff in diffs.items() if diff))
-        say("\n" + (open_findings(file, still_open) or "No finding is open."))
+        caveat = "" if review.now.evidence else ", but the text was not checked again"
+        say("\n" + (open_findings(file, still_open) or f"No finding is open{caveat}."))
     if still_open and file != "-":
         note(what_to_do(file))
     if not consistent:
