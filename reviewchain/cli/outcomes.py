@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from reviewchain.cli.findings import open_findings, what_to_do
-from reviewchain.cli.output import say
+from reviewchain.cli.output import note, say
 from reviewchain.cli.tables import dollars, print_table
 from reviewchain.schemas.finding import Finding
 from reviewchain.schemas.job import Failure, Status
@@ -67,7 +67,11 @@ def print_outcomes(outcomes: Sequence[Outcome]) -> None:
     print_table(("Review", "Application", "Rating", "Mode", "Tokens", "Cost"), rows, spare=["Application"])
     for outcome in outcomes:
         if lines := open_findings(outcome.review_id, dict(enumerate(outcome.findings, 1))):
-            say("\n".join(["", lines, *map(what_to_do, outcome.files[:1])]))
+            # `submit` writes no files, and scripts read its stdout as a table.
+            if outcome.files:
+                say(f"\n{lines}\n{what_to_do(outcome.files[0])}")
+            else:
+                note(lines)
 
 
 def warnings_of(outcome: Outcome) -> str:
