@@ -265,5 +265,5 @@ def test_evidence_is_read_as_converters_write_it(evidence):
 
 
 def test_a_width_and_a_length_are_not_taken_for_each_other():
-    evidence = "A shared path will be built for 260m. Shared paths should be 3.0m wide, or 4.5m when busy."
+    evidence = "A shared path will be built for 260m. Busy shared paths should be 4.5m."
     assert doubted("Widen the shared path to 4.5 m over its 260 m length.", evidence) == []
