@@ -62,6 +62,8 @@ def test_stored_work_is_finished_and_replayed_without_paying_again(restored):
 
     for review_id in ("killed", "notes"):
         assert (restored.wait(review_id).mode, restored.requests(review_id)) == ("two_phase", {"report": 1})
+        # The stored structure rates Cycle Routes red, and the whole amber.
+        assert "overall_rating" in [each.where for each in restored.client.result(review_id).review.findings]
     assert (restored.wait("article").mode, restored.requests("article")) == ("two_pass", {"insights": 1})
     assert restored.requests("whole") == {}
 

@@ -35,6 +35,8 @@ def test_only_a_green_review_may_ask_for_nothing(rating, expected):
         (True, "At 2 m it is below the 3 m minimum.", False),
         (True, "The requirement is not met.", False),
         (True, "No cycle parking is provided.", False),
+        (True, "Only 80 of the 168 required spaces are provided.", False),
+        (True, "No parking is provided, as none is required.", True),
         (True, "No barriers are provided.", True),
         (True, "It is nowhere below the minimum, and does not conflict with the policy.", True),
         (True, "It falls short for 14 m, within the exception.", True),
@@ -75,6 +77,8 @@ def test_the_ratings_and_the_matrix_can_both_be_true(rating, rows, expected):
     [
         ("It is a warehouse. The group objects.", {"red"}),
         ("The application should be refused.", {"red"}),
+        ("The group asks the council to refuse permission.", {"red"}),
+        ("The group does not object. It asks that the gate be moved.", {"amber", "green"}),
         ("The group supports the application.", {"green"}),
         ("We have no objection, subject to conditions.", {"amber", "green"}),
         ("The group objects unless the crossing is changed.", {"red", "amber"}),

@@ -9,46 +9,44 @@ from reviewchain.schemas.finding import Claim
 from reviewchain.schemas.review import Review
 from reviewchain.worker.jobs.review.checks.judgement import Doubts, Judgement, Row, judgement_of
 from reviewchain.worker.jobs.review.checks.stance import doubts_of_stance
+from reviewchain.worker.text.passages import NEGATION
 
 _WORST_FIRST: tuple[Rating, ...] = ("red", "amber", "green")
 
+_NOT = r"(?:does|do|would|will|did)(?: not|n['’]t) (?:\w+ly )?"
+_RULE = r"(?:the |this )?(?:\w+ )?(?:polic|standard|requirement|guid|paragraph)\w*"
+# What it is good to have none of
+_HARM = (
+    r"(?:\w+ ){0,3}(?:barrier|conflict|loss|steps|gate|harm|clutter|obstruction|car |motor|through|change)"
+)
 _FAILS = re.compile(
-    r"\b(?:(?:does|do|would|will|did)(?: not|n['’]t) (?:\w+ly )?(?:comply|meet|accord|satisfy|conform)"
-    r"|non-?compliant"
-    r"|not (?:been |yet |fully )?(?:compliant|met|shown|demonstrated|satisfied|evidenced)"
-    r"|fails?(?: to| th)\w*|falls? (?:\w+ )?short"
-    r"|(?:conflicts? with|contrary to|breach(?:es| of)?) (?:the |this )?(?:\w+ )?"
-    r"(?:polic|standard|requirement|guid|paragraph)\w*"
-    r"|(?:below|short of|fewer than|less than) the (?:[\w.,]+ ){0,3}(?:minimum|standard|required|requirement)"
-    r"|a shortfall of|(?:is|are) (?:inadequate|insufficient|substandard|missing)|too (?:few|narrow))\b"
-    r"|\A(?:None|Nothing|No (?!(?:\w+ ){0,3}"
-    r"(?:barriers?|conflicts?|loss|steps|gates?|harm|clutter|obstruction)))[^.;,]{0,60}\b(?:is|are) "
-    r"(?:provided|offered)\W*\Z",
+    rf"\b(?:{_NOT}(?:comply|meet|accord|satisfy|conform|provide(?! {_HARM}))|non-?compliant|unmet"
+    r"|not (?:been |yet |fully )?(?:compliant|met|shown|demonstrated|satisfied|evidenced|achieved)"
+    r"|compliance cannot be|fails?(?: to| th)\w*|falls? (?:\w+ )?short|a shortfall of|too (?:few|narrow)"
+    rf"|(?:conflicts? with|contrary to|breach(?:es| of)?) {_RULE}|only [\d,]+ of the [\d,]+ required"
+    r"|(?:below|short of|fewer than|less than) (?:the (?:[\w.,]+ ){0,3})?(?:minimum|standard|require\w+)"
+    r"|(?:is|are) (?:inadequate|insufficient|substandard|missing))\b|\ANo[.:] "
+    rf"|\A(?:None|Nothing|No (?!{_HARM}))[^.;,]{{0,60}}\b(?:is|are) (?:provided|offered|proposed)\W*\Z",
     re.IGNORECASE,
 )
 _PASSES = re.compile(
-    r"\b(?:(?:fully )?compl(?:ies|iant)|(?:is|are) (?:fully )?(?:met|satisfied)"
-    r"|(?:meets?|satisfies|accords with) "
-    r"(?:the|this|all|policy))\b",
+    r"\b(?:compl(?:ies|iant)|(?:is|are) (?:fully )?(?:met|satisfied)"
+    r"|(?:meets?|satisfies|accords with) (?:the|this|all|policy))\b",
     re.IGNORECASE,
 )
 _EXCUSED = re.compile(
     r"\b(?:(?<!not )justified|exception|minor|not applicable|(?:does|do) not (?:apply|arise)|n/a"
-    r"|permit(?:s|ted)|allow(?:s|ed))\b",
-    re.I,
+    r"|permit(?:s|ted)|allow(?:s|ed)|(?:none is|not) (?:required|needed))\b",
+    re.IGNORECASE,
 )
 _QUALIFIED = re.compile(
-    r"\b(?:no|not|non|none|neither|nor|never|nothing|without|but|however|although|though|only|except|if"
-    r"|unless|until"
-    r"|whether|would|could|cannot|claims?|says|asserts?|partly|partially|while|whereas|yet|fails?|short)\b"
-    r"|n['’]t|;",
+    rf"{NEGATION.pattern}|;|\b(?:non|but|however|although|though|only|except|if|unless|until|whether|would"
+    r"|could|claims?|says|asserts?|partly|partially|while|whereas|yet|fails?|short)\b",
     re.IGNORECASE,
 )
 # What makes a fault in a note someone else's, or no fault at all
 _NOT_THE_SCHEME_S = re.compile(
-    r"\b(?:no|not|nothing|none|nowhere|neither|never|without|avoids?|existing|earlier|previous|original"
-    r"|if)\b",
-    re.I,
+    rf"{NEGATION.pattern}|\b(?:nowhere|avoids?|existing|earlier|previous|original|if)\b", re.IGNORECASE
 )
 _TOPICS: dict[AspectName, re.Pattern[str]] = {
     "Cycle Parking": re.compile(r"parking|\bspaces?\b|\bstands?\b|\bstor(?:e|es|age)\b", re.I),
@@ -100,7 +98,7 @@ def _verdicts(judgement: Judgement) -> Doubts:
 
 def _fault_in(notes: str) -> str | None:
     for fault in _FAILS.finditer(notes):
-        clause = re.split(r"[.;:] |\bbut\b", notes[: fault.start()])[-1]
+        clause = re.split(r"[.;:] |\b(?:but|so)\b", notes[: fault.start()])[-1]
         is_the_verdict = fault.start() == 0 and notes[fault.end() : fault.end() + 1] == ":"
         if is_the_verdict or not (_NOT_THE_SCHEME_S.search(clause) or _EXCUSED.search(notes)):
             return fault[0]

@@ -10,31 +10,39 @@ _WE = (
     r"\b(?:[Ww]e|(?:[Tt]he|[Tt]his|[Oo]ur) (?:\w+ ){0,2}(?:group|campaign|review))"
     r"(?: (?:\w+ly|therefore|also|must|can|now))*"
 )
-_IT = r"(?:application|scheme|proposals?|development|permission)"
+_IT = r"(?:application|scheme|proposals?|development|[Pp]ermission|\b[Ii]t)"
+_MUST_BE = r"(?:should|must|can|ought to) (?:therefore )?be"
+# "Acceptable for parking" is no view of the whole.
+_AS_A_WHOLE = r"(?! in principle| (?:for|in|on) (?!cycl(?:ing|ists)))"
 _STANCES = {
     "objects": re.compile(
         rf"{_WE} (?:objects?|opposes?|cannot support|(?:does|do) not support"
-        rf"|(?:recommends?|urges?|seeks?|asks? for) refusal)\b"
-        rf"|\b(?:{_IT}|[Ii]t) (?:should|must|ought to) (?:therefore )?be refused"
-        rf"|\b[Rr]efusal is recommended|\bgrounds to object(?<!no grounds to object)"
+        r"|(?:recommends?|urges?|seeks?|asks?) (?:for |that it be |the \w+ to )?refus(?:al|ed?))\b"
+        rf"|{_IT} (?:{_MUST_BE} (?:refused|withheld)|is unacceptable{_AS_A_WHOLE})"
+        r"|\b[Rr]efusal is recommended|(?<!no )grounds to object"
     ),
     "supports": re.compile(
-        rf"{_WE} (?:(?:supports?|welcomes?|endorses?) (?:the|this) {_IT}\b(?!['’])"
-        rf"|(?:recommends?|urges?) approval)"
-        rf"|\b(?:{_IT}|[Ii]t) (?:(?:should|can) (?:therefore )?be (?:approved|granted|supported)"
-        rf"|is (?:\w+ly )?acceptable(?! in principle))"
+        rf"{_WE} (?:(?:supports?|welcomes?|endorses?) (?:the |this )?{_IT}\b(?!['’])"
+        r"|(?:recommends?|urges?) approval)"
+        rf"|{_IT} (?:{_MUST_BE} (?:approved|granted|supported)|is (?:\w+ly )?acceptable{_AS_A_WHOLE})"
     ),
     "does not object": re.compile(
         rf"{_WE} (?:(?:does|do) not object|(?:has|have|raises?|offers?) no objections?)\b"
-        rf"(?! (?:in|to the) principle)"
+        r"(?! (?:in|to the) principle)|\bNo objection is raised(?! by)"
     ),
 }
+# What the applicant or the highway authority thinks is not the group's stance.
+_NOT_OURS = re.compile(
+    r"\b(?:applicant|authority|Statement|Assessment|claims?|whether|not|before|no)\b[^,;]*\Z"
+)
 _HOLDING = re.compile(
-    r"\b(?:unless|until|if|only|pending|holding|as (?:it stands|submitted)|(?:current|present) form)\b", re.I
+    r"\b(?:unless|until|if|only|pending|holding|as (?:it stands|submitted)|(?:current|present) form"
+    r"|as proposed)\b",
+    re.I,
 )
 _CONDITIONAL = re.compile(
     r"\b(?:unless|until|if|provided|subject to|once|only|conditions?"
-    r"|amend\w+|but|however|although|resolv\w+|put right)\b",
+    r"|asks?|seeks?|should|needs?|amend\w+|but|however|although|resolv\w+|put right)\b",
     re.IGNORECASE,
 )
 _STATED_RATING = re.compile(
@@ -67,10 +75,7 @@ def doubts_of_stance(judgement: Judgement) -> Doubts:
 
 def _is_at_odds(stance: str, rating: Rating, summary: str, found: re.Match[str], *, objects: bool) -> bool:
     before, after = sentence_around(summary, *found.span())
-    # What the applicant or the highway authority thinks is not the group's stance.
-    if re.search(
-        r"\b(?:applicant|authority|Statement|Assessment|claims?|whether|not|before|no)\b[^,;]*\Z", before
-    ):
+    if _NOT_OURS.search(before):
         return False
     if rating == "red":
         return (

@@ -14,7 +14,7 @@ _UNTELLING = """adopted borough city council county current district draft emerg
 _FILLERS = OPENERS | frozenset(_UNTELLING.split())
 # Each of these stands for its whole name, whatever words are around it.
 _NATIONAL = {
-    "nppf": r"nppf|national planning policy framework|^(?:the )?(?:\d+ )?framework\b(?! \D)",
+    "nppf": r"nppf|national planning policy framework|^(?:the |draft |\d+ )*framework\b(?! \D)",
     "ltn120": r"(?:ltn|local transport note) ?0?1 ?20|cycle infrastructure design",
     "mfs": r"mfs ?2?|manual for streets",
     "ppg": r"n?ppg|planning practice guidance",

@@ -29,7 +29,7 @@ _REFERENCES = [
 ]
 _RULED = r"[^.\n]{0,60}?\b(?:held|found|ruled|dismissed|concluded|refused|upheld|confirmed)"
 _RULING = re.compile(
-    rf"(?:(?P<appeal>(?:Planning )?Inspector(?:ate|s)?\b{_RULED}|appeal decisions?"
+    rf"(?:(?P<appeal>(?:Planning )?[Ii]nspector(?:ate|s)?\b{_RULED}|appeal decisions?"
     r"|appeals?\b[^.\n]{0,60}?\b(?:was|were|been) (?:dismissed|allowed)"
     r"|(?<!be )(?:dismissed|allowed) (?:at|on) appeal)"
     rf"|(?:High Court|Court of Appeal|Supreme Court|courts)\b{_RULED}|[Cc]ase law)\b"

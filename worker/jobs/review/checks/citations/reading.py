@@ -22,7 +22,7 @@ _START = re.compile(
     r"|(?=(?:[A-Z]{1,3}/)?[A-Z]{1,4}\d))"
 )
 _LIMB_BEFORE = re.compile(
-    rf"\b(?i:{LIMB_LABEL}) (?P<limbs>[\w(). ,]{{1,24}}?) of (?:the |[A-Z]\w+ ){{0,5}}\Z"
+    rf"\b(?i:{LIMB_LABEL}) (?P<limbs>[\w(). ,]{{1,24}}?) of (?:the |draft |emerging |[A-Z]\w+ ){{0,5}}\Z"
 )
 _LIMB_AFTER = re.compile(rf"[, (]+(?i:{LIMB_LABEL})\.? (?=\(?(?:[a-z]|[ivx]+|\d\d?[a-z]?)\b(?!\.\d))")
 _NAME_LINK = re.compile(r"(?:['’]s)?\**(?:(?P<tight> ?)|[,:]? \(?(?:at |in |see )?| [–-] )\**")

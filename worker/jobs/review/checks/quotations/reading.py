@@ -39,7 +39,9 @@ _OTHER_SPEAKER = re.compile(
     r"|but|whereas|while|although|despite|yet)\b|;"
 )
 _CREDITED_BEFORE = re.compile(r"(?:[Aa]ccording to|\AIn|words of) (?:the )?\Z")
-_CREDITED_AFTER = re.compile(rf"[.,]?\s*(?:\(|[—–] |(?:according to|{_SAYS}) )(?:[Tt]he )?\[?")
+_CREDITED_AFTER = re.compile(
+    rf"[.,]?\s*(?:\(|[—–] |(?:according to|(?:appears |is |stands )?in|{_SAYS}) )(?:[Tt]he )?\[?"
+)
 # The review's own wording for a sign or a condition
 _PROPOSED = re.compile(
     r"\b(?:(?:should|could|to|would|might|must|shall) (?:read|say|state)"
