@@ -1,4 +1,8 @@
-"""The `figure` check. docs/figures.md gives its rules."""
+"""The `figure` check. docs/figures.md gives its rules.
+
+`quantities` and `describing` read the evidence (`sources`) and the review (`claims`) into `mentions`.
+`matching` finds each claim's source; `workings` and `plain_sums` account for the review's own figures.
+"""
 
 from reviewchain.worker.jobs.review.checks.figures.check import check_figures
 

@@ -3,7 +3,8 @@
 import re
 
 from reviewchain.schemas.review import Review
-from reviewchain.worker.jobs.review.checks.figures.mentions import Mention, Passage, mentions_in
+from reviewchain.worker.jobs.review.checks.figures.describing import mentions_in
+from reviewchain.worker.jobs.review.checks.figures.mentions import Mention, Passage
 from reviewchain.worker.jobs.review.checks.figures.quantities import COUNT
 from reviewchain.worker.jobs.review.checks.figures.words import REQUIRED, topic_of
 from reviewchain.worker.jobs.review.checks.texts import texts_of

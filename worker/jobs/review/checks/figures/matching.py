@@ -15,6 +15,7 @@ from reviewchain.worker.jobs.review.checks.figures.sources import Match, Sources
 from reviewchain.worker.jobs.review.checks.figures.words import REQUIRED
 
 # Chosen with benchmarks/findings.py. Likeness is about 0.5 for one rare word that stands beside both figures.
+# Suspicion is the root of the rival's likeness less that of the source's, with the allowances below.
 _DOUBTED_ABOVE = 0.15
 _OWN_SOURCE, _REPEATED, _ONLY_IN_POLICY = 0.9, 0.3, 0.5
 # A round number needs some words in common with its source even when it has no rival.

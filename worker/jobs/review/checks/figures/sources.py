@@ -11,13 +11,15 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from reviewchain.schemas.evidence import Evidence
-from reviewchain.worker.jobs.review.checks.figures.mentions import Mention, Passage, mentions_in
+from reviewchain.worker.jobs.review.checks.figures.describing import mentions_in
+from reviewchain.worker.jobs.review.checks.figures.mentions import Mention, Passage
 from reviewchain.worker.jobs.review.checks.figures.quantities import COUNT, Quantity
 from reviewchain.worker.jobs.review.checks.figures.rounding import WIDEST_ROUNDING, is_fair
 from reviewchain.worker.jobs.review.checks.figures.words import PROPOSED, REQUIRED, topic_of
 from reviewchain.worker.text.figures import folded
 from reviewchain.worker.text.units import UNIT, Unit, unit_named
 
+# What a term weighs when it is not in the figure's own sentence. Its side is policy, or the application.
 _IN_THE_TITLE, _IN_THE_NEXT_SENTENCE, _IN_THE_PASSAGE, _OF_ITS_SIDE = 0.15, 0.2, 0.06, 0.6
 # Rivals are sought by the words close to a figure.
 _CLOSE = 0.3

@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from reviewchain.schemas.assessment import Working
-from reviewchain.worker.jobs.review.checks.figures.mentions import Mention, Passage, mentions_in, term_for
+from reviewchain.worker.jobs.review.checks.figures.describing import mentions_in
+from reviewchain.worker.jobs.review.checks.figures.mentions import Mention, Passage, term_for
 from reviewchain.worker.jobs.review.checks.figures.quantities import COUNT, Quantity
 from reviewchain.worker.jobs.review.checks.figures.rounding import is_result
 from reviewchain.worker.jobs.review.checks.figures.sources import Sources
