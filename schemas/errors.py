@@ -77,5 +77,14 @@ class ReplyError(ReviewchainError):
     """A model's reply was refused: `invalid_reply`, `cut_off` or `refused`."""
 
 
+class UsableReply(ReplyError):
+    """A reply that is worth one correction, but is used as it is if that brings no better one."""
+
+    def __init__(self, checked: str, problems: Sequence[str]) -> None:
+        super().__init__(ErrorCode.INVALID_REPLY, "The reply can be used, but should be corrected.", problems)
+        # What later steps will find in `saved`, if it is used
+        self.checked = checked
+
+
 class StepFailed(ReviewchainError):
     """A step has used all its tries. Raising it fires the step's `link_error`."""

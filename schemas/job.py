@@ -53,6 +53,8 @@ class Attempt(Call):
     prompt_cut: bool = False
     # The fault was not the job's own, such as an outage. It uses none of the run's tries, tokens or time.
     excused: bool = False
+    # Its reply was sent back for correction, but will do if no better one comes.
+    usable: bool = False
 
     def as_call(self) -> Call:
         return Call(**{name: getattr(self, name) for name in Call.model_fields})
@@ -149,6 +151,12 @@ class Job(BaseModel):
         return max(
             (n for n, a in enumerate(self.attempts) if (a.run, a.step, a.outcome) == refused), default=None
         )
+
+    def best_usable_attempt(self, step: str) -> int | None:
+        """Of this run's usable replies to `step`, the index of the latest with the fewest problems."""
+        usable = (self.run.number, step, True)
+        found = [n for n, a in enumerate(self.attempts) if (a.run, a.step, a.usable) == usable]
+        return min(reversed(found), key=lambda n: len(self.attempts[n].problems), default=None)
 
     def usage(self) -> Usage:
         return Usage.of([attempt.as_call() for attempt in self.attempts if attempt.outcome != OPEN])

@@ -26,6 +26,8 @@ class Judgement:
     problems: list[str] = field(default_factory=list)
     fault: Fault | None = None
     checked: str = ""
+    # Refused, but better than no reply
+    usable: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,8 @@ class Attempts:
             change.replies[index] = exchange.text
         if judgement.outcome == OK:
             job.run.accepted[self.step] = index
+        attempt.usable = judgement.usable
+        if judgement.outcome == OK or judgement.usable:
             change.checked[index] = judgement.checked
         if self.settings.hold_minutes:
             unreachable = judgement.fault is not None and judgement.fault.unreachable
@@ -83,7 +87,7 @@ class Attempts:
         if attempt is None or attempt.outcome not in (ErrorCode.WORKER_LOST, CANCELLED):
             return False
         still_wanted = attempt is job.attempts[-1] and (job.run.number, job.step) == (attempt.run, self.step)
-        if judgement.outcome == OK and still_wanted:
+        if (judgement.outcome == OK or judgement.usable) and still_wanted:
             self.record(change, exchange, judgement)
             self.decide(change, judgement)
             return True
@@ -101,6 +105,8 @@ class Attempts:
 
     def _try_again_or_give_up(self, change: Transaction, judgement: Judgement) -> None:
         corrections = self.settings.max_corrections if self.kind.step(self.step).contract else 0
+        if change.job.best_usable_attempt(self.step) is not None:
+            corrections = min(corrections, 1)
         retries = {ErrorCode.INVALID_REPLY: corrections, **self.retries}
         retry_after = judgement.fault.retry_after if judgement.fault else None
         delay = limits.retry_delay(change.job, self.settings, retries, judgement.fault)

@@ -9,7 +9,7 @@ import structlog
 from celery.exceptions import SoftTimeLimitExceeded
 
 from reviewchain.prompts.contract import correction
-from reviewchain.schemas.errors import ErrorCode, ReplyError, ReviewchainError
+from reviewchain.schemas.errors import ErrorCode, ReplyError, ReviewchainError, UsableReply
 from reviewchain.schemas.job import CANCELLED, OK, Failure, Job
 from reviewchain.worker.claude.body import request_body
 from reviewchain.worker.claude.caller import Caller
@@ -122,6 +122,10 @@ class Engine:
                 return Judgement(CANCELLED, used)
             evidence = step.prompt(self._logic(job)).evidence if fault.detail else ""
             return Judgement(fault.code, used, self._settings.redact(fault.describe(evidence)), fault=fault)
+        except UsableReply as error:
+            return Judgement(
+                error.code, used, error.message, error.problems, checked=error.checked, usable=True
+            )
         except ReplyError as error:
             log.warning("reply_refused", code=error.code, error=error.message, problems=error.problems)
             return Judgement(error.code, used, error.message, error.problems)

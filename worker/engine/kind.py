@@ -23,7 +23,8 @@ class Step(Generic[Logic]):
     """A step that calls the model."""
 
     prompt: Callable[[Logic], Prompt]
-    # Gives what later steps will find in `saved`. Raises `ReplyError` if the reply cannot be used.
+    # Gives what later steps will find in `saved`. Raises `ReplyError` if the reply cannot be used,
+    # and `UsableReply` if it can but is worth one correction.
     check: Callable[[Logic, Reply], str]
     allowance: Allowance
     # Seconds for one attempt

@@ -1,7 +1,7 @@
 """The moves that a job can make. Each is part of a store transaction, and does no I/O."""
 
 from reviewchain.schemas.errors import ErrorCode
-from reviewchain.schemas.job import CANCELLED, Attempt, Failure, Lane, Parking, Progress, Status
+from reviewchain.schemas.job import CANCELLED, OK, Attempt, Failure, Lane, Parking, Progress, Status
 from reviewchain.worker.claude.prices import cost_usd
 from reviewchain.worker.engine.limits import MAX_DEATHS
 from reviewchain.worker.engine.remedies import job_failure
@@ -34,6 +34,12 @@ def end_run(change: Transaction, status: Status, error: Failure | None = None) -
 
 def give_up(change: Transaction, step: str, cause: Failure, rescue: str | None = None) -> None:
     job = change.job
+    if step not in job.run.accepted and (index := job.best_usable_attempt(step)) is not None:
+        # The step runs once more, finds its reply saved, and hands on as if it had succeeded.
+        job.run.accepted[step] = index
+        job.attempts[index].outcome, job.attempts[index].error = OK, None
+        queue(change, step)
+        return
     job.run.failures[step] = cause
     if rescue:
         queue(change, rescue)
