@@ -25,6 +25,9 @@ if TYPE_CHECKING:
     from reviewchain.verdict_steps import parse_verdict as parse_verdict
     from reviewchain.verdict_steps import update_draft_with_resolutions as update_draft_with_resolutions
     from reviewchain.worker.jobs.summary.shaping import shape_summary as shape_summary
+    from reviewchain.worker.jobs.summary.shaping import (
+        validate_and_shape_summary as validate_and_shape_summary,
+    )
     from reviewchain.worker.jobs.verdict import merge_verdict as merge_verdict
 
 # Loaded on first use, so that `reviewchain --help` does not wait for Celery or Pydantic.
@@ -52,7 +55,7 @@ _EXPORTS = {
         "parse_verdict",
         "update_draft_with_resolutions",
     ),
-    "worker.jobs.summary.shaping": ("shape_summary",),
+    "worker.jobs.summary.shaping": ("shape_summary", "validate_and_shape_summary"),
     "worker.jobs.verdict": ("merge_verdict",),
 }
 __all__ = [name for names in _EXPORTS.values() for name in names]

@@ -1,9 +1,9 @@
 """The replies of the summary job's two calls. Docstrings and descriptions here reach the model.
 
-Lengths and counts are asked for, not enforced: shaping cuts what is over, which costs no call.
+Lengths and counts are asked for, not enforced here: shaping cuts what is over.
 """
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import (
     BeforeValidator,
@@ -103,6 +103,17 @@ class JudgedQuality(ReplyPart):
 
 class SummaryReply(ReplyPart):
     """A summary of one article, drawn from that article alone."""
+
+    # These name subjects, and an article's subject may be "string" or "placeholder".
+    term_fields: ClassVar[set[str]] = {
+        "title",
+        "topic_tags",
+        "entities",
+        "categories",
+        "topic_taxonomy",
+        "seo_keywords",
+        "key_stats",
+    }
 
     # The long summary comes before the short ones, and the self-assessment last, so that each is
     # written with what it condenses or judges in view.

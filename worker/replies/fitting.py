@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from reviewchain.worker.replies.omissions import is_placeholder
+from reviewchain.worker.replies.omissions import is_placeholder, is_term
 from reviewchain.worker.replies.parser import is_encoded, parse_encoded
 from reviewchain.worker.replies.refusals import MAX_PROBLEMS, Path, invalid_reply, problem
 from reviewchain.worker.replies.repairs import Repair
@@ -25,6 +25,7 @@ _LEFT_OUT = "content is left out, with dots, a comment or a placeholder; write a
 class Fitter:
     def __init__(self, known_keys: Container[str]) -> None:
         self._known_keys = known_keys
+        self._term_fields: Container[str | int] = ()
         self.repairs: set[Repair] = set()
         self.problems: list[str] = []
         self.unknown_keys: list[Path] = []
@@ -63,7 +64,8 @@ class Fitter:
         field = next((step for step in reversed(path) if isinstance(step, str)), "")
         if isinstance(value, str) and value not in choices(annotation):
             in_list = bool(path) and isinstance(path[-1], int)
-            if is_placeholder(value, field, in_list=in_list or annotation is Any):
+            is_subject = bool(path) and path[0] in self._term_fields and is_term(value)
+            if not is_subject and is_placeholder(value, field, in_list=in_list or annotation is Any):
                 raise Misfit(_LEFT_OUT)
         value, repair = fit_scalar(value, annotation, field)
         if repair:
@@ -100,6 +102,9 @@ class Fitter:
         return self.fit(value, annotation, (*path, key))
 
     def _model(self, value: dict[str, Any], model: type[BaseModel], path: Path) -> dict[str, Any]:
+        if not path:
+            # A contract may name the fields in which a word such as "string" is no placeholder.
+            self._term_fields = getattr(model, "term_fields", ())
         keys = keys_of(model)
         given: dict[str, list[Any]] = {}
         unknown = {}

@@ -17,6 +17,7 @@ _PLACEHOLDER = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_TERM = re.compile(r"#?[\w-]+(?: \w+)?|<\w+>|lorem ipsum[\w ]*", re.IGNORECASE)
 _MARKED = re.compile(rf"^(?:[\[(<#]|//|/\*|\+\s?\d|{_DOTS})|{_DOTS}$")
 _OMITTED = "omitted|elided|truncated|abridged|snip|snipped|brevity|etc"
 _FURTHER = "more|remaining|remainder|rest|others?|further|additional|continued?|continues|similar|so on"
@@ -48,6 +49,11 @@ _ELIDING_LIST_COMMENT = re.compile(
 _SAYS_NONE = re.compile(
     r"\b(?:no|none|nothing|empty|n/a|not (?:needed|required|applicable))\b", re.IGNORECASE
 )
+
+
+def is_term(text: str) -> bool:
+    """Whether a value could be a keyword or a tag, such as "string", "#rest" or "<canvas>"."""
+    return bool(_TERM.fullmatch(text.strip()))
 
 
 def is_placeholder(text: str, field: str = "", *, in_list: bool = False) -> bool:

@@ -23,6 +23,12 @@ REQUIRED = {
     "confidence": 0.8,
     "hallucination_risk": "low",
 }
+SPANISH = REQUIRED | {
+    "tldr": "Se abre un carril bici",
+    "summary_250": "El ayuntamiento abrió un carril bici.",
+    "summary_1000": "El ayuntamiento abrió un carril bici, que se usa mucho.",
+    "key_ideas": ["El carril se usa mucho."],
+}
 
 
 def example_article(language):

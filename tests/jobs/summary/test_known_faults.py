@@ -83,3 +83,32 @@ def test_quotes_are_checked():
     assert ARTICLE[quote.start : quote.end] == quote.text == "It has changed the street"
     assert (summary.grounding.quotes_checked, summary.grounding.quotes_dropped) == (2, 1)
     assert codes(summary) == ["quote_not_found"]
+
+
+@pytest.mark.parametrize("word", ["string", "Placeholder", "TODO", "str", "rest", "<canvas>", "lorem ipsum"])
+def test_a_subject_that_looks_like_a_placeholder_is_kept(word):
+    summary = shape(
+        title=word,
+        topic_tags=[f"#{word.strip('<>')}"],
+        seo_keywords=[word, "types"],
+        categories=word,
+        entities={"organizations": [word]},
+        topic_taxonomy=[{"label": word, "score": 0.9}],
+    )
+    assert summary.topic_tags == ["#" + word.strip("<>").lower().replace(" ", "-")]
+    assert summary.seo_keywords == [word, "types"]
+    assert summary.categories == summary.entities.organizations == [word]
+    assert (summary.title, summary.topic_taxonomy[0].label, summary.warnings) == (word, word, [])
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        dict.fromkeys(["tldr", "summary_250", "summary_1000", "key_ideas", "seo_keywords"], "string"),
+        {"summary_1000": "placeholder"},
+        {"seo_keywords": ["lanes", "... 3 more"]},
+    ],
+)
+def test_an_unfilled_template_is_refused(fields):
+    with pytest.raises(ReplyError, match="placeholder"):
+        shape(**fields)

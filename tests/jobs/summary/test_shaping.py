@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from reviewchain import validate_and_shape_summary
 from reviewchain.schemas.errors import InputError, ReplyError
 from reviewchain.schemas.summary import Summary
 from reviewchain.schemas.summary_reply import InsightsReply
@@ -180,6 +181,10 @@ def test_risk_is_raised_once_however_many_checks_fail(claimed, raised):
 def test_a_summary_in_another_language_measures_the_article_in_its_own():
     summary = shape_summary(REQUIRED, ARTICLE, language="ru")
     assert (summary.language, summary.readability.method) == ("ru", "Flesch Reading Ease")
+
+
+def test_shaping_has_a_second_name():
+    assert validate_and_shape_summary(REQUIRED, ARTICLE).tldr == REQUIRED["tldr"]
 
 
 def test_a_fenced_reply_is_read():

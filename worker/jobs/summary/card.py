@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from reviewchain.schemas.summary import KeyStat, Summary
 from reviewchain.schemas.summary_request import Language
+from reviewchain.worker.jobs.summary.language import WRONG_LANGUAGE
 from reviewchain.worker.jobs.summary.source import SOURCE_TRIMMED
 
 # Telegram's limit. It counts UTF-16 units, so an emoji takes two.
@@ -20,6 +21,7 @@ class _Wording:
     open_questions: str
     notice: str
     trimmed: str
+    wrong_language: str
     high_risk: str
     reading_time: str
     quotation: str
@@ -36,6 +38,7 @@ _WORDING: dict[Language, _Wording] = {
         open_questions="Open questions",
         notice="Note",
         trimmed="Only the first part of the article was summarised.",
+        wrong_language="Some or all of this summary is not in English.",
         high_risk="This summary may be inaccurate; check it against the article.",
         reading_time="Reading time: {} min",
         quotation="“{}”",
@@ -50,6 +53,7 @@ _WORDING: dict[Language, _Wording] = {
         open_questions="Открытые вопросы",
         notice="Внимание",
         trimmed="Пересказано только начало статьи.",
+        wrong_language="Пересказ или его часть не на русском языке.",
         high_risk="В пересказе возможны неточности; сверьтесь со статьёй.",
         reading_time="Время чтения: {} мин",
         quotation="«{}»",
@@ -102,6 +106,8 @@ def _notices(summary: Summary, words: _Wording) -> list[str]:
     notices = [messages["stand_in"]] if "stand_in" in messages else []
     if SOURCE_TRIMMED in messages:
         notices.append(words.trimmed)
+    if WRONG_LANGUAGE in messages:
+        notices.append(words.wrong_language)
     if summary.hallucination_risk == "high":
         notices.append(words.high_risk)
     return notices

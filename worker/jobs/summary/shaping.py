@@ -31,6 +31,7 @@ from reviewchain.schemas.usage import Usage
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.worker.jobs.summary.analysis import analyse
 from reviewchain.worker.jobs.summary.grounding import ground
+from reviewchain.worker.jobs.summary.language import LANGUAGE_NAMES, WRONG_LANGUAGE, in_another_language
 from reviewchain.worker.jobs.summary.source import prepare_source
 from reviewchain.worker.replies import read_reply
 from reviewchain.worker.text.prose import first_heading_or_line
@@ -62,6 +63,9 @@ def shape_summary(
         created_at=datetime.now(UTC),
         warnings=reading.warnings,
     )
+
+
+validate_and_shape_summary = shape_summary
 
 
 def _as_json(reply: object) -> str:
@@ -142,6 +146,7 @@ def build_summary(
                 [
                     *warnings,
                     *source.warnings,
+                    *_wrong_language(reply, insights, source.language),
                     *_unreadable(reply, insights),
                     *limits.warnings,
                     *grounded.warnings,
@@ -172,6 +177,16 @@ class _Limits:
             message = f"{field}: kept the first {limit} of {len(items)}."
             self.warnings.append(JobWarning(code="list_shortened", message=message))
         return items[:limit]
+
+
+def _wrong_language(
+    reply: SummaryReply, insights: InsightsReply | None, language: Language
+) -> list[JobWarning]:
+    paths = in_another_language(reply, language)
+    if insights:
+        paths += [f"insights.{path}" for path in in_another_language(insights, language)]
+    message = f"{', '.join(paths)}: not written in {LANGUAGE_NAMES[language]}."
+    return [JobWarning(code=WRONG_LANGUAGE, message=message)] if paths else []
 
 
 def _unreadable(reply: SummaryReply, insights: InsightsReply | None) -> list[JobWarning]:

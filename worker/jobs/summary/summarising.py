@@ -5,12 +5,14 @@ from functools import cached_property
 
 from reviewchain.prompts.prompt import Prompt
 from reviewchain.prompts.summary import insights_prompt, summary_prompt
-from reviewchain.schemas.summary import Summary
+from reviewchain.schemas.errors import UsableReply
+from reviewchain.schemas.summary import MAX_CHARACTERS, Summary
 from reviewchain.schemas.summary_reply import InsightsReply, SummaryReply
 from reviewchain.schemas.summary_request import Source, SummaryRequest
 from reviewchain.schemas.usage import STAND_IN_MODEL
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.worker.engine.job_logic import JobLogic, Reply
+from reviewchain.worker.jobs.summary.language import LANGUAGE_NAMES, in_another_language
 from reviewchain.worker.jobs.summary.source import prepare_source
 from reviewchain.worker.replies import Reading, read_reply
 
@@ -25,12 +27,27 @@ class Summarising(JobLogic):
         return insights_prompt(self._source, self._first_pass.value)
 
     def check_summary(self, reply: Reply) -> str:
-        read_reply(reply.text, SummaryReply, reply.stop_reason)
+        summary = read_reply(reply.text, SummaryReply, reply.stop_reason).value
+        problems = self._language_problems(summary)
+        if (length := len(summary.tldr)) > (limit := MAX_CHARACTERS["tldr"]):
+            problems.append(f"tldr: has {length} characters; make the same point in at most {limit}")
+        if problems:
+            raise UsableReply(reply.text, problems)
         return reply.text
 
     def check_insights(self, reply: Reply) -> str:
-        read_reply(reply.text, InsightsReply, reply.stop_reason)
+        problems = self._language_problems(read_reply(reply.text, InsightsReply, reply.stop_reason).value)
+        # A run pays for one such correction, not one for each pass.
+        if problems and self.job.best_usable_attempt("summary") is None:
+            raise UsableReply(reply.text, problems)
         return reply.text
+
+    def _language_problems(self, reply: SummaryReply | InsightsReply) -> list[str]:
+        name = LANGUAGE_NAMES[self._source.language]
+        return [
+            f"{field}: is in the wrong language; write it, and all else but the quotes, in {name}"
+            for field in in_another_language(reply, self._source.language)
+        ]
 
     def result(self, seconds: float) -> tuple[Summary, str]:
         # Its text libraries load only when a summary runs.
