@@ -65,6 +65,7 @@ def seems_private(file: str, title: str, lines: Sequence[Line]) -> bool:
     names = " / ".join(_names(file, title))
     if PRIVATE["bodies"].count_in(names):
         return False
-    if PRIVATE["letters"].count_in(opening) or PRIVATE["doubtful_titles"].count_in(names):
+    is_doubtful = PRIVATE["doubtful_titles"].count_in(names)
+    if is_doubtful or PRIVATE["letters"].count_in(opening):
         return not PRIVATE["signatures"].count_in(opening)
     return bool(_HOME_ADDRESS.fullmatch(title)) and is_letter

@@ -14,9 +14,9 @@ _IDS = re.compile(
     # A GUID or a hash
     r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?<![a-z0-9])(?=[a-f]*\d)[0-9a-f]{16,}"
     # An application's reference, such as 26_00412_FUL or DC-2026-00412, or a number in a list
-    r"|^(?:[a-z]{1,3}[_-])?\d{2,4}[_-]\d{4,5}[_-](?:[a-z]{1,3}|full|outl?)(?=[_-]*[ -])|^0\d{1,3}(?=[ _-])"
+    r"|^(?:[a-z]{1,3}[_-])?\d{2,4}[_-]\d{4,5}(?:[_-](?:[a-z]{1,3}|full|outl)(?= ?-)|(?=-))|^0\d{1,3}(?=[ _-])"
     # The portal's number for the file
-    r"|(?<![a-z0-9])(?:doc|id)?\d{6,}(?!\d)",
+    r"|(?<![a-z0-9])(?:doc|id)?\d{6,}(?!\d)|[_-]\d{5}$",
     re.IGNORECASE,
 )
 _JOINED_WORDS = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
