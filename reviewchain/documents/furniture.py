@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from itertools import takewhile
+from itertools import chain
 
 from reviewchain.documents.lines import Line, Role
 
@@ -11,6 +11,7 @@ from reviewchain.documents.lines import Line, Role
 _EDGE_LINES = 6
 _LONGEST = 200
 _NUMBER = re.compile(r"(?<!\d)\d{1,4}(?!\d)")
+_PROSE = re.compile(r"(?: [a-z]+,?){4}|^[a-z]+ [a-z]| [a-z]+\.$")
 _PAGE_LABEL = re.compile(r"page \d+( of \d+)?|\d+ \| p ?a ?g ?e|[-–] \d+ [-–]", re.IGNORECASE)
 # Fewer characters than these between two bare numbers make them a table's cells, not page numbers.
 _SHORTEST_PAGE = 200
@@ -20,39 +21,54 @@ def without_furniture(pages: Sequence[list[Line]]) -> list[Line]:
     """A line goes if it stands at the edge of several pages, unchanged but for a number that counts them."""
     if len(pages) == 1 and not any(line.page for line in pages[0]):
         return _without_page_numbers(pages[0])
-    seen: dict[Hashable, set[int]] = defaultdict(set)
-    for number, lines in enumerate(pages):
-        for line in lines[:_EDGE_LINES] + lines[_EDGE_LINES:][-_EDGE_LINES:]:
-            for form in _forms(line.text, number):
-                seen[form].add(number)
-    running = {form for form, numbers in seen.items() if _runs(sorted(numbers), len(pages))}
-    return [line for number, lines in enumerate(pages) for line in _body(lines, number, running)]
+    edges = [
+        (_forms(lines, page, "top"), _forms(lines[::-1], page, "foot")) for page, lines in enumerate(pages)
+    ]
+    seen: dict[Hashable, list[int]] = defaultdict(list)
+    for page, (top, foot) in enumerate(edges):
+        for form in chain(*top, *foot):
+            seen[form].append(page)
+    running = {form for form, found in seen.items() if len(found) > 1 and _runs(found, len(pages))}
+    body = []
+    for lines, (top, foot) in zip(pages, edges, strict=True):
+        body += lines[_depth(lines, top, running) : len(lines) - _depth(lines[::-1], foot, running)]
+    return body
 
 
-def _forms(text: str, page: int) -> list[Hashable]:
-    """The line itself, and the line with each of its numbers measured from the page's own."""
-    if len(text) > _LONGEST:
-        return []
-    numbers = list(_NUMBER.finditer(text))
-    ends = numbers[:1] + numbers[1:][-2:]
-    return [text, *((text[: each.start()], int(each[0]) - page, text[each.end() :]) for each in ends)]
+def _forms(lines: list[Line], page: int, edge: str) -> list[list[Hashable]]:
+    """For each line at the edge: itself, and itself with a number measured from the page's own."""
+    forms: list[list[Hashable]] = []
+    for depth, line in enumerate(lines[:_EDGE_LINES]):
+        text = line.text
+        if _PROSE.search(text) or len(text) > _LONGEST:
+            # A header stands in the same place on every page, and a repeated sentence does not.
+            forms.append([(edge, depth, _PAGE_LABEL.sub("", text))])
+            continue
+        numbers = list(_NUMBER.finditer(text))
+        counted = [
+            (text[: n.start()], int(n[0]) - page, text[n.end() :]) for n in numbers[:1] + numbers[1:][-2:]
+        ]
+        forms.append([text, *counted])
+    return forms
 
 
 def _runs(pages: list[int], count: int) -> bool:
+    pages = sorted(set(pages))
     # A chapter's header may be on every other page, and on only a few.
     close_together = any(third - first <= 4 for first, third in zip(pages, pages[2:], strict=False))
     return close_together or len(pages) >= max(2, count * 0.6)
 
 
-def _body(lines: list[Line], page: int, running: set[Hashable]) -> list[Line]:
-    def is_furniture(line: Line) -> bool:
-        if len(lines) <= _EDGE_LINES and line.text.endswith("."):
-            # The same sentence on page after nearly empty page is the text itself.
-            return False
-        return bool(_PAGE_LABEL.fullmatch(line.text)) or not running.isdisjoint(_forms(line.text, page))
-
-    rest = lines[len(list(takewhile(is_furniture, lines[:_EDGE_LINES]))) :]
-    return rest[: len(rest) - len(list(takewhile(is_furniture, reversed(rest[-_EDGE_LINES:]))))]
+def _depth(lines: list[Line], forms: list[list[Hashable]], running: set[Hashable]) -> int:
+    """How many lines at this edge are furniture."""
+    depth = 0
+    while depth < len(forms) and (
+        _PAGE_LABEL.fullmatch(lines[depth].text) or running.intersection(forms[depth])
+    ):
+        depth += 1
+    prose = [index for index, line in enumerate(lines[:depth]) if _PROSE.search(line.text)]
+    # A footer may hold one sentence. More, or a page of nothing else, is the text itself, repeated.
+    return prose[0] if prose and (len(prose) > 1 or len(lines) <= _EDGE_LINES) else depth
 
 
 def _without_page_numbers(lines: list[Line]) -> list[Line]:

@@ -34,6 +34,10 @@ _INVISIBLE = re.compile(
 )
 
 
+# Raised digits are kept raised, or the mark of footnote 3 would turn 24 spaces into 243.
+RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
 def clean(text: str) -> str:
     """One line, with single spaces, and without the characters that only a typesetter wants."""
     if not (text.isascii() and text.isprintable()):

@@ -38,6 +38,7 @@ _ITEM = re.compile(r"[•·*+–-] |•|\(?(?:[a-z]|[ivx]{1,4})[.)] |\(?\d{1,2}\
 _CONTENTS_ENTRY = re.compile(r"(?:\. ?){6}\s?\d{1,4}$")
 _CHAPTER = re.compile(r"(?:chapter|annex|appendix|section|part) \w{1,3}\b", re.IGNORECASE)
 _ENDS_OPEN = re.compile(r"(?:,|\b(?:the|an?|of|and|or|to|in|on|at|for|with|by|from|is|are|be|than|see))$")
+_CHAPTER_NUMBER = re.compile(r"^\d{1,2} (?=[A-Z])")
 _DIGIT = re.compile(r"\d")
 _HEADING_WORDS = 8
 _LONGEST_HEADING = 120
@@ -55,7 +56,7 @@ def paragraphs_of(lines: Sequence[Line]) -> list[Paragraph]:
     body = [line for line in lines if line.role is not Role.FOOTNOTE]
     footnotes = [line for line in lines if line.role is Role.FOOTNOTE]
     paragraphs = [_paragraph(group) for group in _groups([*body, Line(""), *footnotes], full)]
-    for paragraph, following in pairwise(paragraphs):
+    for following, paragraph in pairwise(reversed(paragraphs)):
         if paragraph.kind is Kind.ROW and _is_unmarked_heading(paragraph.text, following):
             paragraph.kind = Kind.HEADING
     return paragraphs
@@ -149,5 +150,6 @@ def _kind(text: str, role: Role) -> Kind:
 
 
 def _is_unmarked_heading(text: str, following: Paragraph) -> bool:
+    text = _CHAPTER_NUMBER.sub("", text)
     short = text.count(" ") < _HEADING_WORDS and text[0].isupper() and not _DIGIT.search(text)
     return short and "|" not in text and following.kind in (Kind.PROSE, Kind.HEADING, Kind.CAPTION)

@@ -36,7 +36,7 @@ def passages_of(lines: Sequence[Line], *, numbered: bool) -> list[Passage]:
     """With `numbered`, each has the policy or paragraph that it stands under, and stands under only one."""
     passages: list[Passage] = []
     numbering = Numbering()
-    heading, lead = "", ""
+    heading = caption = lead = ""
     last: Paragraph | None = None
     for paragraph in paragraphs_of(lines):
         kind, section = paragraph.kind, None
@@ -46,8 +46,10 @@ def passages_of(lines: Sequence[Line], *, numbered: bool) -> list[Passage]:
             section = numbering.section_of(
                 paragraph.text, is_heading=kind is Kind.HEADING, level=paragraph.level
             )
-        if kind in _TITLES:
+        if kind is Kind.HEADING:
             heading = paragraph.text[:_LONGEST_LEAD]
+        if kind is not Kind.ROW and not (last and last.kind is Kind.CAPTION):
+            caption = paragraph.text if kind is Kind.CAPTION else ""
         for text, pages in _pieces(paragraph):
             if not (last and _joins(passages[-1], last.kind, paragraph, text, section)):
                 continued = last and last.kind is kind and kind in (Kind.ROW, Kind.ITEM)
@@ -55,7 +57,8 @@ def passages_of(lines: Sequence[Line], *, numbered: bool) -> list[Passage]:
             passage = passages[-1]
             passage.text = f"{passage.text}\n{text}" if passage.text else text
             passage.pages += [page for page in pages if page not in passage.pages]
-            passage.heading, passage.section = heading, section
+            passage.heading = f"{heading} {caption}".strip()
+            passage.section = section
             passage.in_policy = bool(section and numbering.policy)
             passage.has_rows |= kind is Kind.ROW
         lead = _lead_after(paragraph, last, lead)
@@ -77,7 +80,7 @@ def _joins(passage: Passage, last: Kind, paragraph: Paragraph, text: str, sectio
     if size + len(text) > _LONGEST:
         return False
     if kind in (Kind.ROW, Kind.ITEM):
-        return last is kind or (same_page and size < _LONGEST / 2)
+        return last is kind or (last is Kind.PROSE and same_page and size < _LONGEST / 2)
     return same_page and size < _SHORTEST / (2 if NUMBERED.match(text) else 1)
 
 

@@ -20,7 +20,9 @@ _LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
 _FOOTNOTE = re.compile(r"\n(\d{1,3}) ?(?=[A-Z‘“(]|http|www)")
 _UNIT = re.compile(r"[\d\s/]m[23]")
 # PDFium may break the line around raised text: 25 m², the 85th percentile, a mark before a full stop.
-_BREAK_AT_RAISED = re.compile(r"\r\n(?:(?<=[\d ]m\r\n)(?=[23](?![\w.]))|(?<=\d\r\n)(?=th\b)|(?=[.,;)]\s))")
+_BREAK_AT_RAISED = re.compile(
+    r"\r\n(?:(?<=[\d ]m\r\n)(?=[23](?![\w.]))|(?<=\d\r\n)(?=th\b)|(?=[.,;)]\s)|(?<=[\dh]\r\n)(?= \S))"
+)
 # It joins a word that is broken over two lines, and puts one of these for the hyphen.
 _HYPHEN = re.compile("[\ufffe\x02]")
 _MOST_FOOTNOTES = 12

@@ -39,9 +39,8 @@ _FIGURE = re.compile(
     r"\d ?(?:[mck]?m\b|m[2²]|sq|mph|%|no\b|metres|per\b)|£\d|\| ?\d"
     r"|\b(?:\d+|two|three|four|five|six|eight|ten|twelve) (?:[a-z-]+ ){0,3}?"
     r"(?:spaces|stands|racks|dwellings|homes|flats|units|pupils|staff|vehicles|trips|movements|collisions|accidents|showers)",
-    re.IGNORECASE,
 )
-_ROW_WITH_FIGURE = re.compile(r"[a-z)]:? \d+$", re.MULTILINE)
+_ROW_WITH_FIGURE = re.compile(r" \d+$", re.MULTILINE)
 # Print-outs of traffic models and counts, of which an appendix may have hundreds of pages
 _DECIMAL_OR_TIME = re.compile(r"\d[.:]\d\d")
 _RAW_DATA_FIGURES = 12
@@ -94,7 +93,7 @@ class _Marks(NamedTuple):
 def _worth(candidate: Candidate, marks: _Marks, is_policy: bool, uses: Sequence[Phrases]) -> float:
     passage, position = candidate.passage, candidate.position
     has_figure = bool(
-        _FIGURE.search(passage.text) or (passage.has_rows and _ROW_WITH_FIGURE.search(passage.text))
+        _FIGURE.search(passage.text.lower()) or (passage.has_rows and _ROW_WITH_FIGURE.search(passage.text))
     )
     factors = [
         (_WITH_FIGURE, has_figure),

@@ -6,7 +6,7 @@ from typing import Any
 import lxml.html
 from lxml.etree import ParserError
 
-from reviewchain.documents.lines import Line, Role, clean, row_of
+from reviewchain.documents.lines import RAISED, Line, Role, clean, row_of
 
 _NOT_CONTENT = (
     "//head | //script | //style | //noscript | //template | //svg | //nav | //select | //button | //del"
@@ -17,7 +17,6 @@ _BLOCKS = _HEADINGS | set(
     "address article aside blockquote body br caption dd details div dl dt figcaption figure footer form "  # noqa: SIM905
     "header hr li main ol p pre section summary table tbody td tfoot th thead tr ul".split()
 )
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 # Old sites lay out whole pages in tables.
 _LONGEST_ROW = 1_500
 
@@ -32,8 +31,8 @@ def read_web_page(html: str) -> list[Line]:
         if element.getparent() is not None:
             element.drop_tree()
     for raised in page.iter("sup"):
-        # A footnote's mark would join the figure before it.
-        raised.text = (raised.text or "").translate(_RAISED) if len(raised) == 0 else " "
+        for part in raised.iter():
+            part.text = (part.text or "").translate(RAISED)
     for block in page.iter(*_BLOCKS):
         block.text, block.tail = f" {block.text or ''}", f" {block.tail or ''}"
     return list(_lines(page))

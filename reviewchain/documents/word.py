@@ -9,7 +9,7 @@ import docx
 from docx.oxml.ns import qn
 
 from reviewchain.documents.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES
-from reviewchain.documents.lines import Line, Role, clean, row_of
+from reviewchain.documents.lines import RAISED, Line, Role, clean, row_of
 from reviewchain.documents.unread import Reason, Unreadable
 
 _PARAGRAPH, _TABLE, _ROW, _CELL, _TEXT = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc", "w:t"))
@@ -32,6 +32,8 @@ def read_word(path: Path) -> list[Line]:
         body = document.element.body
         for hidden in body.xpath(_NOT_SHOWN):
             hidden.getparent().remove(hidden)
+        for raised in body.xpath(".//w:r[w:rPr/w:vertAlign/@w:val='superscript']/w:t"):
+            raised.text = (raised.text or "").translate(RAISED)
     except Unreadable:
         raise
     except Exception:
@@ -44,11 +46,13 @@ def _lines(parent: Any, headings: dict[str, int]) -> Iterator[Line]:
     """python-docx's own `.text` would drop insertions, content controls and nested tables."""
     for element in parent:
         if element.tag == _PARAGRAPH:
-            bullet = "• " if element.pPr is not None and element.pPr.numPr is not None else ""
+            is_item = element.pPr is not None and (
+                element.pPr.numPr is not None or "Bullet" in (element.style or "")
+            )
             if (text := _text(element)) and element.style in headings:
                 yield Line(text, Role.HEADING, level=headings[element.style])
             elif text:
-                yield Line(bullet + text, Role.PARAGRAPH)
+                yield Line("• " * is_item + text, Role.PARAGRAPH)
         elif element.tag == _ROW:
             cells = [cell for cell in element.iter(_CELL) if next(cell.iterancestors(_ROW)) is element]
             if len(cells) == 1:
