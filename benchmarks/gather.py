@@ -28,7 +28,8 @@ for path in pathlib.Path(sys.argv[1]).rglob("*.pdf"):
 
 def recall() -> Iterator[Figure]:
     """An example's evidence is over 30,000 characters, so at 25,000 only what its review rests on counts."""
-    decisive, sentences = [], []
+    decisive: list[bool] = []
+    sentences: list[bool] = []
     for colour in _COLOURS:
         with TemporaryDirectory() as temporary:
             folder = Path(temporary)

@@ -11,7 +11,7 @@ from examples.downloads import EXAMPLE, portal_name, texts_by_title, write_repor
 
 _FILLER = tomllib.loads((Path(__file__).parent / "gather_filler.toml").read_text(encoding="utf-8"))
 _TRANSPORT = ("Policy Context", "Public Transport", "Junction Capacity")
-_PARAGRAPHS_A_PAGE = 10
+_PARAGRAPHS_A_PAGE = 14
 
 
 def example_request(colour: str) -> dict[str, Any]:

@@ -9,8 +9,8 @@ from reviewchain.schemas.errors import ErrorCode
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.job import OK, Attempt
 from reviewchain.tasks.review import RETRIES
-from reviewchain.worker.claude.models import thinking_and_effort
 from reviewchain.worker.claude.prices import cost_usd
+from reviewchain.worker.jobs.review.job import REVIEW
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.text.tokens import estimate_tokens
 
@@ -38,8 +38,8 @@ def estimate(evidence: Evidence, settings: Settings) -> Estimate:
     structure += estimate_tokens(json.dumps(Assessment.model_json_schema()))
     prose += _ASSESSMENT_TOKENS
     report_model = settings.report_model or settings.model
-    thinks = thinking_and_effort(settings, settings.model, thinks=True)[0] == {"type": "adaptive"}
-    thinking = settings.thinking_tokens * thinks
+    most_output = REVIEW.token_budget(settings)
+    thinking = most_output - settings.output_budget
     likely = [
         _cost(settings.model, structure, _ASSESSMENT_TOKENS + thinking // 2),
         _cost(report_model, prose, round(_ASPECTS * settings.prose_words * _TOKENS_A_WORD)),
@@ -51,9 +51,7 @@ def estimate(evidence: Evidence, settings: Settings) -> Estimate:
     greatest = [
         _cost(settings.model, structure + _ASSESSMENT_TOKENS, 0, calls=tries),
         _dearest([_cost(model, prose, 0, calls=tries) for model in second_models]),
-        _dearest(
-            [_cost(model, 0, settings.output_budget + thinking) for model in {settings.model, *second_models}]
-        ),
+        _dearest([_cost(model, 0, most_output) for model in {settings.model, *second_models}]),
     ]
     if None in (*likely, *greatest):
         return Estimate(structure + prose, None, None)

@@ -20,10 +20,10 @@ _SIGN_OF_LIFE_SECONDS = 5
 _LONGEST_NAME = 40
 
 
-def gather_aloud(paths: Sequence[PathName], options: GatherOptions) -> Gathered:
+def gather_aloud(paths: Sequence[PathName], options: GatherOptions, *, name_unread: bool = True) -> Gathered:
     with _progress() as on_progress:
         gathered = gather_files(paths, options, on_progress)
-    note("\n".join(_account(gathered)))
+    note("\n".join(_account(gathered, name_unread)))
     return gathered
 
 
@@ -59,7 +59,7 @@ def _progress() -> Iterator[OnProgress]:
         yield show
 
 
-def _account(gathered: Gathered) -> Iterator[str]:
+def _account(gathered: Gathered, name_unread: bool) -> Iterator[str]:
     application, policies, evidence = gathered.application, gathered.policies, gathered.request.evidence
     yield (
         f"Read {counted(len(application.sources), 'application document')} and "
@@ -67,7 +67,7 @@ def _account(gathered: Gathered) -> Iterator[str]:
         f"({sum(len(chunk.text) for chunk in evidence):,} characters)."
     )
     lists: dict[str, Sequence[object]] = {
-        "Not read:": gathered.unread,
+        "Not read:": gathered.unread if name_unread else [],
         "Left out, since they may name private people (--include-private reads them):": application.private,
         "Copies, counted once:": application.copies + policies.copies,
     }

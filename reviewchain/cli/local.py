@@ -59,7 +59,7 @@ def run(
     options = GatherOptions(
         reference or "", policies, positions, address, proposal, max_characters, include_private
     )
-    requests = requests_to_run(files, options, calls_api=not (stand_in or dry_run))
+    requests = requests_to_run(files, options, stand_in=stand_in, dry_run=dry_run)
     if dry_run or out is None:
         from reviewchain.cli.dry_run import print_dry_run
 

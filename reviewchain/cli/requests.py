@@ -52,7 +52,9 @@ def read_requests(paths: Sequence[str]) -> list[RequestFile]:
     return list(files.values())
 
 
-def requests_to_run(paths: Sequence[str], options: GatherOptions, *, calls_api: bool) -> list[RequestFile]:
+def requests_to_run(
+    paths: Sequence[str], options: GatherOptions, *, stand_in: bool, dry_run: bool
+) -> list[RequestFile]:
     """With a reference, the paths are one application's documents; without, each is a request."""
     if not options.reference:
         requests = read_requests(paths)
@@ -71,8 +73,9 @@ def requests_to_run(paths: Sequence[str], options: GatherOptions, *, calls_api: 
     from reviewchain.cli.folder_request import gather_aloud
 
     # A missing key is better found before the reading than after.
-    private_settings(calls_api=calls_api)
-    gathered = gather_aloud(paths, options)
+    private_settings(calls_api=not (stand_in or dry_run))
+    # A dry run lists the unread files itself.
+    gathered = gather_aloud(paths, options, name_unread=not dry_run)
     return [RequestFile(", ".join(paths), gathered.request, content_hash(gathered.request), gathered.unread)]
 
 

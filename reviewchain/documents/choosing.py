@@ -51,12 +51,9 @@ def choose(
 
     own = _Basket(characters - policy_within(characters * _POLICY_SHARE).size, MAX_CHUNKS * 2 // 3)
     own.filled(rankings, _LEAST_SCORE)
+    # The vocabulary cannot know every word, so spare room goes to the rest of the transport documents.
     for candidate in candidates:
-        # The vocabulary cannot know every word, so spare room goes to the rest of the transport documents.
-        opens_document = any(
-            candidate.passage is each for each in candidate.source.passages[:_OPENING_PASSAGES]
-        )
-        if candidate.source.is_transport or (opens_document and candidate.source is application[0]):
+        if candidate.source.kind.is_transport or candidate.position < _OPENING_PASSAGES:
             own.add(candidate, None)
     policy = policy_within(min(characters - own.size, characters * _MOST_POLICY))
     return own.choices(), policy.choices()

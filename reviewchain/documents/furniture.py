@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 from itertools import chain
 
 from reviewchain.documents.lines import Line, Role
+from reviewchain.documents.numbering import CAPTION, POLICY
 
 # Word writes a page's header and its footer before the body, so one edge may hold both.
 _EDGE_LINES = 6
@@ -44,7 +45,8 @@ def _forms(lines: list[Line], page: int, edge: str) -> list[list[Hashable]]:
             # A header stands in the same place on every page, and a repeated sentence does not.
             forms.append([(edge, depth, _PAGE_LABEL.sub("", text))])
             continue
-        numbers = list(_NUMBER.finditer(text))
+        # Policies T1, T2 and T3 may each open a page.
+        numbers = [] if POLICY.match(text) or CAPTION.match(text) else list(_NUMBER.finditer(text))
         counted = [
             (text[: n.start()], int(n[0]) - page, text[n.end() :]) for n in numbers[:1] + numbers[1:][-2:]
         ]

@@ -10,7 +10,6 @@ from reviewchain.documents.vocabulary import (
     OTHER_KIND,
     PRIVATE,
     SUPERSEDED,
-    SUPERSEDED_WEIGHT,
     DocumentKind,
 )
 
@@ -38,8 +37,8 @@ def kind_of(title: str, opening: str) -> DocumentKind:
     return OTHER_KIND
 
 
-def weight_of(file: str, kind: DocumentKind) -> float:
-    return kind.weight * (SUPERSEDED_WEIGHT if SUPERSEDED.count_in(file) else 1)
+def is_superseded(file: str) -> bool:
+    return bool(SUPERSEDED.count_in(file))
 
 
 def has_private_name(file: str, title: str) -> bool:

@@ -30,7 +30,7 @@ _LIGATURE = re.compile("[\ufb00-\ufb06]")
 # Word's bullets are private-use characters of a symbol font.
 _BULLET = re.compile("[\ue000-\uf8ff▪■●◦‣]")
 _INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\ufeff\ufffe\uffff]"
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\ufeff\ufffe\uffff]"
 )
 
 

@@ -43,7 +43,10 @@ class Numbering:
 
     def section_of(self, text: str, *, is_heading: bool, level: int) -> str | None:
         """Call it for each paragraph in turn. `level` is 0 unless the file marks this as a heading."""
-        if (policy := POLICY.match(text)) and not _is_use_class(policy, text):
+        policy = POLICY.match(text)
+        if policy and _is_use_class(policy, text):
+            return self._section
+        if policy:
             self._enter(f"Policy {policy['named'] or policy['bare']}")
             self.policy, self._policy_level = self._section, level
         elif caption := CAPTION.match(text):

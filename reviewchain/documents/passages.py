@@ -13,6 +13,7 @@ _SHORTEST = 250
 _LONGEST = 800
 _LONGEST_SENTENCE = 1_500
 _LONGEST_LEAD = 300
+_LONGEST_BARE_HEADING = 50
 _TITLES = (Kind.HEADING, Kind.CAPTION)
 
 
@@ -26,6 +27,8 @@ class Passage:
     lead: str = ""
     has_rows: bool = False
     in_policy: bool = False
+    # False for short headings alone, as at the foot of a page
+    has_body: bool = False
 
     @property
     def with_lead(self) -> str:
@@ -48,7 +51,7 @@ def passages_of(lines: Sequence[Line], *, numbered: bool) -> list[Passage]:
             )
         if kind is Kind.HEADING:
             heading = paragraph.text[:_LONGEST_LEAD]
-        if kind is not Kind.ROW and not (last and last.kind is Kind.CAPTION):
+        if _ends_table(paragraph):
             caption = paragraph.text if kind is Kind.CAPTION else ""
         for text, pages in _pieces(paragraph):
             if not (last and _joins(passages[-1], last.kind, paragraph, text, section)):
@@ -60,17 +63,24 @@ def passages_of(lines: Sequence[Line], *, numbered: bool) -> list[Passage]:
             passage.heading = f"{heading} {caption}".strip()
             passage.section = section
             passage.in_policy = bool(section and numbering.policy)
+            passage.has_body |= kind not in _TITLES or len(text) > _LONGEST_BARE_HEADING
             passage.has_rows |= kind is Kind.ROW
         lead = _lead_after(paragraph, last, lead)
         last = paragraph
     return passages
 
 
+def _ends_table(paragraph: Paragraph) -> bool:
+    """In a PDF, a cell of several lines looks like a short paragraph."""
+    is_prose = len(paragraph.text) > _SHORTEST or NUMBERED.match(paragraph.text)
+    return paragraph.kind is not Kind.ROW and bool(is_prose or paragraph.kind in _TITLES)
+
+
 def _joins(passage: Passage, last: Kind, paragraph: Paragraph, text: str, section: str | None) -> bool:
     kind, size = paragraph.kind, len(passage.text)
-    if last in _TITLES and size < _SHORTEST and kind is not Kind.FOOTNOTE:
-        return True
     same_page = not paragraph.pages or paragraph.pages[0][1] in passage.pages
+    if last in _TITLES and size < _SHORTEST and kind is not Kind.FOOTNOTE:
+        return same_page
     if kind is Kind.FOOTNOTE:
         return last is kind and same_page and size + len(text) <= _LONGEST
     if kind in _TITLES or section != passage.section:

@@ -8,7 +8,7 @@ from reviewchain.documents.lines import Line, Role, clean, row_of
 _MARKUP = re.compile(r"!\[[^\[\]]*\]\([^()\s]*\)|<!--[^<>]*-->|\*\*|^ *(?:```.*|>+)", re.MULTILINE)
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*\)")
 _HEADING = re.compile(r"(#{1,6}) (.*)")
-_RULE = re.compile(r"[-=_*|:+ ]{3,}")
+_RULE = re.compile(r"[|:+ ]*[-=_*][-=_*|:+ ]{2,}")
 # Some converters start every paragraph with its kind and its heading: "Text: Access The road is…"
 _LABELLED = re.compile(r"^(Text|Table|List|Title|Header|Footer|Image): ", re.MULTILINE)
 _NOT_BODY = ("Header", "Footer", "Image")

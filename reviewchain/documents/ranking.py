@@ -11,7 +11,16 @@ from typing import NamedTuple
 
 from reviewchain.documents.passages import Passage
 from reviewchain.documents.shelf import Source
-from reviewchain.documents.vocabulary import COMMITMENTS, FALSE_FRIENDS, RECITAL, TRANSPORT, Phrases, Topic
+from reviewchain.documents.vocabulary import (
+    COMMITMENTS,
+    CYCLING,
+    FALSE_FRIENDS,
+    RECITAL,
+    SUPERSEDED_WEIGHT,
+    TRANSPORT,
+    Phrases,
+    Topic,
+)
 
 # A match earns this besides its BM25 score, which is nil for a word that most passages have.
 _NAME_POINTS = 4.0
@@ -33,7 +42,7 @@ _NOT_TRANSPORT = 0.15
 _RAW_DATA = 0.3
 _OWN_USE = 1.3
 # A policy carries more weight in a decision than its supporting text or a design guide.
-_NUMBERED_POLICY = 1.4
+_NUMBERED_POLICY = 1.7
 
 _FIGURE = re.compile(
     r"\d ?(?:[mck]?m\b|m[2²]|sq|mph|%|no\b|metres|per\b)|£\d|\| ?\d"
@@ -68,7 +77,7 @@ def rank(
     """For each topic, the passages that bear on it, best first. `uses` are those of the proposal."""
     with closing(_Index(candidates)) as index:
         scores = {topic: _with_neighbours(index.scores(topic), candidates) for topic in topics}
-        marks = _Marks(*map(index.matches, (TRANSPORT, COMMITMENTS, RECITAL)))
+        marks = _Marks(*map(index.matches, (CYCLING, TRANSPORT, COMMITMENTS, RECITAL)))
     worth = {
         position: _worth(candidates[position], marks, is_policy, uses)
         for position in set().union(*scores.values())
@@ -85,17 +94,19 @@ def rank(
 class _Marks(NamedTuple):
     """The positions of the passages that have each kind of word."""
 
+    cycling: set[int]
     transport: set[int]
     commitment: set[int]
     recital: set[int]
 
 
 def _worth(candidate: Candidate, marks: _Marks, is_policy: bool, uses: Sequence[Phrases]) -> float:
-    passage, position = candidate.passage, candidate.position
+    source, passage, position = candidate.source, candidate.passage, candidate.position
     has_figure = bool(
         _FIGURE.search(passage.text.lower()) or (passage.has_rows and _ROW_WITH_FIGURE.search(passage.text))
     )
     factors = [
+        (SUPERSEDED_WEIGHT, source.is_superseded),
         (_WITH_FIGURE, has_figure),
         (_TABLE, has_figure and passage.has_rows),
         (_RAW_DATA, len(_DECIMAL_OR_TIME.findall(passage.text)) >= _RAW_DATA_FIGURES),
@@ -112,7 +123,9 @@ def _worth(candidate: Candidate, marks: _Marks, is_policy: bool, uses: Sequence[
             # A paragraph that sets the standard beside what is proposed is no mere recital.
             (_RECITAL, position in marks.recital and not (has_figure and position in marks.commitment)),
         ]
-    return candidate.source.weight * prod(factor for factor, applies in factors if applies)
+    # A tree survey that narrows the cycle track is, in that passage, a transport document.
+    weight = 1 if has_figure and position in marks.cycling else source.kind.weight
+    return weight * prod(factor for factor, applies in factors if applies)
 
 
 def _best_first(scored: Iterable[tuple[float, Candidate]]) -> Ranking:

@@ -13,7 +13,7 @@ from reviewchain.documents.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES
 from reviewchain.documents.lines import Line
 from reviewchain.documents.plain_text import read_plain_text
 from reviewchain.documents.unread import Reason, Unreadable
-from reviewchain.files import decode, read_bytes, read_text
+from reviewchain.files import decode, read_bytes
 from reviewchain.schemas.errors import ErrorCode, InputError, SetupError
 
 FEWEST_WORDS = 10
@@ -29,6 +29,8 @@ _KNOWN_UNREADABLE = {
     **dict.fromkeys((".crdownload", ".part", ".download"), Reason.DAMAGED),
     **dict.fromkeys((".jpg", ".jpeg", ".png", ".gif", ".tif", ".tiff", ".bmp", ".heic"), Reason.NO_TEXT),
 }
+# Converters write a NUL for a glyph that they do not know. UTF-16 has far more than this share of them.
+_STRAY_NULS = 0.02
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _HTML = re.compile(rb"<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _A_WORD = re.compile(r"[^\W_]\S*")
@@ -98,7 +100,10 @@ def _start_of(path: Path) -> bytes:
 
 
 def _text_of(path: Path) -> str:
-    return read_text(path.absolute(), limit=MAX_TEXT_BYTES)
+    data = read_bytes(path, MAX_TEXT_BYTES)
+    if data.count(0) < len(data) * _STRAY_NULS:
+        data = data.replace(b"\0", b"")
+    return decode(path, data)[0].lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _page_in(path: Path) -> str:

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from reviewchain.documents.folder import Found, too_large
-from reviewchain.documents.kinds import has_private_name, kind_of, opening_of, seems_private, weight_of
+from reviewchain.documents.kinds import has_private_name, is_superseded, kind_of, opening_of, seems_private
 from reviewchain.documents.limits import MAX_FOLDER_CHARACTERS
 from reviewchain.documents.passages import Passage, passages_of
 from reviewchain.documents.reading import Reading, read_document
 from reviewchain.documents.titles import title_of
 from reviewchain.documents.unread import Reason, Unread, Unreadable
+from reviewchain.documents.vocabulary import DocumentKind
 
 # Told the file, the page that is being read and the number of its pages
 OnPage = Callable[[Found, int, int], None]
@@ -25,8 +26,8 @@ class Source:
     file: str
     title: str
     passages: list[Passage]
-    weight: float
-    is_transport: bool
+    kind: DocumentKind
+    is_superseded: bool
 
 
 @dataclass
@@ -46,12 +47,10 @@ class Shelf:
 
     def fill(self, files: Sequence[Found], on_page: OnPage) -> None:
         titled = [(title_of(file.name, self.reference), file) for file in files]
-        # Of two copies the first is kept: the one whose title says what it is, then the plainer name.
-        titled.sort(key=lambda each: (-weight_of(each[1].name, kind_of(each[0], "")), len(each[1].name)))
-        for title, file in titled:
+        for title, file in sorted(titled, key=lambda each: _preference(*each)):
             on_page(file, 0, 1)
             self._add(file, title, partial(on_page, file))
-        self.sources.sort(key=lambda source: (-source.weight, source.title))
+        self.sources.sort(key=lambda source: (source.is_superseded, -source.kind.weight, source.title))
 
     def _add(self, file: Found, title: str, on_page: Callable[[int, int], None]) -> None:
         if not self.include_private and has_private_name(file.name, title):
@@ -81,13 +80,18 @@ class Shelf:
         if self._characters > MAX_FOLDER_CHARACTERS:
             raise too_large("The folder", f"{MAX_FOLDER_CHARACTERS:,} characters of text")
         kind = kind_of(title, opening_of(reading.lines))
-        passages = passages_of(reading.lines, numbered=self.is_policy)
-        self.sources.append(Source(file.name, title, passages, weight_of(file.name, kind), kind.is_transport))
+        passages = [each for each in passages_of(reading.lines, numbered=self.is_policy) if each.has_body]
+        self.sources.append(Source(file.name, title, passages, kind, is_superseded(file.name)))
 
     def _distinct(self, title: str) -> str:
         self._titles[title.casefold()] += 1
         count = self._titles[title.casefold()]
         return title if count == 1 else f"{title} ({count})"
+
+
+def _preference(title: str, file: Found) -> tuple[bool, float, int]:
+    """Of two copies the first is kept: the current one, with the more telling and the shorter name."""
+    return is_superseded(file.name), -kind_of(title, "").weight, len(file.name)
 
 
 def _digest(reading: Reading) -> bytes:

@@ -71,6 +71,7 @@ TOPICS = [
     for topic in _DATA["topics"]
 ]
 TRANSPORT = _query(_DATA["movement"] + _DATA["transport"])
+CYCLING = _query(_DATA["cycling"])
 COMMITMENTS = _query(_DATA["commitments"])
 RECITAL = _query(_DATA["recital"])
 # By their last word, so that a passage without that word costs one search

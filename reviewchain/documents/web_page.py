@@ -7,6 +7,7 @@ import lxml.html
 from lxml.etree import ParserError
 
 from reviewchain.documents.lines import RAISED, Line, Role, clean, row_of
+from reviewchain.documents.unread import Reason, Unreadable
 
 _NOT_CONTENT = (
     "//head | //script | //style | //noscript | //template | //svg | //nav | //select | //button | //del"
@@ -22,9 +23,11 @@ _LONGEST_ROW = 1_500
 
 
 def read_web_page(html: str) -> list[Line]:
+    # Without `huge_tree`, it silently stops at a depth that an old page's unclosed tags can reach.
+    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True)
     try:
         # As bytes, since lxml refuses text that declares an encoding
-        page = lxml.html.document_fromstring(html.encode(), lxml.html.HTMLParser(encoding="utf-8"))
+        page = lxml.html.document_fromstring(html.encode(), parser)
     except ParserError:
         return []
     for element in page.xpath(_NOT_CONTENT):
@@ -35,7 +38,10 @@ def read_web_page(html: str) -> list[Line]:
             part.text = (part.text or "").translate(RAISED)
     for block in page.iter(*_BLOCKS):
         block.text, block.tail = f" {block.text or ''}", f" {block.tail or ''}"
-    return list(_lines(page))
+    try:
+        return list(_lines(page))
+    except RecursionError:
+        raise Unreadable(Reason.DAMAGED) from None
 
 
 def _lines(element: Any) -> Iterator[Line]:
