@@ -1,0 +1,164 @@
+import os
+import shutil
+
+import pytest
+
+from examples.downloads import write_pdf
+from reviewchain import InputError, gather
+from reviewchain.documents.titles import title_of
+
+STATEMENT = "The site will have 24 cycle spaces in a covered store by the main entrance."
+POLICY = "Policy T2: Cycling\nAll development must provide secure cycle parking and safe cycle routes."
+
+
+@pytest.fixture
+def folder(tmp_path):
+    write_pdf(tmp_path / "in" / "TRANSPORT_STATEMENT-1108130.pdf", [["Cover"], [STATEMENT]])
+    return tmp_path / "in"
+
+
+def save(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("name", "title"),
+    [
+        ("26_00412_F-TRANSPORT_STATEMENT-1108130 (1).pdf", "Transport Statement"),
+        ("DC_25_01234-DESIGN_AND_ACCESS_STATEMENT_PART_2-98765.pdf", "Design and Access Statement Part 2"),
+        ("PLANNING-STATEMENT-1108130.pdf.md", "Planning Statement"),
+        ("001_Travel%20Plan Rev B - Copy.PDF", "Travel Plan Rev B"),
+        ("FrameworkTravelPlan.docx", "Framework Travel Plan"),
+        ("LHA_COMMENTS-1234567.pdf", "LHA Comments"),
+        ("Local Plan 2011-2031.pdf", "Local Plan 2011-2031"),
+        ("2024-2040 Local Plan.pdf", "2024-2040 Local Plan"),
+        ("1234567.pdf", "1234567"),
+    ],
+)
+def test_a_title_is_the_name_without_the_portals_ids(name, title):
+    assert title_of(name, "26/00412/F") == title
+
+
+def test_passages_carry_their_file_page_and_policy(folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("REVIEWCHAIN_POLICY_DIR", str(save(tmp_path / "p" / "Wexlow_Plan.txt", POLICY).parent))
+
+    own, policy = gather(folder, reference="26/00412/f").evidence[-2:]
+
+    assert (own.text, own.metadata.page_numbers) == (STATEMENT, "2")
+    assert own.metadata.source_file == "TRANSPORT_STATEMENT-1108130.pdf"
+    assert policy.source == "policy"
+    assert (policy.metadata.source_title, policy.metadata.section_ref) == ("Wexlow Plan", "Policy T2")
+
+
+def test_policies_and_positions_inside_the_folder_are_not_the_applicants(folder):
+    save(folder / "rules" / "Plan.txt", POLICY)
+    positions = save(
+        folder / "ours.md", "We ask for one cycle space for each bedroom, and for protected tracks."
+    )
+
+    request = gather(folder, "R/1", policies=folder / "rules", positions=positions)
+
+    assert [document.title for document in request.documents] == ["Transport Statement"]
+    assert request.positions == positions.read_text()
+
+
+def test_moving_the_folder_or_adding_copies_and_litter_changes_nothing(folder, tmp_path):
+    before = gather(folder, "R/1")
+    moved = shutil.copytree(folder, tmp_path / "elsewhere")
+    shutil.copy(moved / "TRANSPORT_STATEMENT-1108130.pdf", moved / "TRANSPORT_STATEMENT-1108130 (1).pdf")
+    shutil.copy(moved / "TRANSPORT_STATEMENT-1108130.pdf", moved / "a.pdf")
+    for name in (".DS_Store", "Thumbs.db", "~$draft.docx", "out/rev_1/review.json", "out/rev_1/review.md"):
+        save(moved / name, STATEMENT * 2)
+    save(moved / "request.json", before.model_dump_json())
+    (moved / "loop").symlink_to(moved)
+
+    assert gather(moved, "R/1") == before
+
+
+def test_what_was_not_read_is_named_in_a_shown_block(folder):
+    for name in ("ELEVATIONS-1108124.pdf", "SITE_PLAN-1108125.pdf", "SITE_PLAN-1108125 (1).pdf"):
+        write_pdf(folder / name, [["Scale 1:500"]])
+    write_pdf(folder / "Appendices.pdf", [["Traffic counts " * 6], [], []])
+    os.mkfifo(folder / "Pipe.txt")
+    save(folder / "policies" / "Standards.pdf", "%PDF-1.4")
+
+    [block] = gather(folder, "R/1").context
+
+    assert block.show
+    assert block.text.splitlines()[2:] == [
+        "- Little or no text, as in a drawing or a scan: Elevations; Site Plan",
+        "- Most pages have no text, and only the others were read: Appendices",
+        "- Cut off or damaged: Standards (policy)",
+        "- Could not be opened: Pipe",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "opening", "is_private"),
+    [
+        ("NEIGHBOUR_COMMENT-1234567.txt", "", True),
+        ("ApplicationFormRedacted.txt", "", True),
+        ("Weekly list 12 May.txt", "", True),
+        ("MRS_QUILL-1234567.txt", "", True),
+        ("12_HIGH_STREET-1234567.txt", "", True),
+        ("Objection - parking.txt", "", True),
+        ("Public comments/Traffic.txt", "", True),
+        ("1234567.txt", "Customer Details Commenter Type: Neighbour", True),
+        ("Highway safety.txt", "I live at the end of the road.", True),
+        ("Letter.txt", "I am writing to object.", True),
+        ("HIGHWAYS_COMMENTS-1234567.txt", "We object.", False),
+        ("Comments.txt", "Consultee Details", False),
+        ("Application forms and reports/Travel Plan.txt", "", False),
+        ("Sixth Form Travel Plan.txt", "", False),
+        ("Neighbourhood Plan note.txt", "", False),
+    ],
+)
+def test_private_files_are_left_out_unless_asked_for(folder, name, opening, is_private):
+    save(folder / name, f"{opening} Quill says that the cycle track on Kiln Road is only 1.5 m wide.")
+
+    request = gather(folder, "R/1")
+
+    assert ("quill" not in request.model_dump_json().lower()) == is_private
+    assert len(request.documents) == 2 - is_private
+    assert "Quill says" in gather(folder, "R/1", include_private=True).model_dump_json()
+
+
+def test_nothing_readable_is_no_evidence(tmp_path):
+    write_pdf(tmp_path / "Plan.pdf", [[]])
+    save(tmp_path / "policies" / "Plan.txt", POLICY)
+
+    with pytest.raises(InputError, match=r"Plan\.pdf: little or no text") as raised:
+        gather(tmp_path, "R/1")
+
+    assert raised.value.code == "no_evidence"
+
+
+def test_a_file_past_its_limit_is_named_and_a_folder_past_its_limit_is_refused(folder):
+    def sparse(name, megabytes):
+        with (folder / name).open("wb") as file:
+            file.truncate(megabytes * 1024**2)
+
+    sparse("Film.pdf", 501)
+    assert "Too large: Film" in gather(folder, "R/1").context[0].text
+
+    for number in range(42):
+        sparse(f"{number}.pdf", 499)
+    with pytest.raises(InputError, match="20 GB") as raised:
+        gather(folder, "R/1")
+    assert raised.value.code == "request_too_large"
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"reference": " "}, "The reference is blank"),
+        ({"policies": "nowhere"}, "nowhere does not exist"),
+        ({"positions": "nowhere"}, "nowhere is not a file"),
+        ({"max_characters": 10}, "from 2000"),
+    ],
+)
+def test_a_bad_option_is_named(folder, options, message):
+    with pytest.raises(InputError, match=message):
+        gather(folder, **{"reference": "R/1"} | options)
