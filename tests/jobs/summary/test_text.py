@@ -85,6 +85,21 @@ def test_keywords_join_inflections_and_skip_stop_words_and_code():
     assert analyse("Это мост. Автобус и автобусы, для автобуса.", "ru").keywords == ["автобус", "мост"]
 
 
+@pytest.mark.parametrize(
+    "words",
+    [
+        "прежде поскольку вследствие несмотря благодаря спустя вокруг словно причём лишь",
+        "своему своими нашим вашего котором какому такую этими всякий любых некоторых остальной прочее",
+        "кто-то какой-либо где-нибудь кое-что всё-таки по-прежнему во-первых",
+        "будем являлся могло нею чьих ничем обеих нескольких",
+        "НЕ ИЗ ПО ОТ которыи\u0306 потому\u0301 еще\u0308",
+    ],
+)
+def test_russian_function_words_are_never_keywords(words):
+    analysis = analyse(f"Мост {words}. " * 3, "ru")
+    assert analysis.keywords == analysis.chunks[0].keywords == ["мост"]
+
+
 def test_the_formulas_give_their_published_values():
     # 206.835 - 1.015 * 5 - 84.6 * 8 / 5, and 206.835 - 1.3 * 4 - 60.1 * 10 / 4
     english = measure_readability(["The council opened a crossing."], "en")

@@ -2,13 +2,14 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import chain, pairwise
 
 import Stemmer
 
-from reviewchain.worker.jobs.summary.stop_words import STOP_WORDS
+from reviewchain.worker.jobs.summary.stop_words import is_stop_word
 from reviewchain.worker.text.prose import WORD, WORD_IN
 
 # The stem of a word, or the stems of two neighbours with a space between.
@@ -24,7 +25,7 @@ class Vocabulary:
     """The terms of one article: of each sentence, and counted over them all."""
 
     def __init__(self, sentences: Sequence[str]) -> None:
-        tokens = [_TOKEN.findall(sentence) for sentence in sentences]
+        tokens = [_TOKEN.findall(_composed(sentence)) for sentence in sentences]
         words = {token: word for token in set(chain(*tokens)) if (word := _content_word(token))}
         stems = _stems(set(words.values()))
         phrases = [_phrases([words.get(token) for token in sentence]) for sentence in tokens]
@@ -62,12 +63,17 @@ class Vocabulary:
         ]
 
 
+def _composed(sentence: str) -> str:
+    """A separate accent, or a Russian stress mark, would split its word in two."""
+    return unicodedata.normalize("NFC", sentence).replace("\u0301", "").replace("\xad", "")
+
+
 def _content_word(token: str) -> str | None:
     word = token.lower().replace("’", "'").removesuffix("'s")
     shortest = 2 if token.isupper() else 3
     if not shortest <= len(word) <= _MAX_WORD_CHARACTERS or word[0].isdigit():
         return None
-    return None if word.replace("ё", "е") in STOP_WORDS else word
+    return None if is_stop_word(word) else word
 
 
 def _stems(words: set[str]) -> dict[str, str]:
