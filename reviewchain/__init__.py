@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from reviewchain.verdict_steps import incorporate_suggestions as incorporate_suggestions
     from reviewchain.verdict_steps import parse_verdict as parse_verdict
     from reviewchain.verdict_steps import update_draft_with_resolutions as update_draft_with_resolutions
+    from reviewchain.worker.jobs.summary.pages import article_text as article_text
     from reviewchain.worker.jobs.summary.shaping import shape_summary as shape_summary
     from reviewchain.worker.jobs.summary.shaping import (
         validate_and_shape_summary as validate_and_shape_summary,
@@ -55,6 +56,7 @@ _EXPORTS = {
         "parse_verdict",
         "update_draft_with_resolutions",
     ),
+    "worker.jobs.summary.pages": ("article_text",),
     "worker.jobs.summary.shaping": ("shape_summary", "validate_and_shape_summary"),
     "worker.jobs.verdict": ("merge_verdict",),
 }

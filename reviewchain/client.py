@@ -12,11 +12,11 @@ from reviewchain.schemas.request import ReviewRequest, parse_request
 from reviewchain.schemas.review import ReviewResult
 from reviewchain.schemas.status import JobStatus
 from reviewchain.schemas.summary import Summary
-from reviewchain.schemas.summary_request import parse_summary_request
 from reviewchain.tasks import review, summary  # noqa: F401  They register their chains.
 from reviewchain.worker.engine.control import Control, checked_id
 from reviewchain.worker.jobs.review.job import new_review
 from reviewchain.worker.jobs.summary.job import new_summary
+from reviewchain.worker.jobs.summary.pages import request_for
 from reviewchain.worker.runtime.celery_app import app
 from reviewchain.worker.runtime.celery_config import Publisher
 from reviewchain.worker.settings import Settings, load_settings
@@ -55,8 +55,8 @@ class Client:
     ) -> str:
         """Queue an article's summary and return its id. `two_pass` defaults to SUMMARY_TWO_PASS_ENABLED."""
         two_pass = self._settings.summary_two_pass if two_pass is None else two_pass
-        request = parse_summary_request(text=text, url=url, title=title, language=language, two_pass=two_pass)
-        return self.control.submit(new_summary(request, summary_id), request)
+        request = request_for(text, url=url, title=title, language=language, two_pass=two_pass)
+        return self.control.submit(new_summary(request, summary_id, as_sent=text), request)
 
     def status(self, id: str) -> JobStatus:
         return self.control.status(id)

@@ -47,7 +47,9 @@ class AnsweredQuestion(BaseModel):
 
 
 class ExtractiveQuote(BaseModel):
-    text: str
+    text: str = Field(description="The source's own slice, with any markup.")
+    # A summary that was stored without it shows its `text`.
+    plain: str = Field(default_factory=lambda quote: quote.get("text", ""), description="The words alone.")
     start: Offset
     end: Offset
 

@@ -33,14 +33,14 @@ _WORDS_FOR_NULL = {
 _PERCENTAGE = re.compile(r"(\d{1,3}(?:\.\d+)?) ?%")
 
 
-def _printable(value: Any) -> Any:
+def printable(value: Any) -> Any:
     return _UNPRINTABLE.sub(" ", value.replace("\r\n", "\n")).strip() if isinstance(value, str) else value
 
 
 def _text(value: Any) -> Any:
     # A year in a list of dates often comes as a number.
     is_number = type(value) is int or (type(value) is float and math.isfinite(value))
-    return str(value) if is_number else _printable(value)
+    return str(value) if is_number else printable(value)
 
 
 def _text_or_null(value: Any) -> Any:
@@ -59,11 +59,11 @@ def _fraction(value: Any) -> Any:
 
 
 def _is_absent(value: Any) -> bool:
-    return value is None or _printable(value) == ""
+    return value is None or printable(value) == ""
 
 
 Text = Annotated[str, BeforeValidator(_text)]
-RequiredText = Annotated[str, Field(min_length=1), BeforeValidator(_printable)]
+RequiredText = Annotated[str, Field(min_length=1), BeforeValidator(printable)]
 TextOrNull = Annotated[str | None, BeforeValidator(_text_or_null)]
 Fraction = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False), BeforeValidator(_fraction)]
 

@@ -49,7 +49,7 @@ class SummaryRequest(BaseModel):
     def _is_an_article(cls, text: str) -> str:
         if (size := len(text.encode())) > MAX_SOURCE_BYTES:
             raise _refusal(
-                f"is {size:,} bytes, over the limit of 2 MB ({MAX_SOURCE_BYTES:,}); summarise it in parts",
+                f"is too large: {size:,} bytes, over 2 MB ({MAX_SOURCE_BYTES:,}); summarise it in parts",
                 ErrorCode.REQUEST_TOO_LARGE,
             )
         if is_binary(text):

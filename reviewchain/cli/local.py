@@ -73,7 +73,9 @@ def run(
 
 
 def summarize(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="Plain text or markdown. - is standard input.")],
+    file: Annotated[
+        str, typer.Argument(metavar="FILE", help="Plain text, markdown or a saved page. - is standard input.")
+    ],
     url: Annotated[str | None, typer.Option(help="Where the article is published.")] = None,
     title: Annotated[str | None, typer.Option(help="Its title, if you know it.")] = None,
     language: Annotated[Literal["en", "ru", "auto"], typer.Option(case_sensitive=False)] = "auto",
@@ -82,7 +84,11 @@ def summarize(
         typer.Option("--two-pass/--one-pass", help="Add insights. [default: SUMMARY_TWO_PASS_ENABLED]"),
     ] = None,
     format: Annotated[
-        Literal["json", "text"], typer.Option(case_sensitive=False, help="text is a short card.")
+        Literal["json", "text", "article"],
+        typer.Option(
+            case_sensitive=False,
+            help="text is a short card. article is the text as read, with no call.",
+        ),
     ] = "json",
     encoding: Annotated[
         str | None, typer.Option(metavar="NAME", help="Such as koi8-r, if the text comes out garbled.")
@@ -95,28 +101,30 @@ def summarize(
 
     Self-contained, like run. If it is interrupted or fails, the same command takes it up again.
     """
+    from reviewchain.cli.articles import read_source
     from reviewchain.cli.private_jobs import finish, shortfall, take_up
     from reviewchain.cli.state import summary_state
-    from reviewchain.files import read_text
     from reviewchain.local.private_stack import PrivateStack, private_settings
-    from reviewchain.schemas.job import content_hash
     from reviewchain.schemas.summary import Summary
-    from reviewchain.schemas.summary_request import MAX_SOURCE_BYTES, parse_summary_request
     from reviewchain.worker.jobs.summary.card import summary_card
-    from reviewchain.worker.jobs.summary.job import new_summary
+    from reviewchain.worker.jobs.summary.job import new_summary, request_hash
+    from reviewchain.worker.jobs.summary.pages import request_for
 
-    text = read_text(file, limit=MAX_SOURCE_BYTES, encoding=encoding)
-    request = parse_summary_request(text=text, url=url, title=title, language=language)
+    text = read_source(file, encoding)
+    request = request_for(text, url=url, title=title, language=language)
+    if format == "article":
+        emit(request.text)
+        return
     settings = private_settings(calls_api=not stand_in)
     request.two_pass = settings.summary_two_pass if two_pass is None else two_pass
-    summary_id = f"sum_{content_hash(request)[:20]}"
+    summary_id = f"sum_{request_hash(request, as_sent=text)[:20]}"
 
     with PrivateStack(summary_state(summary_id, stand_in=stand_in), settings) as stack:
         control = stack.client.control
         if earlier := next(control.store.jobs(), None):
             take_up(control, earlier, improve=True)
         else:
-            control.submit(new_summary(request, summary_id), request)
+            control.submit(new_summary(request, summary_id, as_sent=text), request)
         [status] = finish(stack, [summary_id], concurrency=1, stand_in_pace=pace if stand_in else None)
         summary = control.store.result(summary_id, "summary")
 

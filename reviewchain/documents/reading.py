@@ -19,10 +19,10 @@ from reviewchain.schemas.errors import ErrorCode, InputError, SetupError
 FEWEST_WORDS = 10
 
 _TEXT = {".txt", ".text", ".md", ".markdown"}
-_PAGES = {".html", ".htm", ".xhtml"}
-_PAGES_IN_ONE_FILE = {".mhtml", ".mht"}
+PAGES = {".html", ".htm", ".xhtml"}
+PAGES_IN_ONE_FILE = {".mhtml", ".mht"}
 _WORD = {".docx", ".doc"}
-DOCUMENT_ENDINGS = {".pdf"} | _TEXT | _PAGES | _PAGES_IN_ONE_FILE | _WORD
+DOCUMENT_ENDINGS = {".pdf"} | _TEXT | PAGES | PAGES_IN_ONE_FILE | _WORD
 _KNOWN_UNREADABLE = {
     ".pdf": Reason.DAMAGED,
     **dict.fromkeys((".zip", ".7z", ".rar"), Reason.ARCHIVE),
@@ -77,10 +77,10 @@ def _pages(path: Path, on_page: Callable[[int, int], None]) -> list[list[Line]]:
         with _extra_for(path):
             from reviewchain.documents.word import read_word
         return [read_word(path)]
-    if ending in _PAGES | _PAGES_IN_ONE_FILE:
+    if ending in PAGES | PAGES_IN_ONE_FILE:
         with _extra_for(path):
             from reviewchain.documents.web_page import read_web_page
-        return [read_web_page(_page_in(path) if ending in _PAGES_IN_ONE_FILE else _text_of(path))]
+        return [read_web_page(page_in(path) if ending in PAGES_IN_ONE_FILE else _text_of(path))]
     if ending in _TEXT:
         return read_plain_text(_text_of(path))
     raise Unreadable(_KNOWN_UNREADABLE.get(ending, Reason.UNKNOWN_TYPE))
@@ -106,7 +106,7 @@ def _text_of(path: Path) -> str:
     return decode(path, data)[0].lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _page_in(path: Path) -> str:
+def page_in(path: Path) -> str:
     for part in email.message_from_bytes(read_bytes(path, MAX_TEXT_BYTES)).walk():
         if part.get_content_type() == "text/html" and isinstance(
             page := part.get_payload(decode=True), bytes

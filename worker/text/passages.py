@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from reviewchain.schemas.summary_request import Language
-from reviewchain.worker.text.prose import plain_line
+from reviewchain.worker.text.markup import plain_line
 from reviewchain.worker.text.sentences import ELLIPSIS, split_sentences
 
 # A number alone on its line is as often a table's cell, so a page's needs a blank line or the word "Page".

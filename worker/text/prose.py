@@ -3,6 +3,7 @@
 import re
 
 from reviewchain.schemas.summary_request import Language
+from reviewchain.worker.text.markup import plain_line
 
 WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
 WEB_ADDRESS = r"\b(?:https?://|www\.)[^\s<>)\]]*[^\s<>)\].,;:!?]"
@@ -11,18 +12,17 @@ WORD_IN: dict[Language, re.Pattern[str]] = {
     "ru": re.compile(r"[А-Яа-яЁё]+"),
 }
 
-_FRONT_MATTER = r"\A\ufeff?---\r?\n(?=[\w-]+:)(?s:.{0,4000}?)\n---(?=\s|\Z)"
+FRONT_MATTER = re.compile(
+    r"\A[\ufeff\r\n]*---[ \t]*\r?\n(?=(?:[ \t\r]*\n|#.*\n){0,9}[\w-]+:)"
+    r"(?P<yaml>(?s:.{0,8000}?))\n(?:---|\.\.\.)(?=\s|\Z)"
+)
 # As in CommonMark, a fence that is never closed runs to the end.
 _FENCED_CODE = r"^ {0,3}(?P<fence>```|~~~)[^`\n]*$(?s:.*?)(?:^ {0,3}(?P=fence)|\Z)"
-_BLOCKS = re.compile(f"{_FRONT_MATTER}|{_FENCED_CODE}", re.MULTILINE)
+_BLOCKS = re.compile(f"{FRONT_MATTER.pattern}|{_FENCED_CODE}", re.MULTILINE)
 _INLINE = re.compile(
     rf"(?<=\])\([^()\s]*\)|</?[a-z][a-z0-9]*(?: [^<>\n]*=[^<>\n]{{0,300}})?/?>|{WEB_ADDRESS}"
 )
 _HEADING = re.compile(r"^\ufeff? {0,3}#{1,6}[ \t](.*)|^(.*)\n {0,3}={3,}\r?$", re.MULTILINE)
-_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()]*\)")
-_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,2}|`)(?=\S)([^*_`]+)(?<=\S)\1(?!\w)")
-_INLINE_MARKS = re.compile(r"[*`_\[]|\](?:\([^()\s]*\))?|^>+", re.MULTILINE)
-_LINE_MARKER = re.compile(r"^\ufeff?(?:(?:#{1,6}|[-*+•>]|\d{1,3}[.)]) )*")
 
 
 def _blank(match: re.Match[str]) -> str:
@@ -33,17 +33,6 @@ def prose_of(text: str) -> str:
     """The text with code, front matter, tags and addresses blanked out; offsets are unchanged."""
     prose = _INLINE.sub(_blank, _BLOCKS.sub(_blank, text))
     return prose if WORD.search(prose) else text
-
-
-def without_inline_marks(text: str) -> str:
-    """The text as it is read aloud: emphasis, link and quotation markup is blanked, offsets unchanged."""
-    return _INLINE_MARKS.sub(_blank, text)
-
-
-def plain_line(markdown: str) -> str:
-    """A heading or a sentence on one line, without its markdown."""
-    line = _LINE_MARKER.sub("", " ".join(markdown.split()))
-    return _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", line))
 
 
 def count_words(text: str) -> int:

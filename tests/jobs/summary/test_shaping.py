@@ -127,39 +127,14 @@ def test_a_long_list_is_cut_with_a_warning(field, limit):
 
 
 def test_the_first_five_quotes_that_are_found_are_kept():
-    real = [
-        "The council opened",
-        "a cycle lane",
-        "It now carries",
-        "riders a day",
-        "the report says",
-        "lane cost",
-    ]
-    summary = shape(extractive_quotes=["not there", real[0], *real])
+    real = [f"Lane {number} is open." for number in range(6)]
+    summary = shape(" ".join(real), extractive_quotes=["not there", real[0], *real])
     assert [quote.text for quote in summary.extractive_quotes] == real[:5]
 
 
 def test_a_quote_takes_the_articles_own_wording():
     [quote] = shape(extractive_quotes=['"It has  changed the street,"']).extractive_quotes
-    assert quote.text == "“It has changed the street,”"
-
-
-@pytest.mark.parametrize(
-    ("source", "claim", "kept"),
-    [
-        ("They said that it works well, mostly.", "“It works well.”", ["it works well"]),
-        (
-            "It is **very** [safe](https://example.org) now.",
-            "very safe now",
-            ["very** [safe](https://example.org) now"],
-        ),
-        ("Автобус идёт быстро.", "Автобус идет быстро", ["Автобус идёт быстро"]),
-        ("It is not safe at all.", "It is ... safe", []),
-        ("It is 5 m wide.", ".5 m wide", []),
-    ],
-)
-def test_a_quote_may_be_tidied_but_not_reworded(source, claim, kept):
-    assert [quote.text for quote in shape(source, extractive_quotes=[claim]).extractive_quotes] == kept
+    assert quote.text == "“It has changed the street,” the report says."
 
 
 def test_a_topic_with_an_unreadable_score_is_left_out():

@@ -8,7 +8,8 @@ from reviewchain.schemas.summary_request import Language
 from reviewchain.worker.jobs.summary.chunks import group_sentences, within_chunk_size
 from reviewchain.worker.jobs.summary.keywords import Vocabulary
 from reviewchain.worker.jobs.summary.readability import measure_readability
-from reviewchain.worker.text.prose import count_words, plain_line, prose_of
+from reviewchain.worker.text.markup import plain_line
+from reviewchain.worker.text.prose import count_words, prose_of
 from reviewchain.worker.text.sentences import split_sentences
 
 _WORDS_PER_MINUTE: dict[Language, int] = {"en": 200, "ru": 180}

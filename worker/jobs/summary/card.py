@@ -77,7 +77,7 @@ def summary_card(summary: Summary) -> str:
     sections = {
         words.key_ideas: summary.key_ideas,
         words.figures: [_stat(stat, words) for stat in summary.key_stats],
-        words.quotes: [words.quotation.format(quote.text) for quote in summary.extractive_quotes],
+        words.quotes: [_quoted(quote.plain, words) for quote in summary.extractive_quotes],
         words.open_questions: summary.insights.open_questions,
     }
     for title, items in sections.items():
@@ -111,6 +111,11 @@ def _notices(summary: Summary, words: _Wording) -> list[str]:
     if summary.hallucination_risk == "high":
         notices.append(words.high_risk)
     return notices
+
+
+def _quoted(sentence: str, words: _Wording) -> str:
+    """Reported speech brings its own marks."""
+    return sentence if sentence.startswith(('"', "“", "«")) else words.quotation.format(sentence)
 
 
 def _stat(stat: KeyStat, words: _Wording) -> str:

@@ -11,13 +11,12 @@ from reviewchain.schemas.summary_request import Language, Source
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.worker.jobs.summary.stats import FigureFinder, completed
 from reviewchain.worker.text.figures import Figure, read_one_figure
-from reviewchain.worker.text.prose import without_inline_marks
+from reviewchain.worker.text.markup import Unmarked
 from reviewchain.worker.text.quotes import QuoteFinder
 from reviewchain.worker.text.units import PERCENT
 
 _NEGATIVE = re.compile(r"[-−–][$£€]?\d")
 _CURRENCY = re.compile("[$£€₽]")
-_QUOTATION_MARKS = ' "“”„«»'
 _LARGEST_FIGURE = 1e30
 
 
@@ -30,7 +29,7 @@ class Grounded:
 
 
 def ground(reply: SummaryReply, source: Source) -> Grounded:
-    quotes = _find_quotes([quote.text for quote in reply.extractive_quotes if quote.text], source.text)
+    quotes = _find_quotes([quote.text for quote in reply.extractive_quotes if quote.text], source)
     stats = _find_stats([stat for stat in reply.key_stats if stat.value != "" or stat.label], source)
     counts = Grounding(
         quotes_checked=len(quotes),
@@ -54,26 +53,20 @@ def ground(reply: SummaryReply, source: Source) -> Grounded:
     )
 
 
-def _find_quotes(claims: Sequence[str], text: str) -> list[ExtractiveQuote | None]:
+def _find_quotes(claims: Sequence[str], source: Source) -> list[ExtractiveQuote | None]:
+    """Each is widened to its sentence, in the article's own wording and not the model's copy of it."""
     if not claims:
         return []
-    exact, unmarked = QuoteFinder(text), QuoteFinder(_unmarked(text))
-    spans = [exact.find(claim) or _find_tidied(claim, unmarked) for claim in claims]
-    # The article's own wording is kept, not the model's copy of it.
-    return [
-        ExtractiveQuote(text=text[span[0] : span[1]], start=span[0], end=span[1]) if span else None
-        for span in spans
-    ]
+    article = Unmarked(source.text)
+    finder = QuoteFinder(article.text, source.written_in)
 
+    def find(claim: str) -> ExtractiveQuote | None:
+        if (passage := finder.passage(Unmarked(claim).text)) is None:
+            return None
+        start, end = article.in_source(passage.start, passage.end)
+        return ExtractiveQuote(text=source.text[start:end], plain=passage.text, start=start, end=end)
 
-def _find_tidied(claim: str, finder: QuoteFinder) -> tuple[int, int] | None:
-    """Models tidy a quote into a sentence: no markdown, a capital first, a full stop last."""
-    words = _unmarked(claim).lstrip(_QUOTATION_MARKS).rstrip(f"{_QUOTATION_MARKS}.,…")
-    return finder.find(words) or finder.find(words[:1].swapcase() + words[1:])
-
-
-def _unmarked(text: str) -> str:
-    return without_inline_marks(text).replace("ё", "е")
+    return [find(claim) for claim in claims]
 
 
 def _find_stats(claims: Sequence[ClaimedStat], source: Source) -> list[KeyStat | None]:

@@ -40,12 +40,17 @@ SUMMARY: "Kind[Summarising]" = Kind(
 )
 
 
-def new_summary(request: SummaryRequest, summary_id: str | None = None) -> Job:
+def request_hash(request: SummaryRequest, as_sent: str | None) -> str:
+    """A page is known by the text that was sent: the article found in it may vary with the library."""
+    return content_hash(request.model_copy(update={"text": as_sent or request.text}))
+
+
+def new_summary(request: SummaryRequest, summary_id: str | None = None, *, as_sent: str | None = None) -> Job:
     if summary_id is not None and not is_job_id(summary_id):
         raise InputError(ErrorCode.INVALID_REQUEST, "summary_id must be 1 to 128 letters, digits, _ or -.")
     return Job(
         id=summary_id or f"sum_{uuid.uuid4().hex[:20]}",
         kind=SUMMARY.name,
         plan=["summary", "insights"] if request.two_pass else ["summary"],
-        content_hash=content_hash(request),
+        content_hash=request_hash(request, as_sent),
     )

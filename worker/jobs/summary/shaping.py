@@ -26,12 +26,14 @@ from reviewchain.schemas.summary import (
     Topic,
 )
 from reviewchain.schemas.summary_reply import InsightsReply, SummaryReply
-from reviewchain.schemas.summary_request import MAX_SOURCE_BYTES, Language, Source, parse_summary_request
+from reviewchain.schemas.summary_request import MAX_SOURCE_BYTES, Language, Source
 from reviewchain.schemas.usage import Usage
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.worker.jobs.summary.analysis import analyse
+from reviewchain.worker.jobs.summary.front_matter import read_front_matter
 from reviewchain.worker.jobs.summary.grounding import ground
 from reviewchain.worker.jobs.summary.language import LANGUAGE_NAMES, WRONG_LANGUAGE, in_another_language
+from reviewchain.worker.jobs.summary.pages import request_for
 from reviewchain.worker.jobs.summary.source import prepare_source
 from reviewchain.worker.replies import read_reply
 from reviewchain.worker.text.prose import first_heading_or_line
@@ -50,11 +52,11 @@ def shape_summary(
     title: str | None = None,
     language: str = "auto",
 ) -> Summary:
-    """Validates and shapes a model's reply about the article `source`. Needs no Redis and makes no call.
+    """Validates and shapes a model's reply about `source`, an article or a saved page. Makes no call.
 
     Raises ReplyError, with a line for each bad field, or InputError if the article is refused.
     """
-    request = parse_summary_request(text=source, url=url, title=title, language=language)
+    request = request_for(source, url=url, title=title, language=language)
     reading = read_reply(reply if isinstance(reply, str) else _as_json(reply), SummaryReply)
     return build_summary(
         reading.value,
@@ -88,6 +90,7 @@ def build_summary(
     """Never fails on an accepted reply. The source's own warnings are included."""
     analysis = analyse(source.text, source.written_in)
     grounded = ground(reply, source)
+    stated = read_front_matter(source.text)
     limits = _Limits(source.language)
     tags = limits.items("topic_tags", _distinct(map(_tag, reply.topic_tags)))
     seo_keywords = limits.items("seo_keywords", _distinct(reply.seo_keywords))
@@ -102,7 +105,8 @@ def build_summary(
         content_hash=hashlib.sha256(source.text.encode()).hexdigest(),
         url=source.url,
         language=source.language,
-        title=source.title or limits.text("title", reply.title or first_heading_or_line(source.text)),
+        title=source.title
+        or limits.text("title", stated.title or reply.title or first_heading_or_line(source.text)),
         tldr=texts["tldr"],
         summary_250=texts["summary_250"],
         summary_1000=texts["summary_1000"],
@@ -130,8 +134,17 @@ def build_summary(
         ],
         extractive_quotes=quotes,
         key_stats=grounded.stats,
-        temporal_freshness=TemporalFreshness(**dict(reply.temporal_freshness)),
-        metadata=ArticleMetadata(**dict(reply.metadata), domain=_domain(source.url)),
+        temporal_freshness=TemporalFreshness(
+            status=reply.temporal_freshness.status,
+            publication_date=stated.date or reply.temporal_freshness.publication_date,
+            event_dates=reply.temporal_freshness.event_dates,
+        ),
+        metadata=ArticleMetadata(
+            author=stated.author or reply.metadata.author,
+            published_at=stated.date or reply.metadata.published_at,
+            last_updated=reply.metadata.last_updated,
+            domain=_domain(source.url),
+        ),
         quality=Quality(**dict(reply.quality)),
         insights=Insights(**dict(insights or InsightsReply.model_construct())),
         word_count=analysis.word_count,
