@@ -3,8 +3,9 @@
 import heapq
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from reviewchain.documents.passages import Passage
 from reviewchain.documents.ranking import Candidate, Ranking, candidates_of, rank
 from reviewchain.documents.shelf import Source
 from reviewchain.documents.vocabulary import TOPICS, USES, Phrases, Topic, words_of
@@ -25,6 +26,7 @@ _REPEAT = 0.75
 _PARAGRAPH_NUMBER = re.compile(r"^\d+(?:\.\d+)+\.? (?=[A-Z])", re.MULTILINE)
 # Without any match, the opening passages at least say what is proposed.
 _OPENING_PASSAGES = 3
+_LONGEST_JOINED = 1_500
 
 
 @dataclass(frozen=True)
@@ -112,22 +114,31 @@ class _Basket:
         self._chosen[candidate] = aspect
         self._texts.add(text)
         self._runs.update(_runs_of(candidate))
-        self.size += len(candidate.passage.with_lead)
+        self.size += _size(candidate)
         return True
 
     def choices(self) -> list[Choice]:
-        positions = {candidate.position for candidate in self._chosen}
-        choices = []
+        """Neighbours on a page are joined again, so that a quote or a figure's subject can span them."""
+        choices: list[Choice] = []
+        last = None
         for candidate in sorted(self._chosen, key=lambda each: each.position):
-            passage = candidate.passage
-            text = passage.text if candidate.position - 1 in positions else passage.with_lead
-            choices.append(
-                Choice(candidate.source, text, passage.pages, passage.section, self._chosen[candidate])
-            )
+            source, passage = candidate.source, candidate.passage
+            follows = last and last.source is source and last.position + 1 == candidate.position
+            if (
+                last
+                and follows
+                and _place(last.passage) == _place(passage)
+                and _can_grow(choices[-1], passage)
+            ):
+                choices[-1] = replace(choices[-1], text=f"{choices[-1].text}\n{passage.text}")
+            else:
+                text = passage.text if follows else passage.with_lead
+                choices.append(Choice(source, text, passage.pages, passage.section, self._chosen[candidate]))
+            last = candidate
         return choices
 
     def _fits(self, candidate: Candidate) -> bool:
-        has_room = self.size + len(candidate.passage.with_lead) <= self._room
+        has_room = self.size + _size(candidate) <= self._room
         return has_room and candidate not in self._chosen and len(self._chosen) < self._most_passages
 
     def _is_repeat(self, candidate: Candidate) -> bool:
@@ -136,6 +147,19 @@ class _Basket:
         new = runs - self._runs
         has_new_figure = any(run[1][0].isdigit() for run in new)
         return len(new) <= len(runs) * (1 - _REPEAT) and bool(runs) and not has_new_figure
+
+
+def _place(passage: Passage) -> tuple[object, ...]:
+    return passage.pages, passage.heading, passage.section
+
+
+def _can_grow(choice: Choice, passage: Passage) -> bool:
+    return len(choice.text) + len(passage.text) < _LONGEST_JOINED
+
+
+def _size(candidate: Candidate) -> int:
+    """The most that it can add: with its lead, and the line break that may join it to the one before."""
+    return len(candidate.passage.with_lead) + 1
 
 
 def _words(candidate: Candidate) -> list[str]:

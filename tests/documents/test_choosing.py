@@ -74,6 +74,17 @@ def test_a_repeat_gives_way_but_a_different_figure_does_not(tmp_path):
     assert (text.count("120 spaces"), text.count("96 spaces")) == (1, 1)
 
 
+def test_neighbouring_passages_are_sent_as_one(tmp_path):
+    paragraphs = [
+        f"5.{n} " + f"The cycle track of phase {n} is {n}.5 m wide and is lit. " * 6 for n in (1, 2)
+    ]
+    (tmp_path / "TA.txt").write_text("\n\n".join(paragraphs))
+
+    assert [chunk.text for chunk in gather(tmp_path, "R/1").evidence] == [
+        "\n".join(map(str.strip, paragraphs))
+    ]
+
+
 def test_the_standard_for_the_proposals_own_use_is_chosen_from_a_long_table(tmp_path):
     rows = [f"| Kind of building numbered {n} | 1 space per {n}0 sq m |" for n in range(1, 90)]
     rows.insert(60, "| Warehouses | 1 space per 250 sq m |")
