@@ -4,7 +4,6 @@ The search runs on the letters of both texts alone, at the speed of `str.find`. 
 by gap: the words must break in the same places, and the same numbers and signs must stand between them.
 """
 
-import html
 import re
 import unicodedata
 from bisect import bisect_right
@@ -14,40 +13,15 @@ from os.path import commonprefix
 from typing import NamedTuple
 
 from reviewchain.schemas.summary_request import Language
+from reviewchain.worker.text.letters import SUPERSCRIPTS, Span, gaps_of, letters_of, marks_of, plain_of
 from reviewchain.worker.text.passages import PAGE_BREAK, Passage, passage_at
 
-_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-# Each becomes one character, so that offsets hold.
-_PLAIN_MARKS = {
-    **dict.fromkeys("‘’‚‛′ʼ‹›", "'"),
-    **dict.fromkeys("“”„‟″«»", '"'),
-    **dict.fromkeys("‐‑‒–—―−", "-"),
-    # What PDFium leaves of a hyphen at the end of a line
-    **dict.fromkeys("\x02\ufffe", "\xad"),
-    "×": "x",
-}
-_MARKUP = re.compile(
-    r"</?(?:br|b|i|u|em|strong|span|p|sub|sup|mark) ?/?>|\]\((?:https?:|#)[^()\s]*\)"
-    r"|&(?:[a-z]{2,6}|#\d{2,5});"
-)
-_NOT_LETTER = rf"(?:[^\w\u0300-\u036f]|[\d_{_SUPERSCRIPTS}₀-₉¼-¾])"
-_GAP = re.compile(f"({_NOT_LETTER}+)")
-_ASCII_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
 # A gap that may or may not part two words: "carriage-\nway", "**un**safe"
 _SOFT_GAP = re.compile(r"-\s+|\xad\s*|[*_`\u200b-\u200f\u2060\ufeff]+")
-_FIGURE_OR_SIGN = re.compile(
-    rf"""
-    (?: (?<![\w.)]) \. )? [\d{_SUPERSCRIPTS}₀-₉]+ (?: [.,:/]\d+ )*
-  | (?<=\d) \s* [-\xad] (?=\s*\d) | (?<![\w.\xad-]) - (?=\.?\d)     # 10-15, -5
-  | (?<=\d) \*(?=\d) | (?<=II) \*(?!\*)                            # 2.4*43, Grade II*
-  | (?<=[^\n]) > | [<≤≥±+=≠%£$€¼-¾]
-    """,
-    re.VERBOSE,
-)
 _FEET_OR_INCHES = re.compile(r"""\d(['"])""")
 # Digits stick only to a word in small letters: those of "T4", "NO2" and "m2" are no footnotes.
 _FOOTNOTE = re.compile(
-    rf"(?:(?<=[a-z]{{3}})|(?<=[a-z]{{3}}[.,;:)'\"]))\d{{1,3}}(?![.,]?\w)|(?<![\dm])[{_SUPERSCRIPTS}]+"
+    rf"(?:(?<=[a-z]{{3}})|(?<=[a-z]{{3}}[.,;:)'\"]))\d{{1,3}}(?![.,]?\w)|(?<![\dm])[{SUPERSCRIPTS}]+"
     r"| ?\[\^?\d{1,3}\]|<sup>\d{1,3}</sup>"
 )
 _RUN = r"(?:[^\W_]|[\u0300-\u036f])+"
@@ -68,14 +42,12 @@ _BLOCK = 256
 # Keeps a source of one repeated character from taking quadratic time.
 _MAX_HITS = 200
 
-_Span = tuple[int, int]
-
 
 class _Match(NamedTuple):
     start: int
     end: int
     # The footnote marks and page numbers that the quote left out
-    skipped: list[_Span]
+    skipped: list[Span]
 
 
 class QuoteFinder:
@@ -85,7 +57,7 @@ class QuoteFinder:
         self._source = source
         self._language = language
 
-    def find(self, quote: str, after: int = 0) -> _Span | None:
+    def find(self, quote: str, after: int = 0) -> Span | None:
         """Where the quote first stands from `after` on, as `source[start:end]`; None if it is not there.
 
         A match that starts or ends inside a word or a number does not count.
@@ -116,8 +88,8 @@ class QuoteFinder:
         return None
 
     def _confirm(self, quote: str, hit: int, length: int) -> _Match | None:
-        ours, theirs = _gaps(quote, 0, len(quote), 0), self._gaps_around(hit, length)
-        skipped: list[_Span] = []
+        ours, theirs = gaps_of(quote, 0, len(quote), 0), self._gaps_around(hit, length)
+        skipped: list[Span] = []
         for place in (ours.keys() | theirs.keys()) - {0, length}:
             our_gap, their_gap = ours.get(place), theirs.get(place)
             if not (our_gap and their_gap):
@@ -138,14 +110,14 @@ class QuoteFinder:
             return None
         return _Match(start, end, sorted(skipped))
 
-    def _left_out(self, quote: str, ours: _Span, theirs: _Span) -> list[_Span] | None:
+    def _left_out(self, quote: str, ours: Span, theirs: Span) -> list[Span] | None:
         """What the source's gap must lose to say the same as the quote's. None if no such loss would do."""
         our_gap, their_gap = quote[slice(*ours)], self._plain[slice(*theirs)]
         if our_gap == their_gap:
             return []
         if {*_FEET_OR_INCHES.findall(our_gap)} ^ {*_FEET_OR_INCHES.findall(their_gap)} == {"'", '"'}:
             return None
-        wanted, found = [mark for mark, _ in _marks(quote, ours)], _marks(self._plain, theirs)
+        wanted, found = [mark for mark, _ in marks_of(quote, ours)], marks_of(self._plain, theirs)
         asides = [
             aside.span()
             for pattern in (_FOOTNOTE, PAGE_BREAK)
@@ -156,13 +128,13 @@ class QuoteFinder:
         kept = [mark for mark, span in found if not any(start < span[1] <= end for start, end in asides)]
         return asides if wanted == kept else None
 
-    def _edge(self, quote: str, ours: _Span, theirs: _Span | None, *, leading: bool) -> int | None:
+    def _edge(self, quote: str, ours: Span, theirs: Span | None, *, leading: bool) -> int | None:
         """How far into the source's gap the quote reaches, with the figures and marks at that end of it."""
         if theirs is None:
             return None
         outwards = -1 if leading else 1
-        wanted = _marks(quote, ours)[::outwards]
-        found = _marks(self._plain, theirs)[::outwards][: len(wanted)]
+        wanted = marks_of(quote, ours)[::outwards]
+        found = marks_of(self._plain, theirs)[::outwards][: len(wanted)]
         if [mark for mark, _ in found] != [mark for mark, _ in wanted]:
             return None
         our_edge = wanted[-1][1][not leading] if wanted else ours[leading]
@@ -179,72 +151,31 @@ class QuoteFinder:
         )
         return any(word.start() < position < word.end() for word in nearby)
 
-    def _gaps_around(self, hit: int, length: int) -> dict[int, _Span]:
+    def _gaps_around(self, hit: int, length: int) -> dict[int, Span]:
         """The source's gaps from the hit's start to its end, by the count of its letters before each."""
         first = max(bisect_right(self._block_starts, hit - 1) - 1, 0)
         last = bisect_right(self._block_starts, hit + length)
         end = min(last * _BLOCK, len(self._plain))
-        gaps = _gaps(self._plain, first * _BLOCK, end, self._block_starts[first] - hit)
+        gaps = gaps_of(self._plain, first * _BLOCK, end, self._block_starts[first] - hit)
         return {place: gap for place, gap in gaps.items() if 0 <= place <= length}
 
     @cached_property
     def _plain(self) -> str:
-        return _plain(self._source)
+        return plain_of(self._source)
 
     @cached_property
     def _letters(self) -> str:
-        return _letters(self._plain)
+        return letters_of(self._plain)
 
     @cached_property
     def _block_starts(self) -> list[int]:
         """How many letters stand before each block of the source."""
         blocks = (self._plain[start : start + _BLOCK] for start in range(0, len(self._plain), _BLOCK))
-        return [0, *accumulate(len(_letters(block)) for block in blocks)]
-
-
-def _plain(text: str) -> str:
-    """Of the same length, with markup and page numbers in words blanked, and one style of each mark."""
-    if "<" in text or "&" in text or "](" in text:
-        text = _MARKUP.sub(lambda tag: (html.unescape(tag[0]) * (tag[0][0] == "&")).ljust(len(tag[0])), text)
-    if "Page " in text:
-        text = PAGE_BREAK.sub(lambda page: " " * len(page[0]) if "Page" in page[0] else page[0], text)
-    if text.isascii():
-        return text.replace("\x02", "\xad")
-    # Several times faster than str.translate, which looks up every character of non-ASCII text.
-    for mark, plain in _PLAIN_MARKS.items():
-        text = text.replace(mark, plain)
-    return text
-
-
-def _letters(text: str) -> str:
-    text = text.encode("utf-8", "replace").translate(None, _ASCII_NOT_LETTERS).decode()
-    if text.isascii():
-        return text.lower()
-    return unicodedata.normalize("NFKD", _GAP.sub("", text)).casefold().replace("е\u0308", "е")
+        return [0, *accumulate(len(letters_of(block)) for block in blocks)]
 
 
 @lru_cache(maxsize=8)
 def _prepared(quote: str) -> tuple[str, str]:
     """Cached, as a quote is tried on many sources."""
-    plain = _plain(unicodedata.normalize("NFC", quote))
-    return plain, _letters(plain)
-
-
-def _gaps(text: str, start: int, end: int, place: int) -> dict[int, _Span]:
-    """What stands between the words, by the count of letters before it. Both ends have one, if empty."""
-    gaps = {place: (start, start)}
-    for index, piece in enumerate(_GAP.split(text[start:end])):
-        if index % 2:
-            gaps[place] = (start, start + len(piece))
-        else:
-            place += len(piece) if piece.isascii() else len(_letters(piece))
-        start += len(piece)
-    gaps.setdefault(place, (end, end))
-    return gaps
-
-
-def _marks(text: str, gap: _Span) -> list[tuple[str, _Span]]:
-    return [
-        (unicodedata.normalize("NFKC", mark[0].strip()).replace("\xad", "-"), mark.span())
-        for mark in _FIGURE_OR_SIGN.finditer(text, *gap)
-    ]
+    plain = plain_of(unicodedata.normalize("NFC", quote))
+    return plain, letters_of(plain)

@@ -34,6 +34,11 @@ def _texts(review: Review) -> Iterator[tuple[str, str | None]]:
             yield f"{name}.{index}", text
 
 
+def is_label(where: str) -> bool:
+    """Whether the value at this path is a citation and nothing else."""
+    return where.endswith("policy_source") or ".policy_refs." in where
+
+
 def sentence_around(text: str, start: int, end: int) -> tuple[str, str]:
     """What stands before and after `text[start:end]` in its sentence or table cell."""
     before = _SENTENCE_BREAK.split(text[max(0, start - _REACH) : start])[-1]

@@ -13,7 +13,7 @@ from reviewchain.worker.jobs.review.checks.citations.guidance import check_name
 from reviewchain.worker.jobs.review.checks.citations.reading import Citation, citations_in
 from reviewchain.worker.jobs.review.checks.citations.supplied import Outcome, Supplied
 from reviewchain.worker.jobs.review.checks.names import Name, names_in
-from reviewchain.worker.jobs.review.checks.texts import sentence_around, texts_of
+from reviewchain.worker.jobs.review.checks.texts import is_label, sentence_around, texts_of
 from reviewchain.worker.jobs.review.checks.titles import key_of
 
 _RECITES = re.compile(
@@ -36,7 +36,7 @@ def check_citations(review: Review, evidence: Evidence) -> Iterator[Claim]:
     for index, aspect in enumerate(review.aspects or []):
         texts |= {f"aspects.{index}.policy_refs.{n}": ref for n, ref in enumerate(aspect.policy_refs)}
     # The value of a label is one citation, whatever its parts.
-    labels = {where for where in texts if where.endswith("policy_source") or ".policy_refs." in where}
+    labels = set(filter(is_label, texts))
     conditions = (
         _USUAL_CONDITIONS if review.suggested_conditions is None else len(review.suggested_conditions)
     )
@@ -66,10 +66,10 @@ def _claims(texts: dict[str, str], labels: set[str], supplied: Supplied, conditi
 
 
 @lru_cache(maxsize=256)
-def _read(text: str, is_label: bool) -> tuple[list[Name], list[Citation]]:
+def _read(text: str, as_label: bool) -> tuple[list[Name], list[Citation]]:
     """Cached, as labels repeat, and the structure's texts are checked both before and after the prose."""
     names = names_in(text)
-    return names, citations_in(text, is_label=is_label, names=names)
+    return names, citations_in(text, is_label=as_label, names=names)
 
 
 def _outcome(text: str, citation: Citation, supplied: Supplied) -> Outcome | None:

@@ -1,11 +1,17 @@
 """The fields and the warning by which a host learns of a citation that was not found."""
 
+import re
+
+from reviewchain.schemas.finding import Finding
 from reviewchain.schemas.review import Review
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.worker.jobs.review.checks.citations.reading import citations_in
 from reviewchain.worker.jobs.review.checks.citations.supplied import NOT_FOUND
+from reviewchain.worker.jobs.review.checks.texts import is_label
 
 CITATION_NOT_FOUND = "citation_not_found"
+
+_PARAGRAPH_OR_TABLE = re.compile(r"\b(?:para(?:graph)?s?\.?|tables?) (?:\d{3}|\d+[.-]\d).*", re.IGNORECASE)
 
 
 def mark_citations(review: Review) -> list[JobWarning]:
@@ -23,9 +29,15 @@ def mark_citations(review: Review) -> list[JobWarning]:
         for finding in doubted:
             is_shown = finding.where == path + ("detail" if aspect.detail else "analysis")
             if is_shown and not _numbers(finding.text) <= _numbers(*aspect.citations_not_found):
-                aspect.citations_not_found.append(finding.text)
-    texts = dict.fromkeys(finding.text for finding in doubted)
+                aspect.citations_not_found.append(_as_listed(finding))
+    texts = dict.fromkeys(map(_as_listed, doubted))
     return [JobWarning(code=CITATION_NOT_FOUND, message=f'"{text}" was {NOT_FOUND}.') for text in texts]
+
+
+def _as_listed(finding: Finding) -> str:
+    """From running text, a paragraph or a table is listed by its label and number, as hosts expect."""
+    numbered = None if is_label(finding.where) else _PARAGRAPH_OR_TABLE.search(finding.text)
+    return numbered[0] if numbered else finding.text
 
 
 def _numbers(*texts: str) -> set[str]:

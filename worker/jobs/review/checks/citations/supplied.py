@@ -7,13 +7,19 @@ from functools import cached_property
 
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.finding import Source
+from reviewchain.worker.jobs.review.checks.citations.comparing import (
+    are_alike,
+    is_peer,
+    is_same,
+    names_a_rival,
+    size_of,
+)
 from reviewchain.worker.jobs.review.checks.citations.holdings import Held, Holdings
 from reviewchain.worker.jobs.review.checks.citations.locators import Locator
 from reviewchain.worker.jobs.review.checks.names import is_policy_name
 from reviewchain.worker.jobs.review.checks.sources import other_texts, quotable, source_at
 from reviewchain.worker.jobs.review.checks.titles import (
     closest,
-    difference,
     is_national,
     key_of,
     says_what_it_is,
@@ -22,7 +28,6 @@ from reviewchain.worker.jobs.review.checks.titles import (
 NOT_FOUND = "not found in the supplied extracts"
 
 _CODE = re.compile(r"policy ([a-z]{1,4}) ?\d|\n(?:[a-z ]{0,40} )??([a-z]{1,4})\d{1,3}(?:[:\n]| [–-] )")
-_LOCAL_PLAN = re.compile(r"Local Plan|Core Strategy")
 # A heading alone says little, so the source runs on into the sentence after it.
 _INTO_THE_TEXT = 50
 # Of one number in one extract, which keeps the time linear
@@ -128,14 +133,12 @@ class Supplied:
     def _matches(self, cited: Locator) -> Iterator[tuple[Holdings, Held]]:
         """Labels first: they are short, and mark the policy itself rather than a mention of it."""
         labelled = (text for text in self.texts if text.extract.is_policy and text.may_hold(cited))
-        yield from (
-            (text, held) for text in labelled for held in text.labelled if _is_same(cited, held, text)
-        )
+        yield from ((text, held) for text in labelled for held in text.labelled if is_same(cited, held, text))
         for text in self.texts:
             is_policy = text.extract.is_policy
             if text.may_hold(cited) or (is_policy and re.search(r"paragraphs \d", text.words)):
                 held = text.written if is_policy else [*text.labelled, *text.written]
-                same = [each for each in held if _is_same(cited, each, text)][:_MOST_MENTIONS]
+                same = [each for each in held if is_same(cited, each, text)][:_MOST_MENTIONS]
                 yield from ((text, each) for each in sorted(same, key=lambda each: not text.begins_at(each)))
 
     def _belongs(self, text: Holdings, held: Held, name: str, as_recited: bool) -> bool:
@@ -145,21 +148,21 @@ class Supplied:
         is_recital = not extract.is_policy and title not in owners and is_policy_name(name)
         if is_recital and not self._recital_will_do(held.locator, name, as_recited):
             return False
-        if held.name and key_of(held.name).words and not _are_alike(held.name, title):
-            return _are_alike(held.name, name) and not _names_a_rival(text, name)
+        if held.name and key_of(held.name).words and not are_alike(held.name, title):
+            return are_alike(held.name, name) and not names_a_rival(text, name)
         if title in owners:
             return True
         if extract.is_policy:
             is_unnamed = not title or not (owners or says_what_it_is(title))
-            return is_unnamed and not _names_a_rival(text, name)
+            return is_unnamed and not names_a_rival(text, name)
         if not is_policy_name(name):
             return not owners and not says_what_it_is(title)
         # An application has its own paragraph 4.3.2 and Table 5.2, which are not those of LTN 1/20.
         may_be_its_own = held.locator.kind != "policy" and (
             held.locator.kind != "paragraph" or "." in held.locator.number
         )
-        is_named = any(_are_alike(each.text, name) for each in text.names)
-        return held.is_cited and not _names_a_rival(text, name) and (is_named or not may_be_its_own)
+        is_named = any(are_alike(each.text, name) for each in text.names)
+        return held.is_cited and not names_a_rival(text, name) and (is_named or not may_be_its_own)
 
     def _recital_will_do(self, locator: Locator, name: str, as_recited: bool) -> bool:
         """An applicant's account of a policy is not the policy, and may be of an older edition."""
@@ -183,55 +186,9 @@ class Supplied:
             for text in self.texts
             if (text.extract.document in owners if name else text.extract.is_policy)
             for held in (*text.labelled, *text.written)
-            if _is_peer(cited, held.locator)
+            if is_peer(cited, held.locator)
         }
         if not peers:
             return Outcome(doubt=f"{doubt}.")
-        nearest = min(peers, key=lambda peer: (abs(_size(peer) - _size(cited)), peer.number))
+        nearest = min(peers, key=lambda peer: (abs(size_of(peer) - size_of(cited)), peer.number))
         return Outcome(doubt=f"{doubt}; the nearest there is {nearest.letters}{nearest.number}.")
-
-
-def _is_peer(cited: Locator, seen: Locator) -> bool:
-    is_same_sort = seen.kind == cited.kind or (
-        seen.kind is None and "." in seen.number and "." in cited.number
-    )
-    return is_same_sort and seen.letters == cited.letters and bool(seen.number and cited.number)
-
-
-def _size(locator: Locator) -> float:
-    return sum(int(part) / 100**depth for depth, part in enumerate(locator.number.split(".")))
-
-
-def _are_alike(one: str, other: str) -> bool:
-    return difference(key_of(one), key_of(other)) is not None
-
-
-def _names_a_rival(text: Holdings, name: str) -> bool:
-    """Whether the text says that it is of another council's plan, or of another edition."""
-    names = [each.text for each in text.names]
-    if key_of(name).edition:
-        rivals = [each for each in names if key_of(each).edition]
-    else:
-        rivals = [each for each in names if _LOCAL_PLAN.search(each) and _LOCAL_PLAN.search(name)]
-    if text.opening_name:
-        rivals.append(text.opening_name)
-    return bool(rivals) and not any(_are_alike(each, name) for each in rivals)
-
-
-def _is_same(cited: Locator, held: Held, text: Holdings) -> bool:
-    seen = held.locator
-    is_whole = "." not in cited.number
-    # "11.2.3" shows that 11.2 was supplied, and "11.2" that chapter 11 was; but not paragraph 11.
-    has_parts = not is_whole or cited.kind == "section" or bool(cited.letters)
-    is_part = has_parts and seen.number.startswith(f"{cited.number}.")
-    if cited.letters != seen.letters or not (is_part or seen.number == cited.number):
-        return False
-    if cited.letters or cited.kind == seen.kind or cited.kind is None:
-        return True
-    if seen.kind is None and held.is_cited:
-        return True  # A bare `section_ref`
-    if is_whole and not is_part:
-        # The numbered lines of an application are its own lists.
-        return seen.kind is None and cited.kind in ("paragraph", "section") and text.extract.is_policy
-    # Paragraph 11.2 is often called section 11.2, but neither is Table 11.2.
-    return not {cited.kind, seen.kind} & {"table", "figure", "appendix"}
