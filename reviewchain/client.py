@@ -3,7 +3,8 @@
 import asyncio
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from inspect import isawaitable
 from typing import Any, Self, cast
 
 from reviewchain.schemas.errors import ErrorCode, SetupError, WaitTimeout
@@ -24,6 +25,7 @@ from reviewchain.worker.store import Store
 from reviewchain.worker.store.endings import listening, listening_async
 
 Result = ReviewResult | Summary
+OnProgress = Callable[[JobStatus], object]
 
 # How long whoever waits for a job also waits for Redis to come back
 OUTAGE_SECONDS = 60
@@ -65,12 +67,19 @@ class Client:
         """Raises `JobError` (`no_result`) unless the job has completed."""
         return cast(Result, self.control.result(id))
 
-    def wait(self, id: str, timeout: float | None = None) -> JobStatus:
-        """Block until the run ends, however it ends. Raises `WaitTimeout` after `timeout` seconds."""
+    def wait(
+        self, id: str, timeout: float | None = None, *, on_progress: OnProgress | None = None
+    ) -> JobStatus:
+        """Block until the run ends, however it ends. Raises `WaitTimeout` after `timeout` seconds.
+
+        Until then `on_progress` is given the status: at once, and at each look that finds it changed.
+        """
         wait = _Wait(id, timeout)
         while True:
             with wait, listening(self._settings.redis_url, id) as sleep_until_event:
                 while not (status := self.status(id)).ended:
+                    if on_progress and wait.is_news(status):
+                        on_progress(status)
                     sleep_until_event(wait.next_look())
                 return status
             time.sleep(wait.next_look())
@@ -123,12 +132,17 @@ class AsyncClient:
     async def result(self, id: str) -> Result:
         return await asyncio.to_thread(self._client.result, id)
 
-    async def wait(self, id: str, timeout: float | None = None) -> JobStatus:
+    async def wait(
+        self, id: str, timeout: float | None = None, *, on_progress: OnProgress | None = None
+    ) -> JobStatus:
+        """`on_progress` may be a coroutine function."""
         wait = _Wait(id, timeout)
         while True:
             with wait:
                 async with listening_async(self._client.control.store.url, id) as sleep_until_event:
                     while not (status := await self.status(id)).ended:
+                        if on_progress and wait.is_news(status) and isawaitable(told := on_progress(status)):
+                            await told
                         await sleep_until_event(wait.next_look())
                     return status
             await asyncio.sleep(wait.next_look())
@@ -165,6 +179,11 @@ class _Wait:
         self._deadline = math.inf if timeout is None else time.monotonic() + timeout
         self._last_reached = -math.inf
         self._listening = False
+        self._last_status: JobStatus | None = None
+
+    def is_news(self, status: JobStatus) -> bool:
+        last, self._last_status = self._last_status, status
+        return status != last
 
     def next_look(self) -> float:
         """Seconds until the next look at the job, in case its event is missed."""

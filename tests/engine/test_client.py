@@ -10,6 +10,7 @@ import pytest
 from reviewchain import AsyncClient, Client, SetupError, WaitTimeout
 from reviewchain.local.process import free_port
 from reviewchain.local.worker_process import child_environment
+from reviewchain.stand_in import Reply
 from reviewchain.worker.settings import load_settings
 from tests.acceptance.stack import EXAMPLES, PATIENCE, example_request, until
 
@@ -102,3 +103,41 @@ def test_a_job_is_accepted_even_if_only_the_broker_is_away(bare_stack):
 
     with Client(settings=settings) as client:
         assert client.status(client.submit(example_request("a"))).status == "queued"
+
+
+@pytest.mark.parametrize("style", ["sync", "async", "async with a plain callback"])
+def test_a_wait_reports_progress_until_the_end(stack, review_id, style):
+    release, seen = threading.Event(), []
+    stack.stand_in.script("structure", Reply(hold=release), job=review_id)
+    stack.client.submit(example_request(review_id))
+    stack.await_request(review_id, "structure")
+
+    def note(status):
+        seen.append(status)
+        release.set()
+
+    async def note_later(status):
+        note(status)
+
+    async def follow(on_progress):
+        async with AsyncClient(stack.server.url) as client:
+            return await client.wait(review_id, PATIENCE, on_progress=on_progress)
+
+    if style == "sync":
+        ended = stack.client.wait(review_id, PATIENCE, on_progress=note)
+    else:
+        ended = asyncio.run(follow(note_later if style == "async" else note))
+
+    assert (seen[0].step, ended.status) == ("structure", "completed")
+    assert not any(status.ended for status in seen)
+
+
+def test_a_status_that_has_not_changed_is_not_reported_again(bare_stack, review_id):
+    seen = []
+    bare_stack.client.submit(example_request(review_id))
+
+    # It looks at once, again when its subscription is confirmed, and at the deadline.
+    with pytest.raises(WaitTimeout):
+        bare_stack.client.wait(review_id, 0.2, on_progress=seen.append)
+
+    assert [status.status for status in seen] == ["queued"]
