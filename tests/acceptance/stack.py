@@ -6,6 +6,9 @@ import subprocess
 import time
 import uuid
 from collections import Counter
+from contextlib import contextmanager
+
+from celery import Celery
 
 from reviewchain import testing
 from reviewchain.local.worker_process import CELERY, child_environment
@@ -36,6 +39,18 @@ def example_request(review_id, colour="amber", **changes):
 
 def example_reply(name, colour="amber"):
     return (EXAMPLES / "replies" / colour / name).read_text()
+
+
+@contextmanager
+def plain_celery(url):
+    """A host's app, which knows only our tasks' names."""
+    with Celery(broker=url, backend=url, set_as_current=False) as app:
+        try:
+            yield app
+        finally:
+            # Or each result, when it is collected, would try to reach a Redis that is gone.
+            app.backend.result_consumer.stop()
+            app.backend.result_consumer._pubsub = None
 
 
 class Stack(testing.Stack):

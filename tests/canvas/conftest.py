@@ -3,10 +3,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from celery import Celery
 
 from reviewchain.local.process import Process
-from tests.acceptance.stack import PATIENCE, Stack, example_request, until
+from tests.acceptance.stack import PATIENCE, Stack, example_request, plain_celery, until
 
 
 class Host:
@@ -52,12 +51,9 @@ def host(tmp_path_factory):
     try:
         with (
             Process("The host's worker", command, stack.folder / "host.log", variables),
-            Celery(broker=stack.redis_url, backend=stack.redis_url, set_as_current=False) as app,
+            plain_celery(stack.redis_url) as app,
         ):
             stack.start_worker("prefork", 2, options=["--loglevel=info"])
             yield Host(stack, app)
-            # Or each result, when it is collected, would try to reach a Redis that is gone.
-            app.backend.result_consumer.stop()
-            app.backend.result_consumer._pubsub = None
     finally:
         stack.close()
