@@ -1,4 +1,4 @@
-"""What a release stored must open in every later one. Never edit `format-1.json`; add a new file."""
+"""What a release stored must open in every later one. Never edit `format-1*.json`; add a new file."""
 
 import json
 
@@ -8,19 +8,25 @@ from reviewchain import SetupError
 from tests.acceptance.stack import ROOT
 
 STORED = json.loads((ROOT / "tests" / "data" / "format-1.json").read_text())
+# A worker of the first release was stopped with a job at each step, and its messages still in the queue.
+QUEUED = json.loads((ROOT / "tests" / "data" / "format-1-queued.json").read_text())
+
+
+def restore(stack, stored):
+    for key, value in stored["strings"].items():
+        stack.redis.set(key, value)
+    for key, fields in stored["hashes"].items():
+        stack.redis.hset(key, mapping=fields)
+    for key, members in stored["sorted_sets"].items():
+        stack.redis.zadd(key, members)
+    for key, members in stored["sets"].items():
+        stack.redis.sadd(key, *members)
+    return stack
 
 
 @pytest.fixture
 def restored(bare_stack):
-    for key, value in STORED["strings"].items():
-        bare_stack.redis.set(key, value)
-    for key, fields in STORED["hashes"].items():
-        bare_stack.redis.hset(key, mapping=fields)
-    for key, members in STORED["sorted_sets"].items():
-        bare_stack.redis.zadd(key, members)
-    for key, members in STORED["sets"].items():
-        bare_stack.redis.sadd(key, *members)
-    return bare_stack
+    return restore(bare_stack, STORED)
 
 
 def holds_all_of(stored, opened):
@@ -76,3 +82,30 @@ def test_a_later_format_is_refused_and_left_as_it_is(restored):
         restored.client.cancel("killed")
 
     assert restored.redis.get("reviewchain:job:killed") == later
+
+
+def test_the_messages_that_the_first_release_left_queued_finish_its_jobs_with_no_sweep(bare_stack):
+    stack = restore(bare_stack, QUEUED)
+    # Each job and message is due, whatever this machine's clock says.
+    for key in stack.redis.keys("reviewchain:job:*"):
+        stack.redis.set(key, json.dumps(stack.stored(key) | {"due_at": 0}))
+    for queue, messages in QUEUED["lists"].items():
+        for message in map(json.loads, messages):
+            message["headers"]["eta"] = None
+            stack.redis.rpush(queue, json.dumps(message))
+
+    stack.start_worker(lease_seconds=3600)
+
+    both = {"structure": 1, "report": 1}
+    assert {job.id: (stack.wait(job.id).mode, stack.requests(job.id)) for job in stack.client.list()} == {
+        "not_begun": ("two_phase", both),
+        "before_retry": ("two_phase", both),
+        "before_report": ("two_phase", {"report": 1}),
+        "before_fallback": ("fallback_markdown", {"fallback": 1}),
+        "before_persist": ("two_phase", {}),
+        "to_replay": ("two_phase", {"report": 1}),
+        "before_insights": ("two_pass", {"insights": 1}),
+    }
+    # Another hash would be an `id_conflict`.
+    article = stack.stored("reviewchain:request:before_insights")["text"]
+    stack.client.submit_summary(article, summary_id="before_insights", two_pass=True)
