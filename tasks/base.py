@@ -6,7 +6,6 @@ from typing import Any
 
 import structlog
 from celery import Celery, Signature, Task, chain, signature
-from celery.worker.request import Request
 from structlog.contextvars import bound_contextvars
 
 from reviewchain.schemas.errors import ReviewchainError, StepFailed
@@ -143,16 +142,3 @@ class StepTask(Task):  # type: ignore[misc]
             **({"status": job.status, "mode": job.mode} if last else {}),
             "calls": [attempt.as_call().model_dump() for attempt in job.run_attempts()],
         }
-
-
-class WithheldArguments(Request):  # type: ignore[misc]
-    """For a task whose arguments are documents. A host's Celery app puts their start in the headers."""
-
-    def __init__(self, message: Any, *args: Any, **options: Any) -> None:
-        for headers in filter(None, (message.headers, options.get("headers"))):
-            headers.update(argsrepr="(withheld)", kwargsrepr="{}")
-        super().__init__(message, *args, **options)
-
-    def info(self, safe: bool = False) -> Any:
-        # Flower's worker page asks for the raw arguments of tasks that are waiting.
-        return super().info(safe=True)

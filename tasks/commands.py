@@ -8,7 +8,8 @@ from celery import Task
 
 from reviewchain.schemas.errors import InputError, ReviewchainError
 from reviewchain.schemas.request import parse_request
-from reviewchain.tasks.base import WithheldArguments, task
+from reviewchain.tasks.base import task
+from reviewchain.tasks.deliveries import OutlivesItsChild, WithheldArguments
 from reviewchain.tasks.waiting import WaitingTask
 from reviewchain.worker.engine.claim import waiting_for_redis
 from reviewchain.worker.jobs.review.job import new_review, refused_review
@@ -29,7 +30,7 @@ def review_task(self: WaitingTask, request: object = None, **resumed: Any) -> di
     return self.result_of(lambda: _accept(self, request), **resumed)
 
 
-@task(bind=True)
+@task(bind=True, Request=OutlivesItsChild)
 def replay_task(self: Task, review_id: str, from_step: str | None = None) -> dict[str, Any]:
     try:
         step = waiting_for_redis(lambda: app.jobs.replay(review_id, from_step, message_id=self.request.id))

@@ -14,7 +14,7 @@ from celery.exceptions import Ignore
 from kombu.utils.json import dumps
 
 from reviewchain.schemas.errors import InputError
-from reviewchain.tasks.base import WithheldArguments
+from reviewchain.tasks.deliveries import WithheldArguments
 from reviewchain.worker.engine.claim import waiting_for_redis
 from reviewchain.worker.runtime.celery_app import app
 from reviewchain.worker.store.waiters import Waiter
@@ -27,8 +27,6 @@ class WaitingTask(Task):  # type: ignore[misc]
     Request = WithheldArguments
     # The result holds the report, which is kept out of Flower and the log.
     resultrepr_maxsize = 1
-    # Or a killed child would fire the errback of a job that goes on.
-    reject_on_worker_lost = True
 
     @cached_property
     def backend(self) -> Any:
