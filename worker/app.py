@@ -15,6 +15,11 @@ from reviewchain.worker.runtime.consumer import HeldMessageLimit, Sweeper
 from reviewchain.worker.runtime.dashboard import prepare_flower
 from reviewchain.worker.runtime.kombu_workaround import survive_late_acks
 from reviewchain.worker.runtime.logs import configure_logging
+from reviewchain.worker.runtime.redis_refusals import treat_refusals_as_outages
+from reviewchain.worker.runtime.stopping import (
+    keep_calls_through_a_second_ctrl_c,
+    obey_only_the_parents_sigterm,
+)
 
 __all__ = ["app"]
 
@@ -58,6 +63,9 @@ def _prepare_worker(sender: Any, **_: Any) -> None:
     # Or after a reconnection Celery 5.6 would also consume the host's queues, to which we have sent tasks.
     app.amqp.queues.select(list(app.amqp.queues.consume_from))
     survive_late_acks()
+    treat_refusals_as_outages()
+    if "thread" in str(sender.pool_cls):
+        signals.worker_shutting_down.connect(keep_calls_through_a_second_ctrl_c)
     _freeze_what_is_loaded()
 
 
@@ -76,4 +84,5 @@ prepare_flower(app, _stop)
 signals.setup_logging.connect(_set_up_logging)
 signals.celeryd_after_setup.connect(_warn_of_unpriced_models)
 signals.worker_init.connect(_prepare_worker)
+signals.worker_process_init.connect(obey_only_the_parents_sigterm)
 signals.worker_before_create_process.connect(_freeze_what_is_loaded)

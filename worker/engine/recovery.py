@@ -39,6 +39,8 @@ class Recovery:
         """Acts only on what the last sweep also saw: after an outage, live workers get time to renew."""
         seen_before, self._suspects = self._suspects, set()
         now = self._store.now()
+        # First, since it writes: a full Redis renews no lease, and must end the sweep before it revokes one.
+        keyless = self.waking.jobs_without_a_key(now)
         found: dict[str, Callable[[Transaction], bool]] = {}
         for lane in LANES:
             horizon = self._horizon(lane, now)
@@ -50,13 +52,16 @@ class Recovery:
 
         for job_id in self.waking.jobs_to_wake(now):
             self._recover(job_id, wake, was_lost=False)
-        for job_id, fail in self.waking.jobs_without_a_key(now).items():
+        for job_id, fail in keyless.items():
             self._recover(job_id, fail)
+        self.remove_expired()
+        self.waiters.sweep(now, lost_before=self._waiters_horizon(now))
+
+    def remove_expired(self) -> None:
         if self._retention_days:
-            cutoff = now - self._retention_days * _DAY
+            cutoff = self._store.now() - self._retention_days * _DAY
             for job_id in self._store.ended_by(cutoff):
                 self._recover(job_id, partial(_past_retention, cutoff))
-        self.waiters.sweep(now, lost_before=self._waiters_horizon(now))
 
     def after_crash(self, job_id: str, task_id: str) -> None:
         """Celery says that this task has failed. If it still has the lease, it was killed holding it."""

@@ -11,6 +11,8 @@ from reviewchain.worker.store.connection import SOCKET_OPTIONS
 
 QUEUE = "reviewchain"
 
+_UNTIL_IT_WORKS = {"max_retries": None, "interval_start": 0, "interval_step": 0.25, "interval_max": 1}
+
 
 def celery_config(settings: Settings) -> dict[str, Any]:
     longest_task = longest_task_seconds(settings)
@@ -20,6 +22,10 @@ def celery_config(settings: Settings) -> dict[str, Any]:
         "broker_connection_retry_on_startup": True,
         # A task that outlasts this is delivered again. Recovery does not wait for it; leases do that.
         "broker_transport_options": {"visibility_timeout": longest_task + 60, **SOCKET_OPTIONS},
+        "worker_consumer": "reviewchain.worker.runtime.consumer:PatientConsumer",
+        # What follows a finished task, and its result, wait for Redis too.
+        "task_publish_retry_policy": _UNTIL_IT_WORKS,
+        "result_backend_transport_options": {"retry_policy": _UNTIL_IT_WORKS},
         "task_default_queue": QUEUE,
         # We send on the next task of a host's canvas. With no queue of its own, it goes to Celery's default.
         "task_routes": [_route],

@@ -1,19 +1,25 @@
 """Our additions to Celery's consumer. The steps start again after each reconnection."""
 
+import time
+from contextlib import suppress
 from typing import Any
 
 import structlog
 from celery import bootsteps
+from celery.worker.consumer import Consumer
 from celery.worker.control import control_command
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
 from reviewchain.schemas.errors import SetupError
 from reviewchain.worker.runtime.celery_config import QUEUE
+from reviewchain.worker.runtime.redis_refusals import wait_until_writable
 
 log = structlog.get_logger(__name__)
 
 _TASKS_STEP = "celery.worker.consumer.tasks:Tasks"
+# After an outage, time for children to save their replies before an overdue hard limit kills them
+_SAVING_SECONDS = 1
 
 
 @control_command()  # type: ignore[untyped-decorator]
@@ -27,6 +33,26 @@ def key_refused(state: Any, message: str) -> None:
     state.consumer.call_soon(state.consumer.cancel_task_queue, QUEUE)
 
 
+class PatientConsumer(Consumer):  # type: ignore[misc]
+    def connect(self) -> Any:
+        _wait_for_redis(self.app)
+        return super().connect()
+
+
+def _wait_for_redis(app: Any) -> None:
+    """This holds up the event loop, so meanwhile no message is taken and no time limit strikes."""
+
+    def make_room() -> None:
+        # A full Redis still deletes.
+        with suppress(SetupError):
+            app.recovery.remove_expired()
+
+    if wait_until_writable(app.settings, make_room):
+        # No worker could renew a lease.
+        app.recovery.forget_suspects()
+        time.sleep(_SAVING_SECONDS)
+
+
 class Sweeper(bootsteps.StartStopStep):  # type: ignore[misc]
     """Sweeps on the worker's own timer, so recovery needs no further process."""
 
@@ -37,7 +63,7 @@ class Sweeper(bootsteps.StartStopStep):  # type: ignore[misc]
         self.stop(consumer)
         recovery = consumer.app.recovery
         recovery.forget_suspects()
-        self._timer_entry = consumer.timer.call_repeatedly(recovery.interval, self._sweep, (recovery,))
+        self._timer_entry = consumer.timer.call_repeatedly(recovery.interval, self._sweep, (consumer.app,))
         log.info("worker_ready", worker=consumer.hostname, slots=consumer.pool.num_processes)
 
     def stop(self, consumer: Any) -> None:
@@ -46,11 +72,12 @@ class Sweeper(bootsteps.StartStopStep):  # type: ignore[misc]
 
     shutdown = stop
 
-    def _sweep(self, recovery: Any) -> None:
+    def _sweep(self, app: Any) -> None:
         try:
-            recovery.sweep()
+            app.recovery.sweep()
         except (SetupError, OperationalError, RedisError) as error:
             log.warning("sweep_skipped", error=str(error))
+            _wait_for_redis(app)
 
 
 class HeldMessageLimit(bootsteps.StartStopStep):  # type: ignore[misc]
