@@ -20,6 +20,14 @@ def test_the_overall_rating_is_the_worst_aspect_s(overall):
     assert places(review_of(overall_rating=overall)) == ["overall_rating"]
 
 
+def test_a_key_issue_states_no_other_rating():
+    review = review_of()
+    review.aspects[1].key_issue = "Rated green, as the track is wide"
+    review.aspects[2].key_issue = "Rated amber: the green space has no crossing"
+
+    assert places(review) == ["aspects.1.key_issue"]
+
+
 @pytest.mark.parametrize(("rating", "expected"), [("red", 1), ("amber", 1), ("green", 0)])
 def test_only_a_green_review_may_ask_for_nothing(rating, expected):
     assert len(places(review_of(rating=rating, recommendations=[]))) == expected

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from reviewchain.schemas.assessment import AspectName, Rating
 from reviewchain.schemas.evidence import Evidence
@@ -9,6 +10,7 @@ from reviewchain.schemas.finding import Claim
 from reviewchain.schemas.review import Review
 from reviewchain.worker.jobs.review.checks.judgement import Doubts, Judgement, Row, judgement_of
 from reviewchain.worker.jobs.review.checks.stance import doubts_of_stance
+from reviewchain.worker.jobs.review.report.stated_ratings import contradictions, ratings_of
 from reviewchain.worker.text.passages import NEGATION
 
 _WORST_FIRST: tuple[Rating, ...] = ("red", "amber", "green")
@@ -61,6 +63,16 @@ def check_consistency(review: Review, _evidence: Evidence) -> Iterator[Claim]:
     for check in (_overall, _verdicts, _ratings_against_matrix, doubts_of_stance):
         for where, text, doubt in check(judgement):
             yield Claim("consistency", "fallback_text" if review.fallback_text else where, text, doubt=doubt)
+    yield from () if review.fallback_text else _key_issues(review)
+
+
+def _key_issues(review: Review) -> Iterator[Claim]:
+    """Prose that states another rating is left out of the report, but a key issue is always printed."""
+    ratings = ratings_of(review)
+    for index, aspect in enumerate(review.aspects or []):
+        for subject, colour in islice(contradictions(aspect.key_issue, aspect.name, ratings), 1):
+            doubt = f"The key issue says {colour.upper()}, but the rating is {ratings[subject].upper()}."
+            yield Claim("consistency", f"aspects.{index}.key_issue", aspect.key_issue, doubt=doubt)
 
 
 def _overall(judgement: Judgement) -> Doubts:
