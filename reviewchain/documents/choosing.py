@@ -124,12 +124,7 @@ class _Basket:
         for candidate in sorted(self._chosen, key=lambda each: each.position):
             source, passage = candidate.source, candidate.passage
             follows = last and last.source is source and last.position + 1 == candidate.position
-            if (
-                last
-                and follows
-                and _place(last.passage) == _place(passage)
-                and _can_grow(choices[-1], passage)
-            ):
+            if last and follows and _can_join(choices[-1], last.passage, passage):
                 choices[-1] = replace(choices[-1], text=f"{choices[-1].text}\n{passage.text}")
             else:
                 text = passage.text if follows else passage.with_lead
@@ -149,12 +144,10 @@ class _Basket:
         return len(new) <= len(runs) * (1 - _REPEAT) and bool(runs) and not has_new_figure
 
 
-def _place(passage: Passage) -> tuple[object, ...]:
-    return passage.pages, passage.heading, passage.section
-
-
-def _can_grow(choice: Choice, passage: Passage) -> bool:
-    return len(choice.text) + len(passage.text) < _LONGEST_JOINED
+def _can_join(choice: Choice, last: Passage, passage: Passage) -> bool:
+    same_place = (last.heading, last.section) == (passage.heading, passage.section)
+    on_its_pages = set(passage.pages) <= set(choice.pages)
+    return same_place and on_its_pages and len(choice.text) + len(passage.text) < _LONGEST_JOINED
 
 
 def _size(candidate: Candidate) -> int:

@@ -34,6 +34,7 @@ def test_a_folder_is_reviewed_once_and_its_request_is_the_one_that_gather_writes
     assert first["status"] == "completed"
     assert result["application"]["address"] == "Pippin Lane"
     assert result["metadata"]["generation"]["warnings"] == []
+    assert result["review"]["findings"] == []
     assert result["review"]["aspects"][0]["quotes"][0]["document"] == "Transport Assessment"
     assert "### Documents that could not be read" in result["review"]["full_markdown"]
     assert plan["input_tokens"] == pytest.approx(result["review"]["input_tokens"], rel=0.15)
