@@ -99,10 +99,11 @@ def test_input_that_the_server_does_not_count_is_estimated(call):
         (LONG_EVIDENCE, len(LONG_EVIDENCE) // 6, False),
         (LONG_EVIDENCE, 0, False),
         (LONG_EVIDENCE, 1, False),
+        (LONG_EVIDENCE[:3_000], 100, False),
         ("Велосипедисты едут по дороге. " * 1000, 7_000, False),
         (("Contents" + "." * 90 + " " * 90 + "4\n") * 1000, 6_000, False),
     ],
-    ids=["cut", "claude", "another tokenizer", "no count", "a filler", "russian", "dots and spaces"],
+    ids=["cut", "claude", "another tokenizer", "no count", "a filler", "short", "russian", "dots and spaces"],
 )
 def test_a_count_far_below_the_prompt_shows_that_it_was_cut(call, evidence, counted, cut):
     assert call(Reply(input_tokens=counted), evidence=evidence).prompt_cut == cut

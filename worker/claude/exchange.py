@@ -14,6 +14,8 @@ _INPUT_FIELDS = {
 }
 # A count below this is a gateway's filler for one that it does not know.
 _LEAST_TRUE_COUNT = 10
+# Gateways' own counts are rough, so a short prompt is not called cut for want of a page.
+_COUNTING_SLACK = 500
 _LABEL_LENGTH = 200
 _EXPLANATION_LENGTH = 1_000
 
@@ -56,7 +58,8 @@ class Exchange:
     @property
     def prompt_cut(self) -> bool:
         """Some local servers drop the part of a prompt that does not fit, and tell only by their count."""
-        return self.whole and _LEAST_TRUE_COUNT <= sum(self._input.values()) < self._least_input
+        counted = sum(self._input.values())
+        return self.whole and _LEAST_TRUE_COUNT <= counted < self._least_input - _COUNTING_SLACK
 
     @property
     def text(self) -> str:
