@@ -10,7 +10,8 @@ from celery.exceptions import ChordError
 
 from reviewchain import ReviewchainError
 from reviewchain.stand_in import Reply
-from tests.acceptance.stack import PATIENCE, example_request, new_id, until
+from tests.acceptance.stack import PATIENCE, example_request, new_id, plain_celery, until
+from tests.canvas.conftest import Host
 from tests.deployment.dashboard import flower_for, get, task_rows
 
 COLOURS = ["red", "amber", "green", "amber", "red"]
@@ -200,3 +201,18 @@ def test_neither_evidence_nor_report_is_in_the_kept_message_the_log_or_flower(ho
     for text in (kept, shown, log):
         assert "bakery" not in text
         assert "schema_version" not in text
+
+
+def test_the_worker_that_ends_a_review_answers_with_no_sweep(bare_stack, review_id):
+    stack, release = bare_stack, threading.Event()
+    stack.stand_in.script("structure", Reply(hold=release))
+    stack.start_worker("threads", 2, lease_seconds=3600)
+    with plain_celery(stack.redis_url) as app:
+        host = Host(stack, app)
+        sent = host.review(review_id).delay()
+        host.await_waiters(review_id)
+        stack.await_request(review_id, "structure")
+        release.set()
+
+        assert sent.get(PATIENCE)["review_id"] == review_id
+        assert host.review(review_id).delay().get(PATIENCE) == sent.result
