@@ -21,12 +21,16 @@ _MARKUP = [
         # [words][reference], but not cells[row][column] or the footnotes [1][2]
         r"\[(?<![\w\]]\[)(?!\d+\])(?P<words>[^\[\]]++)\]\[[^\[\]\n]*+\]",
         r"<a [^<>]*+>|</a>",
+        r"<(?P<words>https?://[^\s<>]++)>",
         r"^ {0,3}(?:>[ >]*+)(?![\d=])",
         # Twice, since emphasis may hold emphasis
         *_EMPHASIS * 2,
     )
 ]
-_CODE_OR_ESCAPE = re.compile(r"`([^`]+)`|\\([*_\[\]#`])")
+# "[words]" is a link only if a line such as "[words]: https://…" defines it.
+_DEFINITION = re.compile(r"^ {0,3}\[(?![\d^])([^\[\]\n]++)\]: ", re.MULTILINE)
+_BRACKETED = re.compile(r"\[(?P<words>[^\[\]\n]++)\]")
+_CODE_OR_ESCAPE = re.compile(r"`([^`]+)`|\\([*_\[\]#`~<>{}|])")
 _LINE_MARKER = re.compile(r"^\ufeff?(?:(?:#{1,6}|[-*+•>]|\d{1,3}[.)]) )*")
 
 
@@ -34,8 +38,12 @@ class Unmarked:
     """`text` is the source without its emphasis, images, link targets and block-quote marks."""
 
     def __init__(self, source: str) -> None:
+        defined = {name.casefold() for name in _DEFINITION.findall(source)}
         for pattern in _MARKUP:
             source = pattern.sub(_hide, source)
+        source = _BRACKETED.sub(
+            lambda link: _hide(link) if link[1].casefold() in defined else link[0], source
+        )
         self.text = source.replace(_HIDDEN, "")
         # Where in `text` each run of markup stood, and how much had been taken out before it
         self._places: list[int] = []

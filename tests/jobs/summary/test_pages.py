@@ -82,6 +82,11 @@ def test_a_fragment_of_a_page_is_known_by_its_files_name(tmp_path):
     )
 
 
+def test_a_short_article_comes_without_the_menu():
+    text = article_text(PAGE.replace("".join(f"<p>{text}</p>" for text in PARAGRAPHS), ""))
+    assert ("Officials deny" in text, "Sport menu" in text) == (True, False)
+
+
 def test_a_page_with_no_article_is_refused():
     with pytest.raises(InputError, match="No article"):
         article_text("<html><body><div id='app'></div><script>draw()</script></body></html>")

@@ -21,6 +21,7 @@ def quotes(source, *claims):
         'The [new lane](https://example.org/a "Its title") is very safe now.',
         "[The new lane](../lanes/new.html) is very [**safe**](https://example.org/Safe_(word)) now.",
         f"The new lane is [very safe](https://example.org/{'long/' * 100}) now.",
+        "The [new lane] is very safe now.",
         "The [new lane][lane] is very ![a tick](tick.png)safe now.",
         'The <a href="/lane">new lane</a> is very safe now.',
         "> The new lane is\n> very safe now.",
@@ -28,7 +29,7 @@ def quotes(source, *claims):
 )
 def test_a_quote_keeps_its_markup_in_text_and_loses_it_in_plain(sentence, newline):
     sentence = sentence.replace("\n", newline)
-    source = f"It **opened** in [May](/may).{newline * 2}{sentence} It is *busy*."
+    source = f"It **opened** in [May](/may).{newline * 2}{sentence} It is *busy*.{newline * 2}[New lane]: /a"
     for claim in ("The new lane is very safe now.", "lane is very safe", sentence):
         assert quotes(source, claim) == [(sentence, "The new lane is very safe now.")]
 
@@ -39,6 +40,8 @@ def test_a_quote_keeps_its_markup_in_text_and_loses_it_in_plain(sentence, newlin
         ("We measured 2*3*4 and snake_case_name here.", None),
         ("We measured cells[row][column] and more[1][2] here.", None),
         ("We measured `__init__` and `*args` here.", "We measured __init__ and *args here."),
+        ("We measured [sic] it.", None),
+        ("We measured <https://example.org> here.", "We measured https://example.org here."),
         (r"We measured \*stars\* here.", "We measured *stars* here."),
     ],
 )

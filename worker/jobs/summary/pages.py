@@ -41,6 +41,8 @@ def article_text(source: str) -> str:
         source.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n"),
         with_metadata=True,
         include_comments=False,
+        # It keeps the menus of a page whose article is very short.
+        prune_xpath="//nav",
         include_formatting=True,
         # The extensive search takes a date from anywhere, such as a copyright notice.
         date_extraction_params={"original_date": True, "extensive_search": False},
