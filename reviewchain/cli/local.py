@@ -119,12 +119,12 @@ def summarize(
     request.two_pass = settings.summary_two_pass if two_pass is None else two_pass
     summary_id = f"sum_{request_hash(request, as_sent=text)[:20]}"
 
-    with PrivateStack(summary_state(summary_id, stand_in=stand_in), settings) as stack:
+    with PrivateStack(summary_state(summary_id, stand_in=stand_in), settings, note) as stack:
         control = stack.client.control
-        if earlier := next(control.store.jobs(), None):
+        earlier = next(control.store.jobs(), None)
+        control.submit(new_summary(request, summary_id, as_sent=text), request)
+        if earlier:
             take_up(control, earlier, improve=True)
-        else:
-            control.submit(new_summary(request, summary_id, as_sent=text), request)
         [status] = finish(stack, [summary_id], concurrency=1, stand_in_pace=pace if stand_in else None)
         summary = control.store.result(summary_id, "summary")
 

@@ -48,7 +48,7 @@ class ReviewRun:
         settings = private_settings(calls_api=not options.stand_in)
         self._renderer = checked_renderer(settings)
         self._input_budget = settings.input_budget
-        self._stack = PrivateStack(run_state(options.out, stand_in=options.stand_in), settings)
+        self._stack = PrivateStack(run_state(options.out, stand_in=options.stand_in), settings, note)
         self._folders = {
             file.id: ReviewFolder(options.out, file.id, stand_in=options.stand_in) for file in self._files
         }
@@ -105,10 +105,9 @@ class ReviewRun:
                 # This closes the call that its worker left open.
                 control.resume(job.id)
         for file in self._files:
+            control.submit(new_review(file.request, file.id), file.request)
             if file.id in known:
                 take_up(control, known[file.id], improve=self._options.improve)
-            else:
-                control.submit(new_review(file.request, file.id), file.request)
 
     def _deliver(self, status: JobStatus) -> None:
         """Files are written as each review ends, so that an interruption costs no finished one."""

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from reviewchain.cli.output import note
 from reviewchain.client import Client
 from reviewchain.local.private_stack import PrivateStack, private_settings
 from reviewchain.schemas.errors import ErrorCode, InputError
@@ -50,5 +51,5 @@ def connected(state: Path | None = None) -> Iterator[Client]:
     if folder is None:
         message = f"{state} holds no state. Give --state the folder that `run` was given as --out."
         raise InputError(ErrorCode.UNREADABLE_FILE, message)
-    with PrivateStack(folder, private_settings(calls_api=False)) as stack:
+    with PrivateStack(folder, private_settings(calls_api=False), note) as stack:
         yield stack.client

@@ -1,18 +1,16 @@
 """A Redis, and when needed a worker, that belong to one command and stop with it."""
 
 import fcntl
-import secrets
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from reviewchain.local.process import Process
-from reviewchain.local.redis_server import RedisServer
 from reviewchain.local.worker_process import WorkerProcess, stand_in_variables
 from reviewchain.schemas.errors import ErrorCode, SetupError
-from reviewchain.worker.settings import REDIS_FIELDS, Settings, load_settings
+from reviewchain.worker.settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from reviewchain.client import Client
@@ -77,22 +75,21 @@ class PrivateStack:
 
     client: "Client"
 
-    def __init__(self, folder: Path, settings: Settings) -> None:
+    def __init__(self, folder: Path, settings: Settings, tell: Callable[[str], None]) -> None:
         self.folder = folder
+        self._tell = tell
         self._settings = settings
         self._processes: list[Process] = []
         self._exits = ExitStack()
 
     def __enter__(self) -> Self:
         # `render` and `check` need only the settings, and should not wait for Celery to load.
-        from reviewchain.client import Client
+        from reviewchain.local.state_server import open_state
 
         with ExitStack() as exits:
             exits.enter_context(_exiting_on_signals())
             exits.enter_context(locked(self.folder))
-            server = exits.enter_context(RedisServer(self.folder / "redis", password=secrets.token_hex(24)))
-            settings = self._settings.model_copy(update=dict.fromkeys(REDIS_FIELDS, server.url))
-            self.client = exits.enter_context(Client(settings=settings))
+            server, self.client = open_state(self.folder / "redis", self._settings, exits, self._tell)
             self._processes = [server]
             self._exits = exits.pop_all()
         return self

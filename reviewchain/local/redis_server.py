@@ -37,6 +37,8 @@ class RedisServer(Process):
             "port": str(self.port),
             "dir": str(folder.resolve()),
             "appendonly": "yes",
+            # So that all of a damaged log is commands, which can be read one by one
+            "aof-use-rdb-preamble": "no",
             "save": "",
             "maxmemory-policy": "noeviction",
         }

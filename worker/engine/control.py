@@ -44,10 +44,12 @@ class Control:
         self._chains = chains
 
     def submit(self, job: Job, request: BaseModel) -> str:
-        """Store a new job and queue it. The same id and content again changes nothing."""
+        """Store a new job and queue it. The same id and content again only replaces a lost request."""
 
         def accept(change: Transaction) -> Job | None:
             if change.found and change.found.content_hash == job.content_hash:
+                if not self.store.has_request(job.id):
+                    change.request = request.model_dump_json()
                 return None
             if not self._create(change, job):
                 message = f"The id {job.id!r} belongs to another request. Give this one an id of its own."

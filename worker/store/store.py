@@ -41,7 +41,7 @@ class Store(WaiterRecords):
             if change.found is None and change.delete:
                 self._send(*forget_commands(job_id))
                 return answer
-            if change.found == change.before and not change.delete:
+            if change.found == change.before and not (change.delete or change.request):
                 return answer
             if self._commit(change):
                 if self._on_commit:
@@ -138,6 +138,9 @@ class Store(WaiterRecords):
             message = f"The request of job {job_id!r} is not stored: it was refused or has been removed."
             raise JobError(ErrorCode.REQUEST_EXPIRED, f"{message} Submit it again.")
         return stored
+
+    def has_request(self, job_id: str) -> bool:
+        return bool(self._ask("EXISTS", keys.request(job_id)))
 
     def replies(self, job_id: str, attempts: Iterable[int]) -> dict[int, str]:
         """The saved replies of these attempts, by index."""
