@@ -1,5 +1,8 @@
+import json
+
 import pytest
 
+from reviewchain.schemas.summary import Summary
 from reviewchain.worker.jobs.summary.card import summary_card
 from tests.jobs.summary.samples import codes, shape
 
@@ -83,3 +86,11 @@ def test_the_card_shows_the_words_alone():
     source = 'It is **very** [safe](https://example.org "Why") now. “I agree,” she said.'
     card = summary_card(shape(source, extractive_quotes=["very safe", "I agree"]))
     assert "• “It is very safe now.”\n• “I agree,” she said.\n" in card
+
+
+def test_a_summary_that_was_stored_without_plain_opens_and_shows_its_text():
+    stored = shape(extractive_quotes=["The council opened"]).model_dump(mode="json")
+    del stored["extractive_quotes"][0]["plain"]
+    assert "“The council opened a cycle lane in 2012.”" in summary_card(
+        Summary.model_validate_json(json.dumps(stored))
+    )

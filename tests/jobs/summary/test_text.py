@@ -1,5 +1,7 @@
 """Sentences, cuts, chunks, keywords and readability."""
 
+import unicodedata
+
 import pytest
 
 from reviewchain.worker.jobs.summary.analysis import analyse
@@ -98,6 +100,13 @@ def test_keywords_join_inflections_and_skip_stop_words_and_code():
 def test_russian_function_words_are_never_keywords(words):
     analysis = analyse(f"Мост {words}. " * 3, "ru")
     assert analysis.keywords == analysis.chunks[0].keywords == ["мост"]
+
+
+def test_accents_that_are_saved_apart_from_their_letters_change_nothing():
+    whole, apart = (
+        analyse(unicodedata.normalize(form, example_article("ru")), "ru") for form in ("NFC", "NFD")
+    )
+    assert (apart.readability, apart.keywords) == (whole.readability, whole.keywords)
 
 
 def test_the_formulas_give_their_published_values():

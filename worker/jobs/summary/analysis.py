@@ -1,6 +1,7 @@
 """Everything in a summary that is computed from the article alone."""
 
 import math
+import unicodedata
 from dataclasses import dataclass
 
 from reviewchain.schemas.summary import MAX_ITEMS, Readability, SemanticChunk
@@ -32,7 +33,7 @@ def analyse(text: str, language: Language) -> Analysis:
     prose = prose_of(text)
     sentences = split_sentences(text, language)
     pieces = list(within_chunk_size(text, sentences))
-    vocabulary = Vocabulary([prose[start:end] for start, end, _ in pieces])
+    vocabulary = Vocabulary([_composed(prose[start:end]) for start, end, _ in pieces])
 
     groups = group_sentences(text, pieces)
     keywords = vocabulary.distinctive(groups, _KEYWORDS_PER_CHUNK)
@@ -41,7 +42,9 @@ def analyse(text: str, language: Language) -> Analysis:
     return Analysis(
         word_count=word_count,
         reading_minutes=max(math.ceil(word_count / _WORDS_PER_MINUTE[language]), 1),
-        readability=measure_readability([prose[start:end] for start, end, _ in sentences], language),
+        readability=measure_readability(
+            [_composed(prose[start:end]) for start, end, _ in sentences], language
+        ),
         chunks=[
             SemanticChunk(text=text[start:end], start=start, end=end, keywords=words)
             for (start, end), words in zip(spans, keywords, strict=True)
@@ -49,6 +52,11 @@ def analyse(text: str, language: Language) -> Analysis:
         keywords=vocabulary.best(vocabulary.counts, MAX_ITEMS["query_expansion_keywords"]),
         central_sentences=_central([text[start:end] for start, end, _ in pieces], vocabulary),
     )
+
+
+def _composed(sentence: str) -> str:
+    """A separate accent, a Russian stress mark or a soft hyphen would split its word in two."""
+    return unicodedata.normalize("NFC", sentence).replace("\u0301", "").replace("\xad", "")
 
 
 def _central(sentences: list[str], vocabulary: Vocabulary) -> list[str]:

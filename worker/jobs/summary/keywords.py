@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import chain, pairwise
@@ -25,7 +24,7 @@ class Vocabulary:
     """The terms of one article: of each sentence, and counted over them all."""
 
     def __init__(self, sentences: Sequence[str]) -> None:
-        tokens = [_TOKEN.findall(_composed(sentence)) for sentence in sentences]
+        tokens = [_TOKEN.findall(sentence) for sentence in sentences]
         words = {token: word for token in set(chain(*tokens)) if (word := _content_word(token))}
         stems = _stems(set(words.values()))
         phrases = [_phrases([words.get(token) for token in sentence]) for sentence in tokens]
@@ -61,11 +60,6 @@ class Vocabulary:
             self.best({term: count * rarity[term] for term, count in passage.items()}, limit)
             for passage in passages
         ]
-
-
-def _composed(sentence: str) -> str:
-    """A separate accent, or a Russian stress mark, would split its word in two."""
-    return unicodedata.normalize("NFC", sentence).replace("\u0301", "").replace("\xad", "")
 
 
 def _content_word(token: str) -> str | None:
