@@ -14,7 +14,7 @@ from reviewchain.documents.lines import Line
 from reviewchain.documents.plain_text import read_plain_text
 from reviewchain.documents.unread import Reason, Unreadable
 from reviewchain.files import decode, read_bytes
-from reviewchain.schemas.errors import ErrorCode, InputError, SetupError
+from reviewchain.schemas.errors import ErrorCode, InputError, missing_extra
 
 FEWEST_WORDS = 10
 
@@ -120,5 +120,4 @@ def _extra_for(path: Path) -> Iterator[None]:
     try:
         yield
     except ImportError:
-        message = f"Reading {path.name} needs the documents extra: `pip install 'reviewchain[documents]'`"
-        raise SetupError(ErrorCode.MISCONFIGURED, message) from None
+        raise missing_extra(f"Reading {path.name}", "documents") from None

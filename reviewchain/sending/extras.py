@@ -5,7 +5,7 @@ import sys
 from contextlib import redirect_stdout
 from typing import Any
 
-from reviewchain.schemas.errors import ErrorCode, SetupError
+from reviewchain.schemas.errors import ErrorCode, SetupError, missing_extra
 
 
 def word_file(view: dict[str, Any]) -> bytes:
@@ -13,7 +13,7 @@ def word_file(view: dict[str, Any]) -> bytes:
     try:
         from reviewchain.sending.word.report import write_report
     except ImportError:
-        raise _missing("A Word file", "documents") from None
+        raise missing_extra("A Word file", "documents") from None
     return write_report(view)
 
 
@@ -24,14 +24,9 @@ def pdf_file(page: str) -> bytes:
         with redirect_stdout(io.StringIO()):
             from reviewchain.sending.pdf import write_pdf
     except ImportError:
-        raise _missing("A PDF", "pdf") from None
+        raise missing_extra("A PDF", "pdf") from None
     except OSError:
         command = "brew install pango" if sys.platform == "darwin" else "sudo apt install libpangoft2-1.0-0"
         message = f"A PDF needs the Pango library, which pip does not supply. To install it: `{command}`"
         raise SetupError(ErrorCode.MISCONFIGURED, message) from None
     return write_pdf(page)
-
-
-def _missing(what: str, extra: str) -> SetupError:
-    message = f"{what} needs the {extra} extra. To install it: `pip install 'reviewchain[{extra}]'`"
-    return SetupError(ErrorCode.MISCONFIGURED, message)

@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from reviewchain.schemas.errors import ErrorCode, InputError, SetupError
+from reviewchain.schemas.errors import ErrorCode, InputError, missing_extra
 from reviewchain.schemas.summary_request import SummaryRequest, parse_summary_request
 
 # Browsers can save a page's scripts and pictures inside it.
@@ -65,6 +65,5 @@ def _trafilatura() -> Any:
         with warnings.catch_warnings(action="ignore"):
             import trafilatura
     except ImportError:
-        message = "A saved page needs the documents extra: `pip install 'reviewchain[documents]'`"
-        raise SetupError(ErrorCode.MISCONFIGURED, message) from None
+        raise missing_extra("A saved page", "documents") from None
     return trafilatura
