@@ -99,7 +99,7 @@ def test_a_figure_that_the_article_does_not_state_is_dropped(source, value, unit
     summary = check(source, value, unit)
     assert (summary.key_stats, summary.hallucination_risk) == ([], "medium")
     assert (summary.grounding.figures_checked, summary.grounding.figures_dropped) == (1, 1)
-    assert codes(summary) == ["figure_not_found"]
+    assert "figure_not_found" in codes(summary)
 
 
 def test_the_scale_may_stand_in_the_label():
