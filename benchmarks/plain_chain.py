@@ -1,7 +1,7 @@
 """The yardstick: the plainest three-task chain that makes the same two calls.
 
-As in ours, its messages carry only an id, the evidence and the replies stay in Redis, and it reads the
-events of `messages.create(stream=True)`. It validates nothing, renders nothing and survives nothing.
+As in ours, its messages carry only an id, and the evidence and the replies stay in Redis. It validates
+nothing, renders nothing and survives nothing.
 """
 
 import json
@@ -12,7 +12,7 @@ from typing import Any
 
 import anthropic
 from celery import Celery, signals
-from redis import Redis
+from redis import BlockingConnectionPool, Redis
 
 app = Celery("plain", broker=os.environ["REDIS_URL"], backend=os.environ["REDIS_URL"])
 
@@ -24,20 +24,19 @@ def _client() -> anthropic.Anthropic:
 
 @cache
 def _store() -> Redis:
-    return Redis.from_url(os.environ["REDIS_URL"], decode_responses=True)
+    # The default pool refuses the 101st thread.
+    return Redis.from_pool(BlockingConnectionPool.from_url(os.environ["REDIS_URL"], decode_responses=True))
 
 
 def _ask(step: str, review_id: str, *parts: str) -> None:
     prompt = "\n".join(_saved(review_id, *parts))
-    with _client().messages.create(
+    with _client().messages.stream(
         model="claude-sonnet-5-5",
         max_tokens=12_000,
         messages=[{"role": "user", "content": prompt}],
-        stream=True,
         extra_headers={"x-reviewchain-step": step, "x-reviewchain-job": review_id},
-    ) as events:
-        deltas = (event.delta for event in events if event.type == "content_block_delta")
-        reply = "".join(delta.text for delta in deltas if delta.type == "text_delta")
+    ) as stream:
+        reply = stream.get_final_text()
     _store().hset(f"plain:{review_id}", step, reply)
 
 
