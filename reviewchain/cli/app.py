@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from reviewchain.cli import gather, jobs, local, merge, operator, reports, up
+from reviewchain.cli.commands import gather, jobs, local, merge, operator, reports, up
 from reviewchain.cli.output import BAD_INPUT, CLOSED_PIPE, FAILED, complain, emit
 from reviewchain.schemas.errors import ErrorCode, ReviewchainError
 

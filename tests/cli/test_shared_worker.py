@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from reviewchain.cli.spending import print_spending, spending
+from reviewchain.cli.running.spending import print_spending, spending
 from reviewchain.stand_in import Reply
 from tests.acceptance.stack import Stack, example_request
 from tests.cli.commands import invoke, invoke_json, request_file

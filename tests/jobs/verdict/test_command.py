@@ -165,5 +165,6 @@ def test_options_that_conflict(options, folder):
 
 
 def test_registering_the_command_loads_nothing_heavy():
-    code = "import sys, reviewchain.cli.merge; sys.exit(bool({'pydantic', 'markdown_it'} & set(sys.modules)))"
+    loads_heavy = "bool({'pydantic', 'markdown_it'} & set(sys.modules))"
+    code = f"import sys, reviewchain.cli.commands.merge; sys.exit({loads_heavy})"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

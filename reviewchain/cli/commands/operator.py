@@ -17,8 +17,8 @@ def usage(
     as_json: AsJson = False,
 ) -> None:
     """Show tokens and cost by day, model and step."""
-    from reviewchain.cli.spending import print_spending, spending
-    from reviewchain.cli.state import connected
+    from reviewchain.cli.running.spending import print_spending, spending
+    from reviewchain.cli.running.state import connected
 
     with connected(state) as client:
         report = spending(client.control.store.jobs(), days)
@@ -38,7 +38,7 @@ def doctor(
 
     Spends no token without --live. Exits 2 if a check fails.
     """
-    from reviewchain.cli.checkup import checkup
+    from reviewchain.cli.doctor.checkup import checkup
 
     checks = []
     for check in checkup(live=live):

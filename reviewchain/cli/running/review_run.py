@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from reviewchain.cli.formats import Formats
-from reviewchain.cli.outcomes import Outcome, print_outcomes, warnings_of
+from reviewchain.cli.inputs.requests import RequestFile
 from reviewchain.cli.output import emit_json, note, say
-from reviewchain.cli.private_jobs import finish, private_message, shortfall, take_up
-from reviewchain.cli.requests import RequestFile
-from reviewchain.cli.review_files import checked_renderer
-from reviewchain.cli.review_folder import ReviewFolder
-from reviewchain.cli.state import STATE, run_state
+from reviewchain.cli.running.outcomes import Outcome, print_outcomes, warnings_of
+from reviewchain.cli.running.private_jobs import finish, private_message, shortfall, take_up
+from reviewchain.cli.running.state import STATE, run_state
+from reviewchain.cli.saved.formats import Formats
+from reviewchain.cli.saved.review_files import checked_renderer
+from reviewchain.cli.saved.review_folder import ReviewFolder
 from reviewchain.local.private_stack import PrivateStack, locked, private_settings
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.review import ReviewResult

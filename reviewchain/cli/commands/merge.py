@@ -26,7 +26,7 @@ def merge(
 
     Exit 0: approved, and no question is open. 1: not approved, or questions are still open.
     """
-    from reviewchain.cli.draft_file import MAX_FILE_BYTES, DraftFile
+    from reviewchain.cli.inputs.draft_file import MAX_FILE_BYTES, DraftFile
     from reviewchain.cli.writing import is_same_file
     from reviewchain.files import read_text
     from reviewchain.worker.jobs.verdict import merge_verdict

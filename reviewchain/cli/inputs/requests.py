@@ -70,7 +70,7 @@ def requests_to_run(
             f"{request} is a request, which holds its own reference. Leave out --reference, or that file."
         )
         raise InputError(ErrorCode.INVALID_REQUEST, message)
-    from reviewchain.cli.folder_request import gather_aloud
+    from reviewchain.cli.inputs.folder_request import gather_aloud
 
     # A missing key is better found before the reading than after.
     private_settings(calls_api=not (stand_in or dry_run))

@@ -26,9 +26,9 @@ def submit(
 
     Nothing is queued unless every file is valid.
     """
-    from reviewchain.cli.requests import read_requests
-    from reviewchain.cli.state import connected
-    from reviewchain.cli.submission import queue_all, report_when_ended
+    from reviewchain.cli.inputs.requests import read_requests
+    from reviewchain.cli.running.state import connected
+    from reviewchain.cli.running.submission import queue_all, report_when_ended
 
     requests = read_requests(files)
     with connected() as client:
@@ -44,8 +44,8 @@ def submit(
 
 def status(job_id: JobId, state: State = None, as_json: AsJson = False) -> None:
     """Show a job: every attempt, its error and any refused reply."""
-    from reviewchain.cli.job_views import print_status
-    from reviewchain.cli.state import connected
+    from reviewchain.cli.running.job_views import print_status
+    from reviewchain.cli.running.state import connected
 
     with connected(state) as client:
         job = client.status(job_id)
@@ -68,8 +68,8 @@ def list_jobs(
     as_json: AsJson = False,
 ) -> None:
     """List jobs, newest first."""
-    from reviewchain.cli.job_views import print_jobs
-    from reviewchain.cli.state import connected
+    from reviewchain.cli.running.job_views import print_jobs
+    from reviewchain.cli.running.state import connected
     from reviewchain.schemas.status import JobStatus
 
     with connected(state) as client:
@@ -106,9 +106,9 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Print a result, rendered again from stored data."""
-    from reviewchain.cli.formats import chosen_format, deliver
-    from reviewchain.cli.showing import shown
-    from reviewchain.cli.state import connected
+    from reviewchain.cli.running.state import connected
+    from reviewchain.cli.saved.formats import chosen_format, deliver
+    from reviewchain.cli.saved.showing import shown
 
     format = chosen_format("json" if as_json else format, out)
     with connected(state) as client:
@@ -121,7 +121,7 @@ def cancel(
     as_json: AsJson = False,
 ) -> None:
     """Stop jobs. One that has already ended stays as it is."""
-    from reviewchain.cli.state import connected
+    from reviewchain.cli.running.state import connected
 
     with connected() as client:
 
@@ -145,7 +145,7 @@ def delete(
     as_json: AsJson = False,
 ) -> None:
     """Remove ended jobs for good: request, replies, result and the host's records."""
-    from reviewchain.cli.state import connected
+    from reviewchain.cli.running.state import connected
 
     with connected(state) as client:
 
@@ -171,7 +171,7 @@ def replay(
     """Run ended jobs again, each from its first missing step."""
     if not (ids or failed or degraded):
         raise typer.BadParameter("Name the jobs to replay, or give --failed or --degraded.")
-    from reviewchain.cli.state import connected
+    from reviewchain.cli.running.state import connected
 
     with connected() as client:
         store = client.control.store

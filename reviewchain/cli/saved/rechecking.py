@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from reviewchain.cli.formats import Formats
 from reviewchain.cli.output import note
-from reviewchain.cli.review_files import checked_renderer, note_contradictions, read_review
-from reviewchain.cli.siblings import REQUEST
+from reviewchain.cli.saved.formats import Formats
+from reviewchain.cli.saved.review_files import checked_renderer, note_contradictions, read_review
+from reviewchain.cli.saved.siblings import REQUEST
 from reviewchain.files import read_request
 from reviewchain.local.private_stack import private_settings
 from reviewchain.schemas.errors import ErrorCode, InputError

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from reviewchain.cli.outcomes import Outcome, print_outcomes
+from reviewchain.cli.inputs.requests import RequestFile
 from reviewchain.cli.output import emit_json, note
-from reviewchain.cli.progress import follow
-from reviewchain.cli.requests import RequestFile
+from reviewchain.cli.running.outcomes import Outcome, print_outcomes
+from reviewchain.cli.running.progress import follow
 from reviewchain.client import Client
 from reviewchain.schemas.errors import ErrorCode, InputError, ReviewchainError
 from reviewchain.schemas.review import ReviewResult

@@ -2,10 +2,10 @@
 
 import typer
 
-from reviewchain.cli.formats import Formats
 from reviewchain.cli.options import Format
 from reviewchain.cli.output import as_json, note
-from reviewchain.cli.review_files import checked_renderer
+from reviewchain.cli.saved.formats import Formats
+from reviewchain.cli.saved.review_files import checked_renderer
 from reviewchain.client import Client
 from reviewchain.local.private_stack import private_settings
 from reviewchain.schemas.errors import JobError

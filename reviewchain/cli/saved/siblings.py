@@ -9,10 +9,10 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from reviewchain.cli.formats import Formats
 from reviewchain.cli.options import Format
 from reviewchain.cli.output import note
-from reviewchain.cli.state import STATE
+from reviewchain.cli.running.state import STATE
+from reviewchain.cli.saved.formats import Formats
 from reviewchain.cli.writing import as_bytes, write_atomically
 from reviewchain.schemas.errors import SetupError
 

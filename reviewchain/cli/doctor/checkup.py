@@ -6,8 +6,8 @@ from typing import Any
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
-from reviewchain.cli.diagnosis import Check
-from reviewchain.cli.review_files import checked_renderer
+from reviewchain.cli.doctor.diagnosis import Check
+from reviewchain.cli.saved.review_files import checked_renderer
 from reviewchain.cli.tables import counted
 from reviewchain.client import Client
 from reviewchain.schemas.errors import ReviewchainError, SetupError
@@ -48,7 +48,7 @@ def checkup(*, live: bool) -> Iterator[Check]:
         yield _skipped("live_call", "the key and the API's settings")
     elif live:
         # The SDK takes seconds to load.
-        from reviewchain.cli.live_checks import live_checks
+        from reviewchain.cli.doctor.live_checks import live_checks
 
         yield from live_checks(settings)
 

@@ -41,7 +41,7 @@ def gather(
     Reads PDF, Word, markdown, text and saved pages, and keeps the passages that bear on cycling. It needs
     no key and no Redis.
     """
-    from reviewchain.cli.folder_request import check_destination, gather_aloud
+    from reviewchain.cli.inputs.folder_request import check_destination, gather_aloud
     from reviewchain.cli.output import as_json, note
     from reviewchain.cli.writing import write_atomically
 

@@ -5,11 +5,11 @@ import shlex
 from contextlib import suppress
 from pathlib import Path
 
-from reviewchain.cli.findings import accept_findings
-from reviewchain.cli.formats import Formats
 from reviewchain.cli.output import as_json
-from reviewchain.cli.review_files import read_review
-from reviewchain.cli.siblings import Contents, Receipt, Siblings
+from reviewchain.cli.saved.findings import accept_findings
+from reviewchain.cli.saved.formats import Formats
+from reviewchain.cli.saved.review_files import read_review
+from reviewchain.cli.saved.siblings import Contents, Receipt, Siblings
 from reviewchain.files import read_request
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.request import ReviewRequest

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from reviewchain.cli.estimate import estimate
+from reviewchain.cli.inputs.requests import RequestFile
 from reviewchain.cli.output import emit_json, say
-from reviewchain.cli.requests import RequestFile
+from reviewchain.cli.running.estimate import estimate
 from reviewchain.cli.tables import print_table
 from reviewchain.schemas.evidence import Evidence, Extract
 from reviewchain.worker.jobs.review.evidence import prepare_evidence

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from reviewchain.cli import gather
+from reviewchain.cli.commands import gather
 from reviewchain.cli.options import PACE, AsJson, Pace, UseStandIn
 from reviewchain.cli.output import FAILED, emit, emit_json, note
 from reviewchain.documents.options import DEFAULT_CHARACTERS, GatherOptions
@@ -50,8 +50,8 @@ def run(
     Starts a private Redis and worker, writes the review, a Word file and check.html, and stops them. Run
     again, it resumes an interrupted review, replays a failed one and makes no call for a completed one.
     """
-    from reviewchain.cli.requests import requests_to_run
-    from reviewchain.cli.review_run import ReviewRun, RunOptions
+    from reviewchain.cli.inputs.requests import requests_to_run
+    from reviewchain.cli.running.review_run import ReviewRun, RunOptions
     from reviewchain.local.private_stack import private_settings
 
     if out is None and not dry_run:
@@ -61,7 +61,7 @@ def run(
     )
     requests = requests_to_run(files, options, stand_in=stand_in, dry_run=dry_run)
     if dry_run or out is None:
-        from reviewchain.cli.dry_run import print_dry_run
+        from reviewchain.cli.running.dry_run import print_dry_run
 
         print_dry_run(requests, private_settings(calls_api=False), as_json=as_json)
         return
@@ -101,9 +101,9 @@ def summarize(
 
     Self-contained, like run. If it is interrupted or fails, the same command takes it up again.
     """
-    from reviewchain.cli.articles import read_source
-    from reviewchain.cli.private_jobs import finish, shortfall, take_up
-    from reviewchain.cli.state import summary_state
+    from reviewchain.cli.inputs.articles import read_source
+    from reviewchain.cli.running.private_jobs import finish, shortfall, take_up
+    from reviewchain.cli.running.state import summary_state
     from reviewchain.local.private_stack import PrivateStack, private_settings
     from reviewchain.schemas.summary import Summary
     from reviewchain.worker.jobs.summary.card import summary_card

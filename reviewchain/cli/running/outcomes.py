@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from reviewchain.cli.findings import open_findings, what_to_do
 from reviewchain.cli.output import note, say
+from reviewchain.cli.saved.findings import open_findings, what_to_do
 from reviewchain.cli.tables import dollars, print_table
 from reviewchain.schemas.finding import Finding
 from reviewchain.schemas.job import Failure, Status

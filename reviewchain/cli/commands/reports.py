@@ -13,7 +13,7 @@ from reviewchain.cli.output import FAILED, emit, emit_json, note, printable, say
 from reviewchain.schemas.errors import ErrorCode, InputError
 
 if TYPE_CHECKING:
-    from reviewchain.cli.formats import Formats
+    from reviewchain.cli.saved.formats import Formats
     from reviewchain.schemas.finding import Finding
 
 ReviewFile = Annotated[str, typer.Argument(metavar="FILE", help="A review.json. - is standard input.")]
@@ -54,9 +54,9 @@ def render(
 
     Its text is checked again if request.json is beside it. --write keeps any report that you have edited.
     """
-    from reviewchain.cli.formats import chosen_format, deliver
-    from reviewchain.cli.rechecking import recheck
-    from reviewchain.cli.siblings import Siblings
+    from reviewchain.cli.saved.formats import chosen_format, deliver
+    from reviewchain.cli.saved.rechecking import recheck
+    from reviewchain.cli.saved.siblings import Siblings
     from reviewchain.cli.writing import is_same_file
 
     asked = "json" if as_json else format
@@ -91,9 +91,9 @@ def accept(
 
     Brings FILE and the reports beside it up to date, and keeps any report that you have edited.
     """
-    from reviewchain.cli.findings import accept_findings, finding_lines
-    from reviewchain.cli.rechecking import recheck
-    from reviewchain.cli.siblings import Siblings
+    from reviewchain.cli.saved.findings import accept_findings, finding_lines
+    from reviewchain.cli.saved.rechecking import recheck
+    from reviewchain.cli.saved.siblings import Siblings
 
     siblings = Siblings(_writable(file))
     review = recheck(file)
@@ -128,8 +128,8 @@ def check(
 
     Compares the report inside FILE, and the .md and .html beside it. Exits 1 if any differs.
     """
-    from reviewchain.cli.findings import open_findings, what_to_do
-    from reviewchain.cli.rechecking import recheck
+    from reviewchain.cli.saved.findings import open_findings, what_to_do
+    from reviewchain.cli.saved.rechecking import recheck
 
     review = recheck(file)
     diffs = _diffs(file, review.now)
@@ -162,7 +162,7 @@ def _writable(file: str) -> Path:
 
 
 def _note_findings(file: str, numbered: "dict[int, Finding]") -> None:
-    from reviewchain.cli.findings import open_findings
+    from reviewchain.cli.saved.findings import open_findings
 
     if lines := open_findings("The review" if file == "-" else file, numbered):
         note(lines)

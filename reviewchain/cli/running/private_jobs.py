@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Callable, Sequence
 
 from reviewchain.cli.output import note
-from reviewchain.cli.progress import follow
+from reviewchain.cli.running.progress import follow
 from reviewchain.local.private_stack import PrivateStack
 from reviewchain.schemas.job import Job
 from reviewchain.schemas.status import JobStatus

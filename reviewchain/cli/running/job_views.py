@@ -6,8 +6,8 @@ from datetime import datetime
 from itertools import groupby
 
 from reviewchain.cli.output import say
-from reviewchain.cli.private_jobs import private_message
-from reviewchain.cli.progress import activity
+from reviewchain.cli.running.private_jobs import private_message
+from reviewchain.cli.running.progress import activity
 from reviewchain.cli.tables import dollars, print_table, tokens
 from reviewchain.schemas.job import OPEN, Progress
 from reviewchain.schemas.status import AttemptStatus, JobStatus

@@ -1,0 +1,1 @@
+"""Jobs: pricing them, starting them, following them, and saying how they went."""
