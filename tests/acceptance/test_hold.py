@@ -117,9 +117,10 @@ def test_timeouts_and_rejections_start_no_hold(holding, reply, tries):
 
 
 def test_under_a_rate_limit_workers_slow_down_and_then_speed_up(holding):
-    holding.stand_in.requests_per_second = 4
+    holding.stand_in.requests_per_second = 1
     ids = submit(holding, 40)
     until(lambda: holding.client.control.store.traffic().spacing)
+    holding.stand_in.requests_per_second = 4
     until(lambda: holding.client.status(ids[4]).ended)
     holding.stand_in.requests_per_second = None
 
