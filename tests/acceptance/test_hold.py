@@ -8,7 +8,11 @@ from itertools import pairwise
 
 import pytest
 
+from reviewchain.schemas.traffic import Traffic
 from reviewchain.stand_in import Reply
+from reviewchain.worker.engine import lifecycle
+from reviewchain.worker.engine.gate import Gate
+from reviewchain.worker.engine.recovery import Recovery
 from reviewchain.worker.store import keys
 from tests.acceptance.stack import Stack, example_request, new_id, until
 from tests.cli.commands import invoke, invoke_json
@@ -60,6 +64,16 @@ def test_server_errors_hold_forty_reviews_and_one_probe_at_a_time_ends_it(holdin
     assert modes(holding, ids) == {"two_phase": 40}
     assert holding.client.control.store.holds() == []
     assert len(holding.log_lines("hold_began")) == len(holding.log_lines("hold_ended")) == 1
+
+
+@pytest.mark.own_stack(pool="threads", concurrency=1, **HOLDING)
+def test_a_single_slot_finds_an_outage_before_two_reviews_have_used_their_tries(stack):
+    stack.stand_in.fail_for(600)
+    ids = submit(stack, 4)
+    until(stack.client.control.store.holds)
+    stack.stand_in.fail_for(0)
+
+    assert modes(stack, ids) == {"two_phase": 4}
 
 
 def test_refused_connections_hold_at_once(holding):
@@ -129,6 +143,18 @@ def test_under_a_rate_limit_workers_slow_down_and_then_speed_up(holding):
     assert holding.client.control.store.traffic().spacing == 0
 
 
+def test_a_start_booked_before_a_slowing_is_booked_again_at_the_new_pace(bare_stack):
+    store = bare_stack.client.control.store
+    (review_id,) = submit(bare_stack, 1)
+
+    def slowed_since_booking(change):
+        change.job.run.has_turn = True
+        change.traffic = Traffic(spacing=2, slowed_at=change.now, next_start=change.now + 2)
+        return Gate(bare_stack.settings, store).lets_through(change), change.job.due_at - change.now
+
+    assert store.change(review_id, slowed_since_booking) == (False, pytest.approx(2))
+
+
 def test_a_review_is_not_degraded_for_being_refused_six_times(holding, review_id):
     holding.stand_in.script("structure", *[Reply.http_error(429, retry_after=0)] * 6)
 
@@ -182,3 +208,19 @@ def test_at_the_days_cap_begun_jobs_finish_and_new_ones_stay_queued(stack):
     stack.redis.delete(today)
     assert stack.wait("new").mode == "two_phase"
     assert [line["model"] for line in stack.log_lines("model_unpriced")] == ["home-made"]
+
+
+def test_time_in_the_queue_after_a_hold_leaves_a_job_its_whole_wait(bare_stack):
+    stack, store = bare_stack, bare_stack.client.control.store
+    (review_id,) = submit(stack, 1)
+
+    def held_long_ago(change):
+        change.job.run.held_since = change.now - 7200
+        lifecycle.park(change, "hold", until=change.now + 600)
+
+    store.change(review_id, held_long_ago)
+    stack.stand_in.script("structure", Reply.out_of_credit())
+    Recovery(stack.settings, stack.client.control).sweep()
+    stack.start_worker(**HOLDING)
+
+    assert stack.wait(review_id).mode == "two_phase"

@@ -99,7 +99,8 @@ class Gate:
     def _has_its_turn(self, change: Transaction) -> bool:
         """Under a rate limit each job books a start, so that they do not all try at once."""
         traffic, run = change.traffic, change.job.run
-        booked, run.has_turn = run.has_turn, False
+        # A start that was booked at a faster pace would be refused, and slow everyone down once more.
+        booked, run.has_turn = run.has_turn and change.job.queued_at >= traffic.slowed_at, False
         if change.paused_until <= change.now and (booked or not traffic.spacing):
             return True
         start = max(change.now, change.paused_until, traffic.next_start)

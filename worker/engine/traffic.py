@@ -10,7 +10,7 @@ from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Transaction
 
 # One or two jobs may fail for what is in them.
-_JOBS_THAT_MAKE_AN_OUTAGE = 3
+JOBS_THAT_MAKE_AN_OUTAGE = 3
 _MAX_SECONDS_BETWEEN_PROBES = 30
 
 _LEAST_SPACING, _FIRST_SPACING, _MOST_SPACING = 0.05, 0.25, 10
@@ -52,7 +52,7 @@ def _count_failure(change: Transaction, attempt: Attempt, *, certain: bool) -> N
         traffic.failing_since = attempt.started_at
     if change.job_id not in traffic.failing:
         traffic.failing.append(change.job_id)
-    if certain or len(traffic.failing) >= _JOBS_THAT_MAKE_AN_OUTAGE:
+    if certain or len(traffic.failing) >= JOBS_THAT_MAKE_AN_OUTAGE:
         since = datetime.fromtimestamp(change.now, UTC)
         traffic.hold = Hold(reason=attempt.outcome, message=attempt.error or "", since=since)
         traffic.outage_began = min(traffic.failing_since, attempt.started_at)
@@ -72,4 +72,4 @@ def _slow_down(traffic: Traffic, attempt: Attempt, now: float) -> None:
     # Calls that were refused together count once.
     if attempt.started_at >= traffic.slowed_at:
         traffic.spacing = min(max(traffic.spacing * _SLOWER, _FIRST_SPACING), _MOST_SPACING)
-        traffic.slowed_at = now
+        traffic.slowed_at = traffic.next_start = now

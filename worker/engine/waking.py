@@ -54,7 +54,14 @@ def wake(change: Transaction) -> bool:
     job = change.job
     if not (job.parked and job.step):
         return False
-    lifecycle.queue(change, job.step, lane=job.lane)
+    lane = job.lane
+    if not change.traffic.hold:
+        # A long queue is no part of the wait, and must not leave a job without a hold for the next outage.
+        if job.run_attempts():
+            lane = "begun"
+        else:
+            job.run.held_since = None
+    lifecycle.queue(change, job.step, lane=lane)
     return True
 
 

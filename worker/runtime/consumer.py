@@ -12,6 +12,7 @@ from kombu.exceptions import OperationalError
 from redis import RedisError
 
 from reviewchain.schemas.errors import SetupError
+from reviewchain.worker.engine.traffic import JOBS_THAT_MAKE_AN_OUTAGE
 from reviewchain.worker.runtime.celery_config import QUEUE
 from reviewchain.worker.runtime.redis_refusals import wait_until_writable
 
@@ -81,7 +82,7 @@ class Sweeper(bootsteps.StartStopStep):  # type: ignore[misc]
 
 
 class HeldMessageLimit(bootsteps.StartStopStep):  # type: ignore[misc]
-    """Holds at most two messages for each slot.
+    """Holds at most two messages for each slot, but with one slot enough jobs to show an outage.
 
     Celery fetches one more message for each that is counting down, so a provider's pause would pull the
     whole backlog into memory and begin every job. Its own `worker_eta_task_limit` caps the increments but
@@ -95,6 +96,6 @@ class HeldMessageLimit(bootsteps.StartStopStep):  # type: ignore[misc]
 
         def capped(prefetch_count: int) -> None:
             slots = consumer.pool.num_processes * consumer.prefetch_multiplier
-            set_prefetch(prefetch_count=min(prefetch_count, 2 * slots))
+            set_prefetch(prefetch_count=min(prefetch_count, max(2 * slots, JOBS_THAT_MAKE_AN_OUTAGE)))
 
         consumer.qos.callback = capped
