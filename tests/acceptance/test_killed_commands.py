@@ -1,5 +1,7 @@
 """A prefork child is killed under a task that has no job, and so no lease, to recover it by."""
 
+import gc
+
 import pytest
 from celery import Celery
 from celery.exceptions import WorkerLostError
@@ -14,6 +16,8 @@ def doomed(tmp_path_factory):
     stack.start_worker("prefork", 1, app="tests.acceptance.doomed_app")
     with Celery(broker=stack.redis_url, backend=stack.redis_url, set_as_current=False) as stack.host:
         yield stack
+    # A result that outlived its Redis would try to unsubscribe from it.
+    gc.collect()
     stack.close()
 
 
