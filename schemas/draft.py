@@ -11,3 +11,5 @@ class Draft(BaseModel):
     warnings: list[JobWarning]
     documents_analysed: int
     evidence_chunks_used: int
+    # `review.findings` holds what the checks made of it.
+    is_checked: bool = False

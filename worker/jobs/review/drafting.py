@@ -1,5 +1,8 @@
 """From a request and its replies to a review: each step's prompt, the reading of its reply, the result."""
 
+from collections import OrderedDict
+from collections.abc import Hashable
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
@@ -14,7 +17,7 @@ from reviewchain.schemas.request import ReviewRequest
 from reviewchain.schemas.review import Generation, Mode, ResultMetadata, Review, ReviewResult
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.worker.engine.job_logic import JobLogic, Reply
-from reviewchain.worker.jobs.review.checks import findings_of
+from reviewchain.worker.jobs.review.checks import Checker, findings_of
 from reviewchain.worker.jobs.review.checks.citations.marking import CITATION_NOT_FOUND, mark_citations
 from reviewchain.worker.jobs.review.evidence import prepare_evidence
 from reviewchain.worker.jobs.review.grounding import ground
@@ -28,6 +31,11 @@ from reviewchain.worker.jobs.review.report import (
 from reviewchain.worker.replies import OUT_OF_ROOM, check_stop_reason, read_reply, without_thinking
 from reviewchain.worker.settings import Settings
 
+# The checker that each open report call's prompt came from, by job. It has read the evidence and the
+# structure, so the prose costs it little. Only the newest few are kept, as each takes about a megabyte.
+_checkers: OrderedDict[Hashable, Checker] = OrderedDict()
+_MOST_CHECKERS = 8
+
 
 @cache
 def renderer(template_dir: Path | None, title: str, group: str | None) -> Renderer:
@@ -35,7 +43,7 @@ def renderer(template_dir: Path | None, title: str, group: str | None) -> Render
 
 
 @lru_cache(maxsize=4)
-def _parsed(request_json: bytes, input_budget: int) -> tuple[ReviewRequest, Evidence]:
+def _parsed(_job: Hashable, request_json: bytes, input_budget: int) -> tuple[ReviewRequest, Evidence]:
     """A review's steps share one parse. Only a few are kept: 300 open calls have no room for one each."""
     request = ReviewRequest.model_validate_json(request_json)
     return request, prepare_evidence(request, input_budget)
@@ -51,8 +59,10 @@ class Drafting(JobLogic):
 
     def report_prompt(self) -> Prompt:
         review = self._structure.review
-        findings = findings_of(review, self._evidence)
-        return report_prompt(self._evidence, review, findings, self.settings.prose_words)
+        checker = _checkers[self._key] = Checker(self._evidence)
+        if len(_checkers) > _MOST_CHECKERS:
+            _checkers.popitem(last=False)
+        return report_prompt(self._evidence, review, checker.findings(review), self.settings.prose_words)
 
     def fallback_prompt(self) -> Prompt:
         return fallback_prompt(self._evidence, self.settings.prose_words)
@@ -61,7 +71,8 @@ class Drafting(JobLogic):
         mode, draft = self._best_draft()
         draft.review.model = self.model()
         add_shown_context(draft.review, self._request.context, self._urls)
-        draft.review.findings = findings_of(draft.review, self._evidence)
+        if not draft.is_checked:
+            draft.review.findings = findings_of(draft.review, self._evidence)
         # A draft that an earlier release saved has citation warnings of its own, by other rules.
         warnings = [warning for warning in draft.warnings if warning.code != CITATION_NOT_FOUND]
         warnings += mark_citations(draft.review)
@@ -100,6 +111,7 @@ class Drafting(JobLogic):
         return self._first_draft(review, [*reading.warnings, *warnings])
 
     def read_report(self, reply: Reply) -> Draft:
+        checker = _checkers.pop(self._key, None)
         cut_off = reply.stop_reason in OUT_OF_ROOM
         if not cut_off:
             check_stop_reason(reply.stop_reason)
@@ -107,6 +119,10 @@ class Drafting(JobLogic):
         if not any(aspect.detail for aspect in draft.review.aspects or []):
             code = ErrorCode.CUT_OFF if cut_off else ErrorCode.INVALID_REPLY
             raise ReplyError(code, "The reply has no whole section of prose that agrees with the ratings")
+        if checker:
+            # A fault in a check must not cost a paid reply. `result` will meet it again, and report it.
+            with suppress(Exception):
+                draft.review.findings, draft.is_checked = checker.findings(draft.review), True
         return draft
 
     def read_fallback(self, reply: Reply) -> Draft:
@@ -133,12 +149,17 @@ class Drafting(JobLogic):
         return Draft.model_validate_json(self.saved["structure"])
 
     @property
+    def _key(self) -> Hashable:
+        """The id alone will not do: after `delete`, it may be used for another request."""
+        return self.job.id, self.job.content_hash
+
+    @property
     def _request(self) -> ReviewRequest:
-        return _parsed(self.request_json, self.settings.input_budget)[0]
+        return _parsed(self._key, self.request_json, self.settings.input_budget)[0]
 
     @property
     def _evidence(self) -> Evidence:
-        return _parsed(self.request_json, self.settings.input_budget)[1]
+        return _parsed(self._key, self.request_json, self.settings.input_budget)[1]
 
     @property
     def _urls(self) -> list[str]:

@@ -6,7 +6,7 @@ from reviewchain.schemas.assessment import Working
 from reviewchain.schemas.finding import Source
 from reviewchain.schemas.request import parse_request
 from reviewchain.schemas.review import STRUCTURED_FIELDS, Review
-from reviewchain.worker.jobs.review.checks.figures import check_figures
+from reviewchain.worker.jobs.review.checks.figures import FigureCheck
 from reviewchain.worker.jobs.review.evidence import prepare_evidence
 
 STATEMENT = """
@@ -26,7 +26,7 @@ def claims(text, evidence=STATEMENT, *, field="summary", workings=(), **request)
     parsed = parse_request({"application": {"reference": "26/1/F"}, "evidence": chunks} | request)
     fields = dict.fromkeys(STRUCTURED_FIELDS) | {field: text}
     declared = [Working(about=about, sum=sum_, figure=figure) for about, sum_, figure in workings]
-    return list(check_figures(Review(**fields, workings=declared), prepare_evidence(parsed, 150_000)))
+    return list(FigureCheck(prepare_evidence(parsed, 150_000)).claims(Review(**fields, workings=declared)))
 
 
 def doubted(*arguments, **options):

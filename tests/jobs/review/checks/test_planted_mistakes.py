@@ -6,7 +6,7 @@ from benchmarks.findings import HELD_OUT, honest_review, is_marked
 from benchmarks.findings_figures import changed_figures
 from benchmarks.findings_plants import Mistake, other_mistakes
 from reviewchain.schemas.review import Review
-from reviewchain.worker.jobs.review.checks import claims_of, findings_of
+from reviewchain.worker.jobs.review.checks import Checker, claims_of, findings_of
 
 
 @pytest.fixture(scope="module")
@@ -43,3 +43,14 @@ def test_only_a_finding_of_the_planted_kind_and_words_counts(honest):
     assert is_marked(Mistake("figure", "", changes, ("777",)), review, evidence, before)
     assert not is_marked(Mistake("figure", "", changes, ("62",)), review, evidence, before)
     assert not is_marked(Mistake("citation", "", changes), review, evidence, before)
+
+
+def test_a_checker_makes_the_same_of_a_draft_whatever_it_has_read_before(honest):
+    review, evidence, _ = honest
+    checker = Checker(evidence)
+    figures = list(changed_figures(review, evidence, Random(2)))[::30]
+    others = list(other_mistakes(review, evidence, Random(2)))[::15]
+    drafts = [mistake.planted_in(review) for mistake in figures + others]
+    assert review.workings
+    for draft in (*drafts, review.model_copy(update={"workings": []}), review):
+        assert checker.claims(draft) == claims_of(draft, evidence)

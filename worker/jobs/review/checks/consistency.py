@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import islice
 
 from reviewchain.schemas.assessment import AspectName, Rating
-from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.finding import Claim
 from reviewchain.schemas.review import Review
 from reviewchain.worker.jobs.review.checks.judgement import Doubts, Judgement, Row, judgement_of
@@ -58,7 +57,7 @@ _TOPICS: dict[AspectName, re.Pattern[str]] = {
 }
 
 
-def check_consistency(review: Review, _evidence: Evidence) -> Iterator[Claim]:
+def check_consistency(review: Review) -> Iterator[Claim]:
     judgement = judgement_of(review)
     for check in (_overall, _verdicts, _ratings_against_matrix, doubts_of_stance):
         for where, text, doubt in check(judgement):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.finding import Claim
 from reviewchain.schemas.review import Review
 from reviewchain.worker.jobs.review.checks.texts import texts_of
@@ -29,7 +28,7 @@ _NOT_A_SENTENCE = re.compile(r"\s*(?:[*#|>—–]|```)")
 _SHOWN_WORDS = 6
 
 
-def check_damage(review: Review, _evidence: Evidence) -> Iterator[Claim]:
+def check_damage(review: Review) -> Iterator[Claim]:
     texts = texts_of(review)
     for where, text in texts.items():
         if "\\" in text and (escape := _ESCAPE.search(text)):

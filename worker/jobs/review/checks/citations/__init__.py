@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.finding import Claim
@@ -30,46 +29,52 @@ _NAMES_ANOTHER_THING = re.compile(
 _USUAL_CONDITIONS = 9
 
 
-def check_citations(review: Review, evidence: Evidence) -> Iterator[Claim]:
-    supplied = Supplied(evidence)
-    texts = texts_of(review)
-    for index, aspect in enumerate(review.aspects or []):
-        texts |= {f"aspects.{index}.policy_refs.{n}": ref for n, ref in enumerate(aspect.policy_refs)}
-    # The value of a label is one citation, whatever its parts.
-    labels = set(filter(is_label, texts))
-    conditions = (
-        _USUAL_CONDITIONS if review.suggested_conditions is None else len(review.suggested_conditions)
-    )
-    for claim in _claims(texts, labels, supplied, conditions):
-        yield replace(claim, text=texts[claim.where]) if claim.where in labels else claim
+class CitationCheck:
+    """Keeps what it has looked up, as labels repeat, and so do the texts of a review's drafts."""
 
+    def __init__(self, evidence: Evidence) -> None:
+        self._supplied = Supplied(evidence)
+        self._read: dict[tuple[str, bool], tuple[list[Name], dict[Citation, Outcome | None]]] = {}
 
-def _claims(texts: dict[str, str], labels: set[str], supplied: Supplied, conditions: int) -> Iterator[Claim]:
-    unnumbered: dict[tuple[str, str], Name] = {}
-    # An extract with no name matches by number alone. The name given for it then holds everywhere.
-    borne_out = set()
-    for where, text in texts.items():
-        names, citations = _read(text, where in labels)
-        for citation in citations:
-            if outcome := _outcome(text, citation, supplied):
-                yield Claim(
-                    "citation", where, text[citation.start : citation.end], outcome.source, outcome.doubt
-                )
-                if citation.name and not outcome.doubt:
-                    borne_out.add(key_of(citation.name).words)
-        cited = {citation.name for citation in citations}
-        unnumbered |= {(where, name.text): name for name in reversed(names) if name.text not in cited}
-        yield from check_references(where, text, supplied, conditions)
-    for (where, _), name in unnumbered.items():
-        if key_of(name.text).words not in borne_out:
-            yield from check_name(where, texts[where], name, supplied, is_label=where in labels)
+    def claims(self, review: Review) -> Iterator[Claim]:
+        texts = texts_of(review)
+        for index, aspect in enumerate(review.aspects or []):
+            texts |= {f"aspects.{index}.policy_refs.{n}": ref for n, ref in enumerate(aspect.policy_refs)}
+        conditions = (
+            _USUAL_CONDITIONS if review.suggested_conditions is None else len(review.suggested_conditions)
+        )
+        for claim in self._claims(texts, conditions):
+            # The value of a label is one citation, whatever its parts.
+            yield replace(claim, text=texts[claim.where]) if is_label(claim.where) else claim
 
+    def _claims(self, texts: dict[str, str], conditions: int) -> Iterator[Claim]:
+        unnumbered: dict[tuple[str, str], Name] = {}
+        # An extract with no name matches by number alone. The name given for it then holds everywhere.
+        borne_out = set()
+        for where, text in texts.items():
+            names, outcomes = self._look_up(text, is_label(where))
+            for citation, outcome in outcomes.items():
+                if outcome:
+                    words = text[citation.start : citation.end]
+                    yield Claim("citation", where, words, outcome.source, outcome.doubt)
+                    if citation.name and not outcome.doubt:
+                        borne_out.add(key_of(citation.name).words)
+            cited = {citation.name for citation in outcomes}
+            unnumbered |= {(where, name.text): name for name in reversed(names) if name.text not in cited}
+            yield from check_references(where, text, self._supplied, conditions)
+        for (where, _), name in unnumbered.items():
+            if key_of(name.text).words not in borne_out:
+                yield from check_name(where, texts[where], name, self._supplied, is_label=is_label(where))
 
-@lru_cache(maxsize=256)
-def _read(text: str, as_label: bool) -> tuple[list[Name], list[Citation]]:
-    """Cached, as labels repeat, and the structure's texts are checked both before and after the prose."""
-    names = names_in(text)
-    return names, citations_in(text, is_label=as_label, names=names)
+    def _look_up(self, text: str, as_label: bool) -> tuple[list[Name], dict[Citation, Outcome | None]]:
+        if (text, as_label) not in self._read:
+            names = names_in(text)
+            citations = citations_in(text, is_label=as_label, names=names)
+            self._read[text, as_label] = (
+                names,
+                {each: _outcome(text, each, self._supplied) for each in citations},
+            )
+        return self._read[text, as_label]
 
 
 def _outcome(text: str, citation: Citation, supplied: Supplied) -> Outcome | None:

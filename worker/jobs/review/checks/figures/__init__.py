@@ -4,6 +4,6 @@
 `matching` finds each claim's source; `workings` and `plain_sums` account for the review's own figures.
 """
 
-from reviewchain.worker.jobs.review.checks.figures.check import check_figures
+from reviewchain.worker.jobs.review.checks.figures.check import FigureCheck
 
-__all__ = ["check_figures"]
+__all__ = ["FigureCheck"]

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain, groupby
 
+from reviewchain.schemas.assessment import Working
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.finding import Claim, Source
 from reviewchain.schemas.review import Review
@@ -12,11 +13,12 @@ from reviewchain.worker.jobs.review.checks.figures.claims import (
     is_deadline,
     is_loose,
     is_own_count,
+    passages_of,
     stated_in,
 )
 from reviewchain.worker.jobs.review.checks.figures.doubts import not_found
-from reviewchain.worker.jobs.review.checks.figures.matching import Lookup, look_up, trust_repeats
-from reviewchain.worker.jobs.review.checks.figures.mentions import Mention, term_for
+from reviewchain.worker.jobs.review.checks.figures.matching import Lookup, look_up, trusted_repeats
+from reviewchain.worker.jobs.review.checks.figures.mentions import Mention, Passage, term_for
 from reviewchain.worker.jobs.review.checks.figures.plain_sums import plain_sum
 from reviewchain.worker.jobs.review.checks.figures.rounding import states
 from reviewchain.worker.jobs.review.checks.figures.sources import Sources
@@ -29,24 +31,54 @@ _LEAST_LIKENESS, _SHARE_OF_RIVAL = 0.05, 0.3
 _CONTRADICTING_LIKENESS = 0.6
 
 
-def check_figures(review: Review, evidence: Evidence) -> Iterator[Claim]:
-    if stated := stated_in(review):
-        yield from _Check(review, Sources(evidence)).claims(stated)
+class FigureCheck:
+    """Keeps what it has looked up, for the next draft of the review."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self._reader: _Reader | None = None
+
+    def claims(self, review: Review) -> Iterator[Claim]:
+        if not self._reader or self._reader.workings != review.workings:
+            self._reader = _Reader(self._evidence, review.workings)
+        reader = self._reader
+        lookups = {where: reader.look_up(where, passage) for where, passage in passages_of(review).items()}
+        return _Weighing(reader.sources, reader.declared).claims(lookups)
 
 
-class _Check:
-    def __init__(self, review: Review, sources: Sources) -> None:
+class _Reader:
+    """Looks up each text's figures in the evidence, and in the sums that the review declares."""
+
+    def __init__(self, evidence: Evidence, workings: list[Working]) -> None:
+        self.workings = [each.model_copy() for each in workings]
+        self.sources = Sources(evidence)
+        self.declared = declared_in(workings, self.sources)
+        self._lookups: dict[object, list[Lookup]] = {}
+
+    def look_up(self, where: str, passage: Passage) -> list[Lookup]:
+        key = (where, passage.text, *passage.topic)
+        if key not in self._lookups:
+            sentences = groupby(stated_in(passage), key=lambda mention: mention.sentence)
+            self._lookups[key] = [
+                lookup for _, sentence in sentences for lookup in look_up(list(sentence), self.sources)
+            ]
+        return self._lookups[key]
+
+
+class _Weighing:
+    """One draft's figures taken together, since one may repeat another or be the sum of others."""
+
+    def __init__(self, sources: Sources, declared: list[Declared]) -> None:
         self._sources = sources
-        self._declared = declared_in(review.workings, sources)
+        self._declared = declared
         self._borne_out: dict[Mention, Source] = {}
         self._summed: dict[str, list[Mention]] = defaultdict(list)
 
-    def claims(self, stated: dict[str, list[Mention]]) -> Iterator[Claim]:
-        lookups = {where: list(self._look_up(mentions)) for where, mentions in stated.items()}
+    def claims(self, lookups: dict[str, list[Lookup]]) -> Iterator[Claim]:
         everything = list(chain.from_iterable(lookups.values()))
-        trust_repeats(everything, self._sources)
+        repeats = set(trusted_repeats(everything, self._sources))
         for lookup in everything:
-            if lookup.same and lookup.is_borne_out:
+            if lookup.same and (lookup.is_borne_out or lookup.claim in repeats):
                 self._borne_out[lookup.claim] = _source(lookup.same.source)
             elif holder := self._sources.holding_year(lookup.claim.quantity):
                 self._borne_out[lookup.claim] = _source(holder)
@@ -55,7 +87,7 @@ class _Check:
             for where, of_text in lookups.items():
                 for index, lookup in enumerate(of_text):
                     if lookup.claim not in self._borne_out:
-                        self._work_out(where, lookup, self._beside(stated[where], index))
+                        self._work_out(where, lookup, self._beside(of_text, index))
         for where, of_text in lookups.items():
             for lookup in of_text:
                 if source := self._borne_out.get(lookup.claim):
@@ -63,17 +95,13 @@ class _Check:
                 elif self._needs_a_source(lookup):
                     yield self._doubted(where, lookup)
 
-    def _look_up(self, mentions: list[Mention]) -> Iterator[Lookup]:
-        for _, sentence in groupby(mentions, key=lambda mention: mention.sentence):
-            yield from look_up(list(sentence), self._sources)
-
-    def _beside(self, mentions: list[Mention], index: int) -> list[Mention]:
+    def _beside(self, lookups: list[Lookup], index: int) -> list[Mention]:
         """The checked figures around one, the nearest first."""
-        start = mentions[index].quantity.start
+        start = lookups[index].claim.quantity.start
         distances = {
-            each: abs(each.quantity.start - start)
-            for each in mentions[max(0, index - _BESIDE_FIGURES) : index + _BESIDE_FIGURES]
-            if each in self._borne_out
+            each.claim: abs(each.claim.quantity.start - start)
+            for each in lookups[max(0, index - _BESIDE_FIGURES) : index + _BESIDE_FIGURES]
+            if each.claim in self._borne_out
         }
         near = [each for each, distance in distances.items() if distance < _BESIDE_CHARACTERS]
         return sorted(near, key=distances.__getitem__)[:_BESIDE_FIGURES]

@@ -32,14 +32,17 @@ _OWN_SUBJECTS = re.compile(
 _POINTING_BACK = re.compile(r"\b(?:the|these|those|all|other|first|last) \Z")
 
 
-def stated_in(review: Review) -> dict[str, list[Mention]]:
-    """By the path of each text that has any. A matrix row's source is a citation, and has none."""
-    stated = {}
-    for where, text in texts_of(review).items():
-        if not where.endswith("policy_source"):
-            mentions = mentions_in(Passage(text, _topic(review, where)))
-            stated[where] = [mention for mention in mentions if not _is_in_a_name(mention)]
-    return {where: mentions for where, mentions in stated.items() if mentions}
+def passages_of(review: Review) -> dict[str, Passage]:
+    """By their paths. A matrix row's source is a citation, and states no figure."""
+    return {
+        where: Passage(text, _topic(review, where))
+        for where, text in texts_of(review).items()
+        if not where.endswith("policy_source")
+    }
+
+
+def stated_in(passage: Passage) -> list[Mention]:
+    return [mention for mention in mentions_in(passage) if not _is_in_a_name(mention)]
 
 
 def _topic(review: Review, where: str) -> dict[str, float]:

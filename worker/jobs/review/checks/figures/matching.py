@@ -6,6 +6,7 @@ its best rival, a figure of the same kind with another value.
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from reviewchain.worker.jobs.review.checks.figures.mentions import Mention, term_for
@@ -114,7 +115,7 @@ def _doubt_if_swapped(first: Lookup, second: Lookup, sources: Sources) -> None:
             lookup.rival, lookup.is_swapped = match, True
 
 
-def trust_repeats(lookups: list[Lookup], sources: Sources) -> None:
+def trusted_repeats(lookups: list[Lookup], sources: Sources) -> Iterator[Mention]:
     """A review that has said "the 420 m track" in the evidence's words may later say it in its own."""
     sound: dict[tuple[str, float], list[Lookup]] = {}
     for lookup in lookups:
@@ -122,8 +123,9 @@ def trust_repeats(lookups: list[Lookup], sources: Sources) -> None:
             sound.setdefault((lookup.claim.quantity.kind, lookup.claim.quantity.amount), []).append(lookup)
     for lookup in lookups:
         quantity = lookup.claim.quantity
-        if lookup.same and not lookup.is_borne_out:
+        if lookup.same and not (lookup.is_borne_out or lookup.is_swapped):
             twins = sound.get((quantity.kind, quantity.amount), [])[: 2 * _MOST_COMPARED]
             others = [twin.claim for twin in twins if twin.claim.passage is not lookup.claim.passage]
-            if twin := sources.best(lookup.claim, others):
-                lookup.suspicion -= _REPEATED * math.sqrt(twin.likeness)
+            twin = sources.best(lookup.claim, others)
+            if twin and lookup.suspicion - _REPEATED * math.sqrt(twin.likeness) <= _DOUBTED_ABOVE:
+                yield lookup.claim
