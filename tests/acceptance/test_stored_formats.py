@@ -5,6 +5,7 @@ import json
 import pytest
 
 from reviewchain import SetupError
+from reviewchain.worker.jobs.review.report import Renderer
 from tests.acceptance.stack import ROOT
 
 STORED = json.loads((ROOT / "tests" / "data" / "format-1.json").read_text())
@@ -54,6 +55,12 @@ def test_every_job_and_result_opens_whole(restored):
         assert holds_all_of(restored.stored(f"reviewchain:job:{job_id}"), job)
         if stored := restored.stored(f"reviewchain:result:{job_id}"):
             assert holds_all_of(stored, restored.client.result(job_id).model_dump(mode="json"))
+
+
+def test_a_stored_review_renders_as_it_did(restored):
+    for review_id in ("whole", "notes", "fallback"):
+        result = restored.client.result(review_id)
+        assert Renderer().render(result, "markdown") == result.review.full_markdown
 
 
 def test_stored_work_is_finished_and_replayed_without_paying_again(restored):

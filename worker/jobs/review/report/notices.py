@@ -29,7 +29,7 @@ _DEGRADED = {
 # A record with no date of completion was stored by a version that made no checks of a fallback report.
 _UNCHECKED_FALLBACK = (
     "This review is degraded: the structured assessment failed, so this is a fallback report written in "
-    "one pass. Read it closely before you use it."
+    "one pass. Its ratings, quotes and citations have not been checked. Check them before you use it."
 )
 _OF_WARNINGS = {
     EVIDENCE_TRIMMED: (
