@@ -17,10 +17,7 @@ from reviewchain.schemas.errors import InputError
 from reviewchain.tasks.deliveries import WithheldArguments
 from reviewchain.worker.engine.claim import waiting_for_redis
 from reviewchain.worker.runtime.celery_app import app
-from reviewchain.worker.store.waiters import Waiter
-
-# A chord needs its first result until its last has come, and the day's cap can put a night between them.
-_RESULT_SECONDS = 2 * 86_400
+from reviewchain.worker.store.waiters import RESULT_SECONDS, Waiter
 
 
 class WaitingTask(Task):  # type: ignore[misc]
@@ -30,7 +27,7 @@ class WaitingTask(Task):  # type: ignore[misc]
 
     @cached_property
     def backend(self) -> Any:
-        return type(app.backend)(app=app, url=app.backend.url, expires=_RESULT_SECONDS)
+        return type(app.backend)(app=app, url=app.backend.url, expires=RESULT_SECONDS)
 
     def result_of(
         self, submit: Callable[[], str], waiting_for: str = "", refusal: Sequence[Any] = ()
@@ -60,6 +57,7 @@ class WaitingTask(Task):  # type: ignore[misc]
         if record is None:
             raise Ignore
         self._claim_answer(waiter)
+        waiting_for_redis(lambda: store.note_copy(waiter))
         return record
 
     def after_return(self, *_: Any) -> None:

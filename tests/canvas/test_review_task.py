@@ -54,6 +54,17 @@ def test_the_next_task_waits_for_the_review_and_gets_its_record(host, review_id)
     assert stack.redis.ttl(f"celery-task-meta-{sent.parent.id}") > 86_400
 
 
+def test_deleting_the_review_removes_celerys_copy_of_its_record(host, review_id):
+    sent = [host.review(review_id).delay() for _ in range(2)]
+    assert [each.get(PATIENCE)["review_id"] for each in sent] == [review_id] * 2
+    host.settle()
+
+    host.stack.client.delete(review_id)
+
+    assert not host.stack.redis.exists(*(f"celery-task-meta-{each.id}" for each in sent))
+    assert host.stack.redis.keys(f"*{review_id}") == []
+
+
 def test_a_task_that_waits_is_not_delivered_meanwhile(host, review_id):
     release = held(host, review_id)
     sent = host.review(review_id).delay()

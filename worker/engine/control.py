@@ -125,6 +125,7 @@ class Control:
     def delete(self, job_id: str) -> None:
         def delete(change: Transaction) -> None:
             refuse_if_running(change.job)
+            self.store.remove_copies(job_id)
             change.delete = True
 
         self._change(job_id, delete)

@@ -54,6 +54,10 @@ def answer(task_id: str) -> str:
     return f"reviewchain:answer:{task_id}"
 
 
+def answered_tasks(job_id: str) -> str:
+    return f"reviewchain:answered:{job_id}"
+
+
 def run_ended(job_id: str) -> str:
     return f"reviewchain:run_ended:{job_id}"
 

@@ -22,6 +22,7 @@ _SWEEP_LIMIT = 500
 class Queries:
     def __init__(self, settings: Settings) -> None:
         self.url = settings.redis_url
+        self._backend_url = settings.result_backend or self.url
         self._lease_seconds = settings.lease_seconds
         self._redis = connect(self.url)
 

@@ -8,8 +8,12 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from reviewchain.worker.store import keys
+from reviewchain.worker.store.connection import connect, reaching
 from reviewchain.worker.store.queries import Queries
 
+# How long Celery keeps a waiting task's result. A chord needs its first until its last has come, and the
+# day's cap can put a night between them.
+RESULT_SECONDS = 2 * 86_400
 # Far longer than the broker takes to deliver a message again
 _ANSWERED_SECONDS = 86_400
 _ANSWERED = b"answered"
@@ -70,3 +74,14 @@ class WaiterRecords(Queries):
             ("HDEL", keys.waiters(waiter.job_id), waiter.task_id),
             ("ZREM", keys.WAITERS, waiter.member),
         )
+
+    def note_copy(self, waiter: Waiter) -> None:
+        """Celery is about to store the job's result as this task's."""
+        tasks = keys.answered_tasks(waiter.job_id)
+        self._send(("SADD", tasks, waiter.task_id), ("EXPIRE", tasks, RESULT_SECONDS))
+
+    def remove_copies(self, job_id: str) -> None:
+        if task_ids := self._ask("SMEMBERS", keys.answered_tasks(job_id)):
+            with reaching(self._backend_url), connect(self._backend_url) as backend:
+                backend.delete(*(b"celery-task-meta-" + task_id for task_id in task_ids))
+            self._ask("DEL", keys.answered_tasks(job_id))
