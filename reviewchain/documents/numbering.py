@@ -17,7 +17,8 @@ CAPTION = re.compile(
     r"(?:Table|TABLE) (?P<table>[A-Z]?\d{1,3}(?:[.-]\d{1,3})*[a-z]?|[A-Z])(?:$| ?[:–—-]|\.? (?=[A-Z]))"
 )
 _PART = re.compile(
-    r"(Section|Chapter|Appendix|Annex) (\d{1,2}(?:\.\d{1,2})*|[A-Z])(?:$| ?[:–—-]|\.? (?=[A-Z]))"
+    r"(?:\d{1,2} )?(Section|Chapter|Appendix|Annex|APPENDIX|ANNEX) (\d{1,2}(?:\.\d{1,2})*|[A-Z])"
+    r"(?:$| ?[:–—-]|\.? (?=[A-Z]))"
 )
 # A policy may have headings of its own, so only these end it.
 _AFTER_POLICY = re.compile(r"(?:reasoned )?justification|explanat|supporting text|glossary", re.IGNORECASE)
@@ -36,23 +37,31 @@ class Numbering:
         self.policy: str | None = None
         self._policy_level = 0
         self._dotted = False
+        # An annex that names a policy again, as a monitoring table does, is not that policy.
+        self._annex: str | None = None
+        self._policies: set[str] = set()
         # The last whole numbers: of a chapter, of a paragraph, and of a list's item or a policy's clause
         self._chapter = 0
         self._paragraph = 0
         self._clause = 0
 
-    def section_of(self, text: str, *, is_heading: bool, level: int) -> str | None:
+    def section_of(self, text: str, *, is_heading: bool, level: int, is_entry: bool = False) -> str | None:
         """Call it for each paragraph in turn. `level` is 0 unless the file marks this as a heading."""
         policy = POLICY.match(text)
         if policy and _is_use_class(policy, text):
             return self._section
-        if policy:
-            self._enter(f"Policy {policy['named'] or policy['bare']}")
+        name = f"Policy {policy['named'] or policy['bare']}" if policy else ""
+        if is_entry or (self._annex and name in self._policies):
+            self._enter(self._annex if self.policy else self._section)
+        elif policy:
+            self._enter(name)
+            self._annex = None
             self.policy, self._policy_level = self._section, level
         elif caption := CAPTION.match(text):
             self._section = ", ".join(filter(None, (self.policy, f"Table {caption['table']}")))
         elif part := _PART.match(text):
-            self._enter(f"{part[1]} {part[2]}")
+            self._enter(f"{part[1].title()} {part[2]}")
+            self._annex = self._section if part[1].startswith("A") else None
         elif (numbered := NUMBERED.match(text)) and numbered["dotted"]:
             self._dotted = True
             self._enter(f"{'Section' if is_heading else 'Paragraph'} {numbered['dotted']}")
@@ -60,6 +69,9 @@ class Numbering:
             self._count(int(numbered["whole"]), is_heading)
         elif is_heading and not self._is_within_policy(text, level):
             self._enter(None)
+        # Not at its title, which a contents page has too
+        if self.policy and text.endswith((".", ":")):
+            self._policies.add(self.policy)
         return self._section
 
     def _is_within_policy(self, heading: str, level: int) -> bool:

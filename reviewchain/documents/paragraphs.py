@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from reviewchain.documents.lines import Line, Role
 from reviewchain.documents.numbering import CAPTION, NUMBERED, POLICY
@@ -28,6 +28,8 @@ class Paragraph:
     pages: list[tuple[int, int]] = field(default_factory=list)
     # Of a heading that the file marks as one
     level: int = 0
+    # It begins with a policy's code, but only as an entry in a list or a table of policies.
+    is_entry: bool = False
 
     def pages_between(self, start: int, end: int) -> list[int]:
         before = [page for offset, page in self.pages if offset <= start]
@@ -36,7 +38,7 @@ class Paragraph:
 
 _ITEM = re.compile(r"[•·*+–-] |•|\(?(?:[a-z]|[ivx]{1,4})[.)] |\(?\d{1,2}\) ")
 _CONTENTS_ENTRY = re.compile(r"(?:\. ?){6}\s?\d{1,4}$")
-_CHAPTER = re.compile(r"(?:chapter|annex|appendix|section|part) \w{1,3}\b", re.IGNORECASE)
+_CHAPTER = re.compile(r"(?:\d{1,2} )?(?:chapter|annex|appendix|section|part) \w{1,3}\b", re.IGNORECASE)
 _ENDS_OPEN = re.compile(r"(?:,|\b(?:the|an?|of|and|or|to|in|on|at|for|with|by|from|is|are|be|than|see))$")
 _CHAPTER_NUMBER = re.compile(r"^\d{1,2} (?=[A-Z])")
 _DIGIT = re.compile(r"\d")
@@ -46,6 +48,7 @@ _LONGEST_HEADING = 120
 _FULL = 0.72
 _ROW_WIDTH = 0.88
 _NARROWEST = 40
+_FEWEST_ENTRIES = 3
 
 
 def paragraphs_of(lines: Sequence[Line]) -> list[Paragraph]:
@@ -59,7 +62,23 @@ def paragraphs_of(lines: Sequence[Line]) -> list[Paragraph]:
     for following, paragraph in pairwise(reversed(paragraphs)):
         if paragraph.kind is Kind.ROW and _is_unmarked_heading(paragraph.text, following):
             paragraph.kind = Kind.HEADING
+    for names_policy, run in groupby(paragraphs, key=_is_policy_title):
+        if names_policy:
+            _mark_entries(list(run))
     return paragraphs
+
+
+def _is_policy_title(paragraph: Paragraph) -> bool:
+    return len(paragraph.text) <= _LONGEST_HEADING and bool(POLICY.match(paragraph.text))
+
+
+def _mark_entries(titles: list[Paragraph]) -> None:
+    """Titles with no text between them are a list, which the first policy's own heading may follow."""
+    if titles[-1].text == titles[0].text:
+        titles = titles[:-1]
+    if len(titles) >= _FEWEST_ENTRIES and not any(_ends_sentence(each.text) for each in titles):
+        for each in titles:
+            each.kind, each.is_entry = Kind.ROW, True
 
 
 def _groups(lines: Sequence[Line], full: float) -> Iterator[list[Line]]:
@@ -103,6 +122,9 @@ def _are_rows(first: str, second: str, full: float) -> bool:
     """A table's row may be nearly as wide as prose, but it ends in a figure, or leaves room for a word."""
     if not second[0].isupper():
         return False
+    if first[-1].isdigit() and _ends_open(first.rpartition(" ")[0]):
+        # "…to 31" and "December 2025"
+        return False
     had_room = len(first) + len(second.partition(" ")[0]) < full * _ROW_WIDTH / _FULL
     return first[-1].isdigit() or bool(had_room and _DIGIT.search(first) and _DIGIT.search(second))
 
@@ -116,7 +138,7 @@ def _ends_sentence(text: str) -> bool:
 
 
 def _is_title(text: str, full: float) -> bool:
-    return len(text) < full and text[0].isupper() and not _ends_sentence(text)
+    return len(text) < full and _CHAPTER_NUMBER.sub("", text)[0].isupper() and not _ends_sentence(text)
 
 
 def _paragraph(group: list[Line]) -> Paragraph:

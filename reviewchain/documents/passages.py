@@ -47,7 +47,10 @@ def passages_of(lines: Sequence[Line], *, numbered: bool) -> list[Passage]:
             heading = ""
         elif numbered:
             section = numbering.section_of(
-                paragraph.text, is_heading=kind is Kind.HEADING, level=paragraph.level
+                paragraph.text,
+                is_heading=kind is Kind.HEADING,
+                level=paragraph.level,
+                is_entry=paragraph.is_entry,
             )
         if kind is Kind.HEADING:
             heading = paragraph.text[:_LONGEST_LEAD]

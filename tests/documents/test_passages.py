@@ -112,3 +112,38 @@ def test_no_word_is_lost_or_moved(pieces):
     text = " ".join(pieces)
 
     assert text_of(text).split() == text.split()
+
+
+POLICIES = "Policy T1: Travel\nTravel plans are required.\nPolicy T2: Cycling\nRoutes must be direct.\n"
+
+
+@pytest.mark.parametrize(
+    "listing",
+    [
+        "Policy T1 Plans approved 100%\nPolicy T2 Routes built 4 km\nPolicy T3 Stands built 50",
+        "Appendix B: Monitoring\nPolicy T2 Cycling\nRoutes built are counted each year.",
+        "7 Annex C: Information\nT1: Travel\nA statement says which routes are built.",
+    ],
+)
+def test_a_table_that_lists_policies_is_not_one_of_them(listing):
+    sections = {passage.section for passage in passages(POLICIES + listing) if "built" in passage.text}
+
+    assert sections
+    assert not any(str(section).startswith("Policy") for section in sections)
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        "Policy T1: Travel\nPolicy T2: Cycling\nPolicy T3: Parking\n",
+        "Policy T1: Travel 4\nPolicy T2: Cycling 6\nAppendix A: Standards 9\n",
+    ],
+)
+def test_policies_keep_their_numbers_after_a_list_of_contents(contents):
+    assert [passage.section for passage in passages(contents + POLICIES)][-2:] == ["Policy T1", "Policy T2"]
+
+
+def test_a_line_of_prose_may_end_in_a_number():
+    lines = ["Collision records were obtained for the five years to 31", "December 2025, for the whole area."]
+
+    assert text_of("\n".join(lines)) == " ".join(lines)

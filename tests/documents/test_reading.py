@@ -151,3 +151,32 @@ def test_a_missing_extra_gives_the_command_that_installs_it(tmp_path, monkeypatc
 
     with pytest.raises(SetupError, match=r"pip install 'reviewchain\[documents\]'"):
         read_document(tmp_path / "a.pdf")
+
+
+@pytest.mark.parametrize(("size", "count"), [(8, "24"), (12, "243")])
+def test_a_number_with_a_full_stop_opens_a_footnote_only_in_small_type(tmp_path, size, count):
+    content = (
+        b"BT /F 12 Tf 50 700 Td (Of 13 stands, the number in use is 24) Tj /F 8 Tf 4 Ts (3) Tj /F 12 Tf 0 Ts "
+        b"(.) Tj /F %d Tf 0 -600 Td (3. Counted in June.) Tj ET" % size
+    )
+    (tmp_path / "a.pdf").write_bytes(raw_pdf(content))
+
+    assert texts(tmp_path / "a.pdf")[0] == f"Of 13 stands, the number in use is {count}."
+
+
+def test_paragraph_numbers_that_were_drawn_apart_go_back_to_their_lines(tmp_path):
+    placed = [(50, 700, "116."), (50, 660, "117."), (300, 620, "2.5")]
+    placed += [
+        (90, 700, "Streets must be safe."),
+        (90, 660, "Cycling is put first."),
+        (90, 620, "Width of the path"),
+    ]
+    content = " ".join(f"BT /F 12 Tf {x} {y} Td ({text}) Tj ET" for x, y, text in placed)
+    (tmp_path / "a.pdf").write_bytes(raw_pdf(content.encode()))
+
+    assert texts(tmp_path / "a.pdf") == [
+        "2.5",
+        "116. Streets must be safe.",
+        "117. Cycling is put first.",
+        "Width of the path",
+    ]
