@@ -1,5 +1,6 @@
 """What the checks make of a review's words."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -25,13 +26,36 @@ class Finding(BaseModel):
         return self.kind, self.where, self.text
 
 
-@dataclass(frozen=True)
 class Source:
-    """The sentence of the evidence that bears a claim out, or comes nearest to it."""
+    """The sentence of the evidence that bears a claim out, or comes nearest to it.
 
-    sentence: str
-    document: str | None = None
-    pages: str | None = None
+    It may be given as a function: cutting it out is slow, and only the check sheet shows every one.
+    """
+
+    def __init__(
+        self, sentence: str | Callable[[], str], document: str | None = None, pages: str | None = None
+    ) -> None:
+        self._sentence = sentence
+        self.document = document
+        self.pages = pages
+
+    @property
+    def sentence(self) -> str:
+        if callable(self._sentence):
+            self._sentence = self._sentence()
+        return self._sentence
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Source) and self._fields() == other._fields()
+
+    def __hash__(self) -> int:
+        return hash(self._fields())
+
+    def __repr__(self) -> str:
+        return f"Source{self._fields()}"
+
+    def _fields(self) -> tuple[str, str | None, str | None]:
+        return self.sentence, self.document, self.pages
 
 
 @dataclass(frozen=True)

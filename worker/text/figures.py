@@ -1,8 +1,9 @@
 """Reads the figures in a text, so that a model's figure can be looked up by value and not by its digits."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -16,13 +17,17 @@ from reviewchain.worker.text.number_words import (
 from reviewchain.worker.text.prose import WEB_ADDRESS
 from reviewchain.worker.text.units import CURRENCY_SIGNS, UNIT, Unit, unit_named
 
-# Grouped by first letter, so that a word is not tried against each of them.
-_NUMBER_WORD = r"(?:{})\b".format(
-    "|".join(
-        f"{first}(?:{'|'.join(word[1:] for word in words)})"
-        for first, words in groupby(sorted(NUMBER_WORDS), key=lambda word: word[0])
+
+def _any_of(words: Iterable[str]) -> str:
+    """A pattern that branches letter by letter, so that a word is not tried against each of them."""
+    branches = (
+        first and first + _any_of(word[1:] for word in group)
+        for first, group in groupby(sorted(words), key=lambda word: word[:1])
     )
-)
+    return f"(?:{'|'.join(branches)})"
+
+
+_NUMBER_WORD = rf"{_any_of(NUMBER_WORDS)}\b"
 _FURTHER_WORD = rf"(?:(?:[ -]|(?<=hundred) and )(?:{_NUMBER_WORD}|hundred\b))"
 # Digits that are not quantities: in addresses, dates, times, footnote marks and names such as A12.
 _NOT_A_FIGURE = (
@@ -38,10 +43,9 @@ _FIGURE = re.compile(
     r"(?:[\s*-]{0,3}(?:(?:more|further|extra|additional|full|working|calendar|consecutive|linear) )?"
     rf"(?P<unit>{UNIT})|(?P<inches>[\"”″]))?"
 )
-# Where a figure may begin. Finding these first is four times as quick as trying `_FIGURE` everywhere.
-_START = re.compile(
-    rf"[\d£€$₽\[]|\.\d|(?<!\w)(?:{_NUMBER_WORD}|(?=[hmbtмт]){MULTIPLIER}|http|www|usd|gbp|eur|rub)"
-)
+# Where a figure may begin. Finding these first is many times as quick as trying `_FIGURE` everywhere.
+_FIRST_SIGN = re.compile(r"[\d£€$₽\[.](?:(?<!\.)|(?=\d))")
+_BEFORE_FIRST_WORD = re.compile(rf"\W(?={_NUMBER_WORD}|(?=[hmbtмт]){MULTIPLIER}|http|www|usd|gbp|eur|rub)")
 _RANGE_LINK = re.compile(r"\s?(?:[-–—x×*]|to|and|or|by|до|и|или|против)\s?")
 _FOLLOWING_WORD = re.compile(r"[ -]?(?!(?:in|to|and|or|в|до|и|или)\b)[^\W\d_]")
 _THOUSANDS = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:\{mark}\d{{2,3}})*\{mark}\d{{3}}") for mark in ",."}
@@ -72,6 +76,8 @@ class Figure(NamedTuple):
 
 def folded(text: str) -> str:
     """In lower case and with plain spaces. Each character keeps its offset."""
+    if text.isascii():
+        return text.lower()
     return _NO_BREAK_SPACE.sub(" ", text.replace("İ", "I").lower().replace("ё", "е"))
 
 
@@ -80,11 +86,12 @@ def written_figures(text: str, language: Language) -> list[list[Figure]]:
     text = folded(text)
     figures: list[list[Figure]] = []
     position = 0
-    while start := _START.search(text, position):
-        match = _FIGURE.match(text, start.start())
-        position = match.end() if match else start.start() + 1
-        if match and (readings := _readings(match, language)):
-            figures.append(readings)
+    starts = [*_FIRST_SIGN.finditer(text), *_BEFORE_FIRST_WORD.finditer(f" {text}")]
+    for start in sorted(map(re.Match.start, starts)):
+        if start >= position and (match := _FIGURE.match(text, start)):
+            position = match.end()
+            if readings := _readings(match, language):
+                figures.append(readings)
     # In "3 to 4 million", "10-12%" and "2.4 x 43 m", a figure shares what follows the next.
     for index in range(len(figures) - 2, -1, -1):
         first, second = figures[index][0], figures[index + 1]
@@ -138,17 +145,18 @@ def _readings(match: re.Match[str], language: Language) -> list[Figure]:
     unit = unit_named(spelling) if spelling else None
     multiplier = multiplier_value(match["multiplier"]) if match["multiplier"] else 1
     senses = [(multiplier, unit)]
-    is_money = unit in CURRENCY_SIGNS.values()
-    if letter := match["letter"] or (is_money and match["unit"] == "m" and "m"):
+    if letter := match["letter"] or (match["currency"] and match["unit"] == "m" and "m"):
+        is_money = unit in CURRENCY_SIGNS.values()
         # "£5m" and "5k" are plain. "5m" may be metres or millions.
         scaled = (MULTIPLIER_LETTERS[letter], unit if is_money else None)
         senses = [scaled] if is_money or letter == "k" else [*senses, scaled]
         end += not match["unit"]
     has_own_unit = bool(match["multiplier"] or _FOLLOWING_WORD.match(text, end))
-    return [Figure(number, *sense, has_own_unit, start, end) for number in numbers for sense in senses]
+    return [Figure(number, times, of, has_own_unit, start, end) for number in numbers for times, of in senses]
 
 
-def _numbers(digits: str, language: Language) -> list[Decimal]:
+@lru_cache(maxsize=1024)
+def _numbers(digits: str, language: Language) -> Sequence[Decimal]:
     """In English "1,200" is 1200 and "1.200" is 1.2. Russian texts use either in both senses."""
     if len(digits) <= _MAX_DIGITS and digits.isdigit():
         return [Decimal(digits)]
@@ -170,6 +178,7 @@ def _numbers(digits: str, language: Language) -> list[Decimal]:
     return grouped if grouped and marks == [","] else decimal
 
 
+@lru_cache(maxsize=256)
 def _spelt_number(words: str) -> Decimal:
     total = Decimal(0)
     for word in re.split(" and |[ -]", words):

@@ -12,7 +12,7 @@ _ESCAPE = re.compile(r"(?<![A-Z]:)(?:\\[nr])+|\\u[0-9a-fA-F]{4}|\\t(?![a-z])|\\\
 _CLOSING_TAGS = re.compile(r"</[A-Za-z][\w:-]{0,40}>(?:\s*</?[A-Za-z][^<>]{0,80}>){0,8}\s*\Z")
 # A straight mark opens a quotation only before a word: in `a 4" kerb` it means inches.
 _OPEN_QUOTATION = re.compile(
-    r"""(?:“[^“”"]*|(?<![^\s(\[:])"(?:[^\s"”][^"”]*)?|(?<!\S)[‘'](?:[A-Za-z](?:[^'‘’]|\b['’]\b)*+)?)\Z"""
+    r"""(?:“[^“”"]*|"(?<![^\s(\[:]")(?:[^\s"”][^"”]*)?|[‘'](?<!\S.)(?:[A-Za-z](?:[^'‘’]|\b['’]\b)*+)?)\Z"""
 )
 # Words and marks that always lead on to something. "A" is left out for "Route A".
 _UNFINISHED = re.compile(

@@ -22,4 +22,4 @@ def other_texts(evidence: Evidence) -> list[Extract]:
 
 
 def source_at(extract: Extract, start: int, end: int) -> Source:
-    return Source(passage_at(extract.text, start, end).text, extract.document, extract.pages)
+    return Source(lambda: passage_at(extract.text, start, end).text, extract.document, extract.pages)

@@ -164,4 +164,4 @@ class _Weighing:
 
 
 def _source(mention: Mention) -> Source:
-    return Source(mention.excerpt(), mention.passage.document, mention.passage.pages)
+    return Source(mention.excerpt, mention.passage.document, mention.passage.pages)

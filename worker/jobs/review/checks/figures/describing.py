@@ -66,8 +66,9 @@ def mentions_in(passage: Passage) -> list[Mention]:
     for index, (span, inside, (terms, places)) in enumerate(zip(spans, held, read, strict=True)):
         if not inside:
             continue
-        nearby = read[max(0, index - 2) : index + 2]
-        around = frozenset().union(*(each[-3 * _REACH_TERMS :] for each, _ in nearby))
+        around: set[str] = set()
+        for nearby, _ in read[max(0, index - 2) : index + 2]:
+            around.update(nearby[-3 * _REACH_TERMS :])
         refers_back = _REFERS_BACK.match(lower_case, span[0], inside[0].start)
         counted = None
         for quantity, place in zip(inside, places, strict=True):

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 from reviewchain.worker.jobs.review.checks.figures.mentions import Mention, term_for
 from reviewchain.worker.jobs.review.checks.figures.quantities import COUNT
-from reviewchain.worker.jobs.review.checks.figures.rounding import states
+from reviewchain.worker.jobs.review.checks.figures.rounding import is_fair
 from reviewchain.worker.jobs.review.checks.figures.sources import Match, Sources
 from reviewchain.worker.jobs.review.checks.figures.words import REQUIRED
 
@@ -74,13 +74,17 @@ def _weigh(lookup: Lookup, same: Match, compared: list[Mention], sources: Source
         lookup.suspicion = 0
         return
     may_be_policy = of_a_rule or same.source.passage.is_policy
+    alike = [each for each in compared if each.quantity.kind == quantity.kind]
+
+    def is_compared(amount: float) -> bool:
+        return amount == quantity.amount or any(is_fair(each, amount) for each in alike)
 
     def is_rival(source: Mention) -> bool:
         return (
             1 / _RIVAL_WITHIN_TIMES <= source.quantity.amount / (quantity.amount or 1) <= _RIVAL_WITHIN_TIMES
             and (may_be_policy or not source.passage.is_policy)
             # In "10 m against a maximum of 6 m", each figure has the other's words, and is no rival to it.
-            and not any(states(each, source) for each in compared)
+            and not is_compared(source.quantity.amount)
             and (source.quantity.amount != 1 or quantity.kind != COUNT or claim.is_rate)
         )
 

@@ -1,7 +1,7 @@
 """A quantity in its place: the sentence that holds it, and the words that say what it is about."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 
 from reviewchain.worker.jobs.review.checks.figures.quantities import Quantity
@@ -33,7 +33,7 @@ class Mention:
     # The terms of its sentence, weighted by how near they stand
     about: dict[str, float]
     # The terms of the sentences on either side
-    around: frozenset[str]
+    around: Set[str]
     # "day" for "6,200 vehicles a day"
     period: str | None = None
     heading: str = ""

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
 
 from reviewchain.worker.jobs.review.checks.figures.words import NO_SUBJECT, term_of
 from reviewchain.worker.text.figures import Figure, written_figures
@@ -88,7 +90,8 @@ def quantities_in(text: str, lower_case: str) -> list[Quantity]:
     taken = {offset for compound in compounds for offset in range(compound.start, compound.end)}
     found: list[Quantity] = []
     label_end = -100
-    for figure, *_ in written_figures(_SPACE_BETWEEN_DIGITS.sub("\t", text), "en"):
+    for readings in written_figures(_SPACE_BETWEEN_DIGITS.sub("\t", text), "en"):
+        figure = readings[0]
         if figure.start in taken:
             continue
         # As in "paragraphs 115, 116 and 117"
@@ -139,13 +142,17 @@ def _quantity(figure: Figure, text: str, lower_case: str) -> Quantity | None:
             return Quantity(start, end + 2, "ordinal", number, number)
         if _is_year(figure, text):
             return Quantity(start, end, "year", number, number)
-    exponent = figure.number.as_tuple().exponent
-    place = int(exponent if exponent else figure.number.normalize().as_tuple().exponent)
-    step = 10.0**place * figure.multiplier * float(figure.unit.size if figure.unit else 1)
-    kind = figure.unit.kind if figure.unit else COUNT
-    return Quantity(
-        start, end, kind, float(figure.amount), number, step, not (figure.unit or figure.has_own_unit)
-    )
+    step = _last_place(str(figure.number)) * figure.multiplier
+    if unit := figure.unit:
+        return Quantity(start, end, unit.kind, float(figure.amount), number, step * float(unit.size))
+    return Quantity(start, end, COUNT, number, number, step, is_bare=not figure.has_own_unit)
+
+
+@lru_cache(maxsize=1024)
+def _last_place(written: str) -> float:
+    """0.1 for "2.0", and 100 for "1800"."""
+    number = Decimal(written)
+    return 10.0 ** int(number.as_tuple().exponent or number.normalize().as_tuple().exponent)
 
 
 def _is_pronoun(lower_case: str, end: int) -> bool:

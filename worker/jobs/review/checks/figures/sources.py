@@ -44,67 +44,82 @@ class Sources:
         self._heading_units = cache(_heading_units)
         self._passages = list(_passages(evidence))
         mentions = [mention for passage in self._passages for mention in mentions_in(passage)]
-        self._by_amount: dict[str, list[Mention]] = defaultdict(list)
+        # For each kind, its distinct amounts in order
+        self._amounts: dict[str, list[float]] = defaultdict(list)
+        self._by_amount: dict[tuple[str, float], list[Mention]] = defaultdict(list)
         self._by_number: dict[float, list[Mention]] = defaultdict(list)
         self._by_term: dict[str, dict[str, list[tuple[Mention, float]]]] = defaultdict(
             lambda: defaultdict(list)
         )
-        for mention in sorted(mentions, key=_amount):
+        for mention in sorted(mentions, key=lambda mention: mention.quantity.amount):
             self.add(mention)
         # A word that stands beside many figures says little about which one is meant.
         counts = Counter(chain.from_iterable(mention.about for mention in mentions))
         total = len(mentions) + 20
         self._rarity = {term: math.log(total / count) / math.log(total) for term, count in counts.items()}
         self._rarity |= {REQUIRED: _WORTH_OF_A_SIDE, PROPOSED: _WORTH_OF_A_SIDE}
+        self._known_worths: dict[Mention, list[tuple[str, float]]] = {}
 
     def add(self, mention: Mention) -> None:
-        insort(self._by_amount[mention.quantity.kind], mention, key=_amount)
+        kind, amount = mention.quantity.kind, mention.quantity.amount
+        if (kind, amount) not in self._by_amount:
+            insort(self._amounts[kind], amount)
+        self._by_amount[kind, amount].append(mention)
         self._by_number[mention.quantity.number].append(mention)
-        by_term = self._by_term[mention.quantity.kind]
+        by_term = self._by_term[kind]
         for term, weight in mention.about.items():
             if weight >= _CLOSE and term[0] not in "#@":
                 by_term[term].append((mention, weight))
 
     def likeness(self, claim: Mention, source: Mention) -> float:
-        rarity, about, around = self._rarity, source.about, source.around
+        about, around, in_passage = source.about, source.around, source.passage.terms
         likeness = 0.0
-        for term, weight in claim.about.items():
+        for term, worth in self._worths(claim):
             if term in about:
-                likeness += rarity.get(term, 1) * weight * about[term]
-            elif term in around:
-                likeness += rarity.get(term, 1) * weight * _IN_THE_NEXT_SENTENCE
-            elif term in source.passage.terms:
-                likeness += rarity.get(term, 1) * weight * _IN_THE_PASSAGE
+                likeness += worth * about[term]
+            elif term in in_passage:
+                likeness += worth * (_IN_THE_NEXT_SENTENCE if term in around else _IN_THE_PASSAGE)
         # "The standard requires eight" is no match for "16 are proposed".
-        likeness *= 1 - _OF_A_RULE_ALONE * max(0, about.get(REQUIRED, 0) - 2 * claim.about.get(REQUIRED, 0))
+        if REQUIRED in about:
+            likeness *= 1 - _OF_A_RULE_ALONE * max(0, about[REQUIRED] - 2 * claim.about.get(REQUIRED, 0))
         if claim.thing and source.thing and claim.thing != source.thing:
             return likeness * _OF_ANOTHER_THING
         return likeness
 
+    def _worths(self, claim: Mention) -> list[tuple[str, float]]:
+        """What each of the claim's terms adds to a likeness. A claim is compared with many figures."""
+        if claim not in self._known_worths:
+            self._known_worths[claim] = [
+                (term, self._rarity.get(term, 1) * weight) for term, weight in claim.about.items()
+            ]
+        return self._known_worths[claim]
+
     def stating(self, claim: Mention) -> list[Mention]:
         """The figures that have the claim's value and a fitting unit, whatever they are about."""
         quantity = claim.quantity
-        of_kind = self._by_amount[quantity.kind]
-        first = bisect_left(of_kind, quantity.amount * (1 - WIDEST_ROUNDING), key=_amount)
-        last = bisect_right(of_kind, quantity.amount * (1 + WIDEST_ROUNDING), key=_amount)
-        found = [source for source in of_kind[first:last] if is_fair(claim, source.quantity.amount)]
-        found += [
-            source for source in self.written_as(quantity.number) if self._has_implied_unit(claim, source)
-        ]
-        return [each for each in found if not (claim.period and each.period) or claim.period == each.period]
+        amounts = self._amounts[quantity.kind]
+        first = bisect_left(amounts, quantity.amount * (1 - WIDEST_ROUNDING))
+        last = bisect_right(amounts, quantity.amount * (1 + WIDEST_ROUNDING))
+        found = []
+        for amount in amounts[first:last]:
+            if is_fair(claim, amount):
+                found += self._by_amount[quantity.kind, amount]
+        for source in self.written_as(quantity.number):
+            if source.quantity.kind != quantity.kind and self._has_implied_unit(claim, source):
+                found.append(source)
+        return [each for each in found if each.period in (None, claim.period)] if claim.period else found
 
     def _has_implied_unit(self, claim: Mention, source: Mention) -> bool:
         """Whether one of two equal numbers leaves out the unit that the other has."""
         ours, theirs = claim.quantity, source.quantity
         if ours.kind != COUNT:
-            units = self._heading_units(source)
-            return any(
+            return theirs.kind == COUNT and any(
                 unit.kind == ours.kind and math.isclose(theirs.number * float(unit.size), ours.amount)
-                for unit in units
+                for unit in self._heading_units(source)
             )
         # "2000 trips" may have been taken for a year. The 30 of "a limit of 40 mph, not 30" is a speed.
         is_elliptical = not claim.thing and any(term.endswith(f" {theirs.kind}") for term in claim.about)
-        return theirs.kind == "year" or (theirs.kind != COUNT and is_elliptical)
+        return theirs.kind == "year" or is_elliptical
 
     def written_as(self, number: float) -> list[Mention]:
         return self._by_number.get(number, [])
@@ -137,14 +152,10 @@ class Sources:
         return None
 
 
-def _amount(mention: Mention) -> float:
-    return mention.quantity.amount
-
-
 def _heading_units(source: Mention) -> set[Unit]:
     """The units that the heading of its table may give to a number that has none."""
     quantity, text = source.quantity, source.passage.text
-    if quantity.kind != COUNT or not (quantity.is_bare or text.startswith(("\n", "\r"), quantity.end)):
+    if not (quantity.is_bare or text.startswith(("\n", "\r"), quantity.end)):
         return set()
     above = source.heading or folded(text[max(0, quantity.start - _HEADING_REACH) : quantity.start])
     return {unit_named(named or sign) for named, sign in _HEADING_UNIT.findall(above)}
