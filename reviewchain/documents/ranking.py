@@ -15,6 +15,7 @@ from reviewchain.documents.vocabulary import (
     COMMITMENTS,
     CYCLING,
     FALSE_FRIENDS,
+    MODELLING,
     RECITAL,
     SUPERSEDED_WEIGHT,
     TRANSPORT,
@@ -40,6 +41,7 @@ _WITH_COMMITMENT = 1.25
 _RECITAL = 0.45
 _NOT_TRANSPORT = 0.15
 _RAW_DATA = 0.3
+_MODELLING = 0.6
 _OWN_USE = 1.3
 # A policy carries more weight in a decision than its supporting text or a design guide.
 _NUMBERED_POLICY = 1.7
@@ -77,7 +79,7 @@ def rank(
     """For each topic, the passages that bear on it, best first. `uses` are those of the proposal."""
     with closing(_Index(candidates)) as index:
         scores = {topic: _with_neighbours(index.scores(topic), candidates) for topic in topics}
-        marks = _Marks(*map(index.matches, (CYCLING, TRANSPORT, COMMITMENTS, RECITAL)))
+        marks = _Marks(*map(index.matches, (CYCLING, TRANSPORT, COMMITMENTS, RECITAL, MODELLING)))
     worth = {
         position: _worth(candidates[position], marks, is_policy, uses)
         for position in set().union(*scores.values())
@@ -98,6 +100,7 @@ class _Marks(NamedTuple):
     transport: set[int]
     commitment: set[int]
     recital: set[int]
+    modelling: set[int]
 
 
 def _worth(candidate: Candidate, marks: _Marks, is_policy: bool, uses: Sequence[Phrases]) -> float:
@@ -120,6 +123,7 @@ def _worth(candidate: Candidate, marks: _Marks, is_policy: bool, uses: Sequence[
     else:
         factors += [
             (_WITH_COMMITMENT, position in marks.commitment),
+            (_MODELLING, position in marks.modelling and position not in marks.cycling),
             # A paragraph that sets the standard beside what is proposed is no mere recital.
             (_RECITAL, position in marks.recital and not (has_figure and position in marks.commitment)),
         ]

@@ -72,6 +72,7 @@ TOPICS = [
 ]
 TRANSPORT = _query(_DATA["movement"] + _DATA["transport"])
 CYCLING = _query(_DATA["cycling"])
+MODELLING = _query(_DATA["modelling"])
 COMMITMENTS = _query(_DATA["commitments"])
 RECITAL = _query(_DATA["recital"])
 # By their last word, so that a passage without that word costs one search

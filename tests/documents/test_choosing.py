@@ -104,3 +104,14 @@ def test_an_examples_decisive_passages_are_found_in_other_text(tmp_path):
     found = decisive_found("red", request)
     assert sum(found.values()) >= 0.9 * len(found), found
     assert 24_000 < sum(len(chunk.text) for chunk in request.evidence) <= 25_000
+
+
+def test_a_chapter_of_junction_modelling_gives_way_to_the_layout(tmp_path):
+    modelling = [
+        f"Committed development at site {n} adds {n}1 vehicles in the peak hour, and the priority junction "
+        f"would have a queue of {n} PCUs on each arm of the roundabout. " * 2
+        for n in range(30)
+    ]
+    layout = "The roundabout will be flared, with no change for non-motorised users."
+
+    assert layout in chosen(tmp_path, {"Transport Assessment.txt": [*modelling, layout]}, max_characters=2000)
