@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -291,3 +292,28 @@ def test_an_edited_citation_gains_its_mark_and_loses_it_when_accepted(review):
 
     invoke("accept", review, 3)
     assert "not found in the supplied extracts" not in report.read_text()
+
+
+def test_a_page_in_the_released_layout_matches_until_its_words_change(review):
+    page = review.with_suffix(".html")
+    released = re.sub(r'.*(?:imprint|class="sender").*\n', "", page.read_text())
+    page.write_text(released)
+    assert invoke("check", review).exit_code == 0
+
+    page.write_text(released.replace("Widen the gate", "Close the gate"))
+    assert invoke("check", review).exit_code == 1
+
+
+def test_the_warning_of_a_citation_comes_and_goes_with_its_finding(review):
+    def warned():
+        warnings = json.loads(review.read_text())["metadata"]["generation"]["warnings"]
+        return [each["message"] for each in warnings if each["code"] == "citation_not_found"]
+
+    recommend(review, 2, "Meet Policy ZZ9.")
+    invoke("render", review, "--write")
+    assert len(warned()) == 1
+    recommend(review, 2, "Meet Policy ZZ8.")
+    invoke("render", review, "--write")
+    assert ["ZZ8" in message for message in warned()] == [True]
+    invoke("accept", review, "3")
+    assert warned() == []

@@ -1,6 +1,7 @@
 """The commands that need neither Redis nor a key."""
 
 import difflib
+import re
 import shlex
 from importlib import import_module
 from pathlib import Path
@@ -20,6 +21,11 @@ ReviewFile = Annotated[str, typer.Argument(metavar="FILE", help="A review.json. 
 
 _DIFF_LINES = 16
 _DIFF_CHARACTERS = 160
+# A page's styles, and its lines about who sent it, are not made from the JSON. Version 0.1 had other ones.
+_PAGE_DRESS = re.compile(
+    r'^(?:<style>.*?</style>|<p class="sender">.*?</p>|<footer class="imprint">.*?</footer>)\r?\n',
+    re.MULTILINE | re.DOTALL,
+)
 
 # Name -> module under `schemas`, and model
 _SCHEMAS = {
@@ -103,7 +109,7 @@ def accept(
         message = f"{file} has no finding {' or '.join(unknown)}, so nothing was accepted. {held}"
         raise InputError(ErrorCode.INVALID_REQUEST, message)
     chosen = {number: review.numbered[number] for number in numbers if number in review.numbered}
-    accept_findings(review.now.result.review, chosen.values())
+    accept_findings(review.now.result, chosen.values())
     written = siblings.update(review.now, review.as_read)
 
     findings = review.now.result.review.findings
@@ -176,7 +182,10 @@ def _diffs(file: str, formats: "Formats") -> dict[str, list[str]]:
     for suffix in wanted if file != "-" else ():
         if (path := Path(file).with_suffix(suffix)).is_file():
             found = read_text(path, limit=MAX_REQUEST_FILE_BYTES) if path.stat().st_size else ""
-            diffs[str(path)] = _diff(found, wanted[suffix])
+            texts = (found, wanted[suffix])
+            if suffix == ".html" and 'class="imprint"' not in found:
+                texts = (_PAGE_DRESS.sub("", found), _PAGE_DRESS.sub("", wanted[suffix]))
+            diffs[str(path)] = _diff(*texts)
     return diffs
 
 

@@ -6,20 +6,28 @@ from collections.abc import Iterable, Mapping
 
 from reviewchain.cli.tables import counted
 from reviewchain.schemas.finding import Finding
-from reviewchain.schemas.review import Review
-from reviewchain.worker.jobs.review.checks.citations.marking import mark_citations
+from reviewchain.schemas.review import ReviewResult
+from reviewchain.worker.jobs.review.checks.citations.marking import CITATION_NOT_FOUND, mark_citations
 
 _LONGEST_WORDS = 200
 
 
-def accept_findings(review: Review, accepted: Iterable[Finding]) -> None:
+def accept_findings(result: ReviewResult, accepted: Iterable[Finding]) -> None:
     """Accepts those of the review's findings that have the kind, place and words of one of these."""
     keys = {finding.key for finding in accepted}
-    chosen = [finding for finding in review.findings if finding.key in keys]
+    chosen = [finding for finding in result.review.findings if finding.key in keys]
     for finding in chosen:
         finding.accepted = True
     if any(finding.kind == "citation" for finding in chosen):
-        mark_citations(review)
+        renew_citation_marks(result)
+
+
+def renew_citation_marks(result: ReviewResult) -> None:
+    """Makes the fields and the warnings that tell of a citation not found agree with the findings."""
+    generation = result.metadata.generation
+    marks = mark_citations(result.review)
+    kept = [each for each in generation.warnings if each.code != CITATION_NOT_FOUND or each in marks]
+    generation.warnings = kept + [each for each in marks if each not in kept]
 
 
 def open_findings(subject: str, numbered: Mapping[int, Finding]) -> str:

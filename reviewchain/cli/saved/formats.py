@@ -72,6 +72,9 @@ class Formats:
             for written, part in parts:
                 if getattr(part, mark) or mark in written:
                     written[mark] = getattr(part, mark)
+        generation = record["metadata"]["generation"]
+        if (warnings := self.result.metadata.generation.warnings) or "warnings" in generation:
+            generation["warnings"] = warnings
         return as_json(record | {"review": review})
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from reviewchain.cli.output import note
+from reviewchain.cli.saved.findings import renew_citation_marks
 from reviewchain.cli.saved.formats import Formats
 from reviewchain.cli.saved.review_files import checked_renderer, note_contradictions, read_review
 from reviewchain.cli.saved.siblings import REQUEST
@@ -14,7 +15,6 @@ from reviewchain.schemas.finding import Finding
 from reviewchain.schemas.request import ReviewRequest
 from reviewchain.schemas.review import ReviewResult
 from reviewchain.worker.jobs.review.checks import findings_of
-from reviewchain.worker.jobs.review.checks.citations.marking import mark_citations
 from reviewchain.worker.jobs.review.evidence import prepare_evidence
 
 
@@ -42,7 +42,7 @@ def recheck(file: str) -> Rechecked:
         as_read = replace(as_read, evidence=evidence)
         numbered = _renumbered(numbered, findings_of(result.review, evidence))
         result.review.findings = list(numbered.values())
-        mark_citations(result.review)
+        renew_citation_marks(result)
     note_contradictions(result)
     return Rechecked(as_read, replace(as_read, result=result), numbered)
 

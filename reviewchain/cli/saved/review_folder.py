@@ -50,9 +50,7 @@ class ReviewFolder:
         """Says what became of any files that were in the way. `edition` changes when the review does."""
         siblings, receipt = self._siblings, self._siblings.receipt()
         if earlier := self.review():
-            accept_findings(
-                formats.result.review, [each for each in earlier.review.findings if each.accepted]
-            )
+            accept_findings(formats.result, [each for each in earlier.review.findings if each.accepted])
         reports, unmade = siblings.contents(formats)
         contents: Contents = {siblings.review: formats.content("json"), **reports}
         if not self._holds_request(request):
