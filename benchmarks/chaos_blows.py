@@ -15,6 +15,7 @@ _SLOTS = {"prefork": 4, "threads": 8}
 # Tells the stand-in's requests apart by worker
 _POOL_HEADER = "x-pool"
 _REDIS_AWAY_SECONDS = 1.5
+_SECONDS_TO_FIND_A_CALL = 3
 _SECONDS_TO_STOP = 60
 
 
@@ -60,16 +61,20 @@ class Blows:
     def _stop(self, name: str, *signals: int) -> None:
         worker = self._workers[name]
         worker.wait_ready()
-        self.open_at_a_stop += [
-            request
-            for request in self._rig.stand_in.requests()
-            if request.ended_at is None and request.headers.get(_POOL_HEADER) == name
-        ]
+        if name in _SLOTS:
+            # Stopping an idle worker would show nothing.
+            enough = time.monotonic() + _SECONDS_TO_FIND_A_CALL
+            worker.wait_until(lambda: bool(self._open_calls(name)) or time.monotonic() > enough)
+            self.open_at_a_stop += self._open_calls(name)
         for number in signals:
             os.killpg(worker.pid, number)
             worker.wait_until(lambda: "Warm shutdown" in worker.output())
         self._rig.server.wait_until(lambda: not worker.running, _SECONDS_TO_STOP)
         worker.start()
+
+    def _open_calls(self, pool: str) -> list[Request]:
+        requests = self._rig.stand_in.requests()
+        return [each for each in requests if each.ended_at is None and each.headers.get(_POOL_HEADER) == pool]
 
     def _restart_redis(self, stop: Callable[[], None]) -> None:
         stop()
