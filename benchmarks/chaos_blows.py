@@ -4,6 +4,7 @@ import os
 import signal
 import time
 from collections.abc import Callable
+from typing import Any
 
 from benchmarks.chaos_redis import read_only
 from benchmarks.rig import Rig
@@ -22,7 +23,7 @@ _SECONDS_TO_STOP = 60
 class Blows:
     """Making one starts the workers. Each blow returns when what it struck has been started again."""
 
-    def __init__(self, rig: Rig, outage_seconds: float, **settings: object) -> None:
+    def __init__(self, rig: Rig, outage_seconds: float, **settings: Any) -> None:
         self._rig = rig
         self._outage_seconds = outage_seconds
         self.open_at_a_stop: list[Request] = []
