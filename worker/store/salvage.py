@@ -115,7 +115,7 @@ def _commands(log: bytes) -> Iterator[list[bytes]]:
     end = 0
     while start := _COMMAND.search(log, end):
         at = end = start.end()
-        words = []
+        words: list[bytes] = []
         while len(words) < int(start[1]) and (length := _WORD.match(log, at)):
             at = length.end() + int(length[1]) + 2
             if log[at - 2 : at] != b"\r\n":
