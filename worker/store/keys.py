@@ -2,8 +2,6 @@
 
 from datetime import UTC, datetime
 
-from reviewchain.schemas.job import Lane, Parking, Status
-
 # Sorted sets of job ids
 JOBS = "reviewchain:jobs"  # by creation
 DEGRADED = "reviewchain:degraded"  # by creation
@@ -21,58 +19,22 @@ KEYLESS = "reviewchain:keyless"
 # The tasks that wait for a job, each scored by when its message was last sent again (0: not yet)
 WAITERS = "reviewchain:waiters"
 
+# Each takes a job's id.
+job = "reviewchain:job:{}".format
+request = "reviewchain:request:{}".format
+replies = "reviewchain:replies:{}".format
+checked = "reviewchain:checked:{}".format
+result = "reviewchain:result:{}".format
+lease = "reviewchain:lease:{}".format
+waiters = "reviewchain:waiters:{}".format
+answered_tasks = "reviewchain:answered:{}".format
+run_ended = "reviewchain:run_ended:{}".format
 
-def job(job_id: str) -> str:
-    return f"reviewchain:job:{job_id}"
-
-
-def request(job_id: str) -> str:
-    return f"reviewchain:request:{job_id}"
-
-
-def replies(job_id: str) -> str:
-    return f"reviewchain:replies:{job_id}"
-
-
-def checked(job_id: str) -> str:
-    return f"reviewchain:checked:{job_id}"
-
-
-def result(job_id: str) -> str:
-    return f"reviewchain:result:{job_id}"
-
-
-def lease(job_id: str) -> str:
-    return f"reviewchain:lease:{job_id}"
-
-
-def waiters(job_id: str) -> str:
-    return f"reviewchain:waiters:{job_id}"
-
-
-def answer(task_id: str) -> str:
-    return f"reviewchain:answer:{task_id}"
-
-
-def answered_tasks(job_id: str) -> str:
-    return f"reviewchain:answered:{job_id}"
-
-
-def run_ended(job_id: str) -> str:
-    return f"reviewchain:run_ended:{job_id}"
-
-
-def with_status(status: Status) -> str:
-    return f"reviewchain:jobs:{status}"
-
-
-def parked(parking: Parking) -> str:
-    return f"reviewchain:parked:{parking}"
+answer = "reviewchain:answer:{}".format  # a task's id
+with_status = "reviewchain:jobs:{}".format  # a `Status`
+parked = "reviewchain:parked:{}".format  # a `Parking`
+waiting = "reviewchain:waiting:{}".format  # a `Lane`
 
 
 def spend(epoch_seconds: float) -> str:
     return f"reviewchain:spend:{datetime.fromtimestamp(epoch_seconds, UTC).date()}"
-
-
-def waiting(lane: Lane) -> str:
-    return f"reviewchain:waiting:{lane}"
