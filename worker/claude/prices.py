@@ -1,6 +1,6 @@
 """What an attempt cost, from genai-prices' offline table."""
 
-from reviewchain.schemas.job import OK, Attempt
+from reviewchain.schemas.job import Attempt
 from reviewchain.worker.claude.models import plain_name
 from reviewchain.worker.settings import Settings
 
@@ -17,24 +17,26 @@ UNCOUNTED = "Its calls do not count towards REVIEWCHAIN_DAILY_SPEND_USD, so set 
 
 def unpriced_models(settings: Settings) -> list[str]:
     models = filter(None, dict.fromkeys([settings.model, settings.report_model, settings.fallback_model]))
-    calls = (Attempt(step="", run=0, outcome=OK, started_at=0, model=name, max_tokens=0) for name in models)
-    return [call.model for call in calls if cost_usd(call) is None]
+    return [model for model in models if price_usd(model) is None]
 
 
 def cost_usd(attempt: Attempt) -> float | None:
-    """At the maker's list price, whichever gateway was used. None for a model that the table lacks."""
-    # Loading the table is slow, and a client needs it only to close a call whose worker is gone.
-    import genai_prices
+    cached = attempt.cache_read_tokens, attempt.cache_write_tokens
+    return price_usd(attempt.model, attempt.all_input_tokens, attempt.output_tokens, *cached)
 
-    usage = genai_prices.Usage(
-        # Unlike the API, it wants cached tokens included.
-        input_tokens=attempt.all_input_tokens,
-        output_tokens=attempt.output_tokens,
-        cache_read_tokens=attempt.cache_read_tokens,
-        cache_write_tokens=attempt.cache_write_tokens,
+
+def price_usd(
+    model: str, sent: int = 0, written: int = 0, cache_read: int = 0, cache_write: int = 0
+) -> float | None:
+    """The list price of so many tokens; `sent` includes the cached. None for a model that the table lacks."""
+    # Loading the table is slow, and a client needs it only to close a call whose worker is gone.
+    from genai_prices import Usage, calc_price
+
+    usage = Usage(
+        input_tokens=sent, output_tokens=written, cache_read_tokens=cache_read, cache_write_tokens=cache_write
     )
-    name = plain_name(attempt.model)
+    name = plain_name(model)
     try:
-        return round(float(genai_prices.calc_price(usage, _PRICED_AS.get(name, name)).total_price), 6)
+        return round(float(calc_price(usage, _PRICED_AS.get(name, name)).total_price), 6)
     except (LookupError, ValueError):
         return None

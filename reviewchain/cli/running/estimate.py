@@ -7,9 +7,8 @@ from reviewchain.prompts.review import fallback_prompt, structure_prompt
 from reviewchain.schemas.assessment import Assessment
 from reviewchain.schemas.errors import ErrorCode
 from reviewchain.schemas.evidence import Evidence
-from reviewchain.schemas.job import OK, Attempt
 from reviewchain.tasks.review import RETRIES
-from reviewchain.worker.claude.prices import cost_usd
+from reviewchain.worker.claude.prices import price_usd, unpriced_models
 from reviewchain.worker.jobs.review.job import REVIEW
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.text.tokens import estimate_tokens
@@ -37,6 +36,9 @@ def estimate(evidence: Evidence, settings: Settings) -> Estimate:
     )
     structure += estimate_tokens(json.dumps(Assessment.model_json_schema()))
     prose += _ASSESSMENT_TOKENS
+    if unpriced_models(settings):
+        return Estimate(structure + prose, None, None)
+
     report_model = settings.report_model or settings.model
     most_output = REVIEW.token_budget(settings)
     thinking = most_output - settings.output_budget
@@ -49,29 +51,12 @@ def estimate(evidence: Evidence, settings: Settings) -> Estimate:
     tries = 1 + RETRIES[ErrorCode.TIMEOUT] + RETRIES[ErrorCode.API_UNAVAILABLE] + settings.max_corrections
     second_models = {report_model, settings.fallback_model or settings.model}
     greatest = [
-        _cost(settings.model, structure + _ASSESSMENT_TOKENS, 0, calls=tries),
-        _dearest([_cost(model, prose, 0, calls=tries) for model in second_models]),
-        _dearest([_cost(model, 0, most_output) for model in {settings.model, *second_models}]),
+        tries * _cost(settings.model, structure + _ASSESSMENT_TOKENS, 0),
+        tries * max(_cost(model, prose, 0) for model in second_models),
+        max(_cost(model, 0, most_output) for model in {settings.model, *second_models}),
     ]
-    if None in (*likely, *greatest):
-        return Estimate(structure + prose, None, None)
-    return Estimate(structure + prose, *(round(sum(filter(None, costs)), 4) for costs in (likely, greatest)))
+    return Estimate(structure + prose, round(sum(likely), 4), round(sum(greatest), 4))
 
 
-def _cost(model: str, input_tokens: int, output_tokens: int, calls: int = 1) -> float | None:
-    call = Attempt(
-        step="structure",
-        run=1,
-        outcome=OK,
-        started_at=0,
-        model=model,
-        max_tokens=output_tokens,
-        input_tokens=input_tokens,
-        output_tokens=output_tokens,
-    )
-    cost = cost_usd(call)
-    return None if cost is None else cost * calls
-
-
-def _dearest(costs: list[float | None]) -> float | None:
-    return None if None in costs else max(filter(None, costs), default=0)
+def _cost(model: str, input_tokens: int, output_tokens: int) -> float:
+    return price_usd(model, input_tokens, output_tokens) or 0
