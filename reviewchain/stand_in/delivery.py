@@ -4,7 +4,6 @@ import asyncio
 import json
 import math
 import re
-import threading
 import time
 from collections.abc import Iterator
 from http import HTTPStatus
@@ -20,38 +19,18 @@ from reviewchain.stand_in.request import Request
 from reviewchain.worker.text.tokens import tokens_in
 
 _PING_SECONDS = 0.1
-_HOLD_POLL_SECONDS = 0.01
+_HOLD_POLL_SECONDS = 0.1
 _EVENT_NAME = re.compile(r"^event: .*\n", re.MULTILINE)
 _PHRASES = {status.value: status.phrase for status in HTTPStatus}
-
-
-class Holds:
-    """One poll for each event, however many streams wait on it."""
-
-    def __init__(self) -> None:
-        self._polls: dict[threading.Event, asyncio.Task[None]] = {}
-
-    async def wait(self, hold: threading.Event | None) -> None:
-        if hold is None or hold.is_set():
-            return
-        if hold not in self._polls:
-            self._polls[hold] = asyncio.create_task(self._poll(hold))
-        await asyncio.shield(self._polls[hold])
-
-    async def _poll(self, hold: threading.Event) -> None:
-        while not hold.is_set():
-            await asyncio.sleep(_HOLD_POLL_SECONDS)
-        del self._polls[hold]
 
 
 class Delivery:
     """The record is updated before the last bytes go, so a client that has its reply sees it ended."""
 
-    def __init__(self, connection: HTTP1Connection, request: Request, reply: Reply, holds: Holds) -> None:
+    def __init__(self, connection: HTTP1Connection, request: Request, reply: Reply) -> None:
         self._connection = connection
         self._reply = reply
         self._request = request
-        self._holds = holds
         self._characters = 0
 
     def raw(self, body: bytes) -> None:
@@ -66,7 +45,7 @@ class Delivery:
         """Without a stream, a fault can only be silence, an error or a cut connection."""
         reply = self._reply
         await asyncio.sleep(seconds)
-        await self._holds.wait(reply.hold)
+        await self._wait_out_hold()
         if reply.fault in ("no_answer", "stalled", "endless"):
             await _for_ever()
         elif reply.fault == "stream_error":
@@ -90,7 +69,7 @@ class Delivery:
         count = message.delta_count(delta_chars)
         half = math.ceil(count / 2)
         await self._pace(deltas, half, seconds / 2)
-        await self._holds.wait(reply.hold)
+        await self._wait_out_hold()
         if reply.fault:
             await self._break_off(reply)
             return
@@ -100,6 +79,10 @@ class Delivery:
         await self._pace(deltas, count - half, seconds / 2)
         self._request.output_tokens = message.output_tokens
         self._end(self._encoded(message.closing(reply.quirk)), finished=True)
+
+    async def _wait_out_hold(self) -> None:
+        while self._reply.hold and not self._reply.hold.is_set():
+            await asyncio.sleep(_HOLD_POLL_SECONDS)
 
     async def _pace(self, deltas: Iterator[Delta], count: int, seconds: float) -> None:
         # Slow replies go in fewer, larger writes, so that a thousand of them stay cheap.

@@ -1,13 +1,12 @@
 """The server, on a thread of its own."""
 
 import asyncio
-import json
 import socket
 import threading
 import time
 from collections import deque
 from collections.abc import Callable
-from typing import Any, Self, cast
+from typing import Self, cast
 
 from tornado.http1connection import HTTP1Connection
 from tornado.httpserver import HTTPServer
@@ -16,13 +15,14 @@ from tornado.iostream import StreamClosedError
 from tornado.netutil import bind_sockets
 
 from reviewchain.stand_in.content import normal_text
-from reviewchain.stand_in.delivery import Delivery, Holds
+from reviewchain.stand_in.delivery import Delivery
 from reviewchain.stand_in.gate import Gate
 from reviewchain.stand_in.message import Message
 from reviewchain.stand_in.reply import Reply
 from reviewchain.stand_in.request import Request, RequestLog
 from reviewchain.stand_in.rules import prompt_blocks, rejection
 from reviewchain.stand_in.tokens import PromptCache
+from reviewchain.worker.store.transaction import parse_object
 
 _BACKLOG = 4096
 
@@ -122,7 +122,6 @@ class StandIn:
         return self._log.matching(job, step)
 
     async def _serve(self, sockets: list[socket.socket], stopping: asyncio.Event) -> None:
-        self._holds = Holds()
         server = HTTPServer(self._receive)
         server.add_sockets(sockets)
         await stopping.wait()
@@ -136,16 +135,14 @@ class StandIn:
         connection = cast(HTTP1Connection, http.connection)
         connection.stream.set_nodelay(True)
         headers = {name.lower(): value for name, value in http.headers.items()}
-        body = _json_object(http.body)
+        body = parse_object(http.body)
         request = Request(headers.get("x-reviewchain-job"), headers.get("x-reviewchain-step"), headers, body)
         if (http.method, http.path) == ("POST", "/v1/messages"):
             turned_away = self._gate.refusal(headers, self.api_key, self.requests_per_second)
             reply = turned_away or rejection(body) or self._choose_reply(request)
         else:
             reply = Reply.http_error(404, message="The stand-in serves only POST /v1/messages")
-        task = asyncio.create_task(
-            self._answer(Delivery(connection, request, reply, self._holds), request, reply)
-        )
+        task = asyncio.create_task(self._answer(Delivery(connection, request, reply), request, reply))
 
         def on_close() -> None:
             _mark_disconnected(request)
@@ -216,11 +213,3 @@ def _mark_disconnected(request: Request) -> None:
     if request.ended_at is None:
         request.disconnected = True
         request.ended_at = time.time()
-
-
-def _json_object(data: bytes) -> dict[str, Any]:
-    try:
-        body = json.loads(data)
-    except (ValueError, RecursionError):
-        return {}
-    return body if isinstance(body, dict) else {}

@@ -86,6 +86,6 @@ def parse_object(stored: bytes | None) -> dict[str, Any]:
     """A stored JSON object; anything else counts as absent."""
     try:
         value = json.loads(stored or "{}")
-    except ValueError:
+    except (ValueError, RecursionError):
         return {}
     return value if isinstance(value, dict) else {}
