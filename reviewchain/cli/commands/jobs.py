@@ -8,6 +8,7 @@ import typer
 
 from reviewchain.cli.options import AsJson, Format, JobId, OutFile, RequestFiles, State
 from reviewchain.cli.output import BAD_INPUT, FAILED, complain, emit, emit_json, note, say
+from reviewchain.cli.running.state import connected
 from reviewchain.schemas.errors import JobError
 
 Wait = Annotated[bool, typer.Option("--wait", help="Show progress until the end. Exits 1 on a failure.")]
@@ -27,7 +28,6 @@ def submit(
     Nothing is queued unless every file is valid.
     """
     from reviewchain.cli.inputs.requests import read_requests
-    from reviewchain.cli.running.state import connected
     from reviewchain.cli.running.submission import queue_all, report_when_ended
 
     requests = read_requests(files)
@@ -45,7 +45,6 @@ def submit(
 def status(job_id: JobId, state: State = None, as_json: AsJson = False) -> None:
     """Show a job: every attempt, its error and any refused reply."""
     from reviewchain.cli.running.job_views import print_status
-    from reviewchain.cli.running.state import connected
 
     with connected(state) as client:
         job = client.status(job_id)
@@ -69,7 +68,6 @@ def list_jobs(
 ) -> None:
     """List jobs, newest first."""
     from reviewchain.cli.running.job_views import print_jobs
-    from reviewchain.cli.running.state import connected
     from reviewchain.schemas.status import JobStatus
 
     with connected(state) as client:
@@ -106,7 +104,6 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Print a result, rendered again from stored data."""
-    from reviewchain.cli.running.state import connected
     from reviewchain.cli.saved.formats import chosen_format, deliver
     from reviewchain.cli.saved.showing import shown
 
@@ -121,8 +118,6 @@ def cancel(
     as_json: AsJson = False,
 ) -> None:
     """Stop jobs. One that has already ended stays as it is."""
-    from reviewchain.cli.running.state import connected
-
     with connected() as client:
 
         def stop(job_id: str) -> tuple[dict[str, Any], str]:
@@ -135,8 +130,7 @@ def cancel(
                 told = "cancelled"
             return {"status": after.status}, told
 
-        reports = _for_each(ids, stop, as_json=as_json)
-    _conclude(reports, as_json=as_json)
+        _for_each(ids, stop, as_json=as_json)
 
 
 def delete(
@@ -145,16 +139,13 @@ def delete(
     as_json: AsJson = False,
 ) -> None:
     """Remove ended jobs for good: request, replies, result and the host's records."""
-    from reviewchain.cli.running.state import connected
-
     with connected(state) as client:
 
         def remove(job_id: str) -> tuple[dict[str, Any], str]:
             client.delete(job_id)
             return {"deleted": True}, "deleted"
 
-        reports = _for_each(ids, remove, as_json=as_json)
-    _conclude(reports, as_json=as_json)
+        _for_each(ids, remove, as_json=as_json)
 
 
 def replay(
@@ -171,7 +162,6 @@ def replay(
     """Run ended jobs again, each from its first missing step."""
     if not (ids or failed or degraded):
         raise typer.BadParameter("Name the jobs to replay, or give --failed or --degraded.")
-    from reviewchain.cli.running.state import connected
 
     with connected() as client:
         store = client.control.store
@@ -192,10 +182,9 @@ def replay(
             told = f"{'would be replayed' if dry_run else 'queued'} from the {step} step"
             return {"from_step": step, "queued": not dry_run}, told
 
-        reports = _for_each([*(ids or ()), *chosen], restart, as_json=as_json)
-    if not reports:
-        note("Nothing to replay.")
-    _conclude(reports, as_json=as_json)
+        if not (ids or chosen):
+            note("Nothing to replay.")
+        _for_each([*(ids or ()), *chosen], restart, as_json=as_json)
 
 
 def _choice(option: str, given: str | None, choices: Collection[str]) -> str | None:
@@ -205,9 +194,7 @@ def _choice(option: str, given: str | None, choices: Collection[str]) -> str | N
     return given and given.lower()
 
 
-def _for_each(
-    ids: Iterable[str], act: Callable[[str], tuple[dict[str, Any], str]], *, as_json: bool
-) -> list[dict[str, Any]]:
+def _for_each(ids: Iterable[str], act: Callable[[str], tuple[dict[str, Any], str]], *, as_json: bool) -> None:
     """`act` gives its report as data and in words. One bad id does not stop the rest."""
     reports: list[dict[str, Any]] = []
     for job_id in dict.fromkeys(ids):
@@ -220,10 +207,6 @@ def _for_each(
         reports.append({"id": job_id, **data, "error": None})
         if not as_json:
             say(f"{job_id}: {told}.")
-    return reports
-
-
-def _conclude(reports: list[dict[str, Any]], *, as_json: bool) -> None:
     if as_json:
         emit_json(reports)
     if any(report["error"] for report in reports):

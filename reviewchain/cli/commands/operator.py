@@ -8,6 +8,7 @@ import typer
 
 from reviewchain.cli.options import PACE, AsJson, Pace, State
 from reviewchain.cli.output import BAD_INPUT, emit, emit_json, note, say
+from reviewchain.cli.running.state import connected
 from reviewchain.schemas.errors import ErrorCode, SetupError
 
 
@@ -18,7 +19,6 @@ def usage(
 ) -> None:
     """Show tokens and cost by day, model and step."""
     from reviewchain.cli.running.spending import print_spending, spending
-    from reviewchain.cli.running.state import connected
 
     with connected(state) as client:
         report = spending(client.control.store.jobs(), days)

@@ -1,8 +1,10 @@
 """A draft on disk, which is written back in the encoding and with the line ends that it came in."""
 
 import difflib
+import os
 import re
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Self
 
@@ -56,12 +58,7 @@ class DraftFile:
         return backup
 
     def _back_up(self) -> Path:
-        number = 0
-        while True:
-            backup = self.path.with_name(f"{self.path.name}.bak{f'.{number}' if number else ''}")
-            try:
-                create(backup, self.text.encode(self.encoding), like=self.path)
-            except FileExistsError:
-                number += 1
-            else:
-                return backup
+        names = (f"{self.path.name}.bak{f'.{number}' if number else ''}" for number in count())
+        backup = next(path for path in map(self.path.with_name, names) if not os.path.lexists(path))
+        create(backup, self.text.encode(self.encoding), like=self.path)
+        return backup

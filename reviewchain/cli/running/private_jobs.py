@@ -51,7 +51,10 @@ def finish(
 def shortfall(stack: PrivateStack, job: JobStatus, to_improve: str) -> str | None:
     """Why the job failed or is degraded, with remedies that work without a shared Redis."""
     if job.degraded:
-        lines = [f"{job.id} is degraded ({job.mode}).", *causes(job), to_improve]
+        causes = [
+            f"The {step} step gave up ({why.code}): {why.message}" for step, why in job.failures.items()
+        ]
+        lines = [f"{job.id} is degraded ({job.mode}).", *causes, to_improve]
     elif job.error:
         lines = [f"{job.id} failed ({job.error.code}).", private_message(job), _AGAIN]
     elif job.status != "completed":
@@ -60,10 +63,6 @@ def shortfall(stack: PrivateStack, job: JobStatus, to_improve: str) -> str | Non
         return None
     lines.append(f"Every attempt: `reviewchain status {job.id} --state {shlex.quote(str(stack.folder))}`")
     return "\n  ".join(lines)
-
-
-def causes(job: JobStatus) -> list[str]:
-    return [f"The {step} step gave up ({why.code}): {why.message}" for step, why in job.failures.items()]
 
 
 def private_message(job: JobStatus) -> str:

@@ -7,11 +7,13 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from reviewchain.cli.output import note
-from reviewchain.client import Client
-from reviewchain.local.private_stack import PrivateStack, private_settings
 from reviewchain.schemas.errors import ErrorCode, InputError
+
+if TYPE_CHECKING:
+    from reviewchain.client import Client
 
 STATE = ".state"
 _SUMMARY_KEPT_SECONDS = 30 * 86_400
@@ -40,8 +42,11 @@ def summary_state(summary_id: str, *, stand_in: bool) -> Path:
 
 
 @contextmanager
-def connected(state: Path | None = None) -> Iterator[Client]:
+def connected(state: Path | None = None) -> Iterator["Client"]:
     """`state` is a state folder, or an --out folder, whose real state comes before the stand-in's."""
+    from reviewchain.client import Client
+    from reviewchain.local.private_stack import PrivateStack, private_settings
+
     if state is None:
         with Client() as client:
             yield client
