@@ -43,7 +43,7 @@ class Recovery:
         keyless = self.waking.jobs_without_a_key(now)
         found: dict[str, Callable[[Transaction], bool]] = {}
         for lane in LANES:
-            horizon = self._horizon(lane, now)
+            horizon = self._horizon(lane, now, partial(self._store.due_by, lane, limit=1))
             found |= dict.fromkeys(self._store.due_by(lane, horizon), partial(_lost_message, horizon))
         found |= dict.fromkeys(self._store.leases_expired_by(now), self._expired_lease)
         for job_id in found.keys() & seen_before:
@@ -55,7 +55,8 @@ class Recovery:
         for job_id, fail in keyless.items():
             self._recover(job_id, fail)
         self.remove_expired()
-        self.waiters.sweep(now, lost_before=self._waiters_horizon(now))
+        # Waiters' messages go in the `begun` lane.
+        self.waiters.sweep(now, lost_before=self._horizon("begun", now, self._store.any_waiter_sent_by))
 
     def remove_expired(self) -> None:
         if self._retention_days:
@@ -75,22 +76,15 @@ class Recovery:
 
         self._recover(job_id, killed)
 
-    def _horizon(self, lane: Lane, now: float) -> float:
+    def _horizon(self, lane: Lane, now: float, any_sent_by: Callable[[float], object]) -> float:
         """A message due before this has left the queue: a later one has been served, or nothing waits.
 
         A job that is only waiting its turn is never behind it, so a long queue gains no messages.
         """
         grace = 2 * self.interval
-        if self._store.due_by(lane, now - grace, limit=1) and self._queue_is_empty():
+        if any_sent_by(now - grace) and self._queue_is_empty():
             return now - grace
         return self._store.last_served(lane) - grace
-
-    def _waiters_horizon(self, now: float) -> float:
-        """The same for waiters' messages, which go in the `begun` lane."""
-        grace = 2 * self.interval
-        if self._store.any_waiter_sent_by(now - grace) and self._queue_is_empty():
-            return now - grace
-        return self._store.last_served("begun") - grace
 
     def _queue_is_empty(self) -> bool:
         with self._app.connection_for_write() as connection:
