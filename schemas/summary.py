@@ -1,7 +1,7 @@
 """An article's summary, contract 3.0. Every field is always present."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field
 from pydantic.json_schema import GenerateJsonSchema
@@ -13,8 +13,6 @@ from reviewchain.schemas.warning import JobWarning
 Risk = Literal["low", "medium", "high"]
 SourceType = Literal["news", "blog", "research", "opinion", "tutorial", "reference", "unknown"]
 FreshnessStatus = Literal["breaking", "recent", "evergreen", "unknown"]
-
-RISKS_LOWEST_FIRST: tuple[Risk, ...] = get_args(Risk)
 
 MAX_CHARACTERS = {"tldr": 50, "summary_250": 250, "summary_1000": 1000}
 MAX_ITEMS = {

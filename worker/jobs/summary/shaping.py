@@ -5,7 +5,7 @@ import json
 import re
 import unicodedata
 import uuid
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -14,7 +14,6 @@ from reviewchain.schemas.errors import ErrorCode, ReplyError
 from reviewchain.schemas.summary import (
     MAX_CHARACTERS,
     MAX_ITEMS,
-    RISKS_LOWEST_FIRST,
     AnsweredQuestion,
     ArticleMetadata,
     Entities,
@@ -40,6 +39,7 @@ from reviewchain.worker.text.prose import first_heading_or_line
 from reviewchain.worker.text.sentences import shorten
 
 MAX_OWN_TITLE_CHARACTERS = 200
+_RAISED: dict[Risk, Risk] = {"low": "medium", "medium": "high", "high": "high"}
 
 _Item = TypeVar("_Item")
 
@@ -88,6 +88,8 @@ def build_summary(
     warnings: Sequence[JobWarning] = (),
 ) -> Summary:
     """Never fails on an accepted reply. The source's own warnings are included."""
+    insights = insights or InsightsReply.model_construct()
+    warnings = [*warnings, *source.warnings, *_reply_warnings(reply, insights, source.language)]
     analysis = analyse(source.text, source.written_in)
     grounded = ground(reply, source)
     stated = read_front_matter(source.text)
@@ -99,6 +101,7 @@ def build_summary(
     texts = {field: limits.text(field, getattr(reply, field)) for field in MAX_CHARACTERS}
     entities = Entities(**{kind: _distinct(names) for kind, names in reply.entities})
     expansions = _distinct([*seo_keywords, *_subjects(reply, tags), *analysis.keywords])
+    risk = reply.hallucination_risk
     return Summary(
         summary_id=summary_id,
         created_at=created_at,
@@ -112,9 +115,7 @@ def build_summary(
         summary_1000=texts["summary_1000"],
         key_ideas=key_ideas,
         confidence=reply.confidence,
-        hallucination_risk=_raised(reply.hallucination_risk)
-        if grounded.warnings
-        else reply.hallucination_risk,
+        hallucination_risk=_RAISED[risk] if grounded.warnings else risk,
         source_type=reply.source_type,
         topic_tags=tags,
         entities=entities,
@@ -146,7 +147,7 @@ def build_summary(
             domain=_domain(source.url),
         ),
         quality=Quality(**dict(reply.quality)),
-        insights=Insights(**dict(insights or InsightsReply.model_construct())),
+        insights=Insights(**dict(insights)),
         word_count=analysis.word_count,
         estimated_reading_time_min=analysis.reading_minutes,
         readability=analysis.readability,
@@ -154,18 +155,7 @@ def build_summary(
         query_expansion_keywords=expansions[: MAX_ITEMS["query_expansion_keywords"]],
         semantic_boosters=analysis.central_sentences,
         grounding=grounded.counts,
-        warnings=list(
-            dict.fromkeys(
-                [
-                    *warnings,
-                    *source.warnings,
-                    *_wrong_language(reply, insights, source.language),
-                    *_unreadable(reply, insights),
-                    *limits.warnings,
-                    *grounded.warnings,
-                ]
-            )
-        ),
+        warnings=list(dict.fromkeys([*warnings, *limits.warnings, *grounded.warnings])),
         usage=Usage(),
     )
 
@@ -192,24 +182,13 @@ class _Limits:
         return items[:limit]
 
 
-def _wrong_language(
-    reply: SummaryReply, insights: InsightsReply | None, language: Language
-) -> list[JobWarning]:
-    paths = in_another_language(reply, language)
-    if insights:
-        paths += [f"insights.{path}" for path in in_another_language(insights, language)]
-    message = f"{', '.join(paths)}: not written in {LANGUAGE_NAMES[language]}."
-    return [JobWarning(code=WRONG_LANGUAGE, message=message)] if paths else []
-
-
-def _unreadable(reply: SummaryReply, insights: InsightsReply | None) -> list[JobWarning]:
-    paths = list(reply.unreadable_fields())
-    if insights:
-        paths += [f"insights.{path}" for path in insights.unreadable_fields()]
-    return [
-        JobWarning(code="value_unreadable", message=f"{path}: left out a value that could not be read.")
-        for path in paths
-    ]
+def _reply_warnings(reply: SummaryReply, insights: InsightsReply, language: Language) -> Iterator[JobWarning]:
+    passes = (("", reply), ("insights.", insights))
+    if foreign := [start + path for start, each in passes for path in in_another_language(each, language)]:
+        message = f"{', '.join(foreign)}: not written in {LANGUAGE_NAMES[language]}."
+        yield JobWarning(code=WRONG_LANGUAGE, message=message)
+    for path in (start + path for start, each in passes for path in each.unreadable_fields()):
+        yield JobWarning(code="value_unreadable", message=f"{path}: left out a value that could not be read.")
 
 
 def _distinct(texts: Iterable[str]) -> list[str]:
@@ -235,10 +214,6 @@ def _subjects(reply: SummaryReply, tags: list[str]) -> list[str]:
         *(names for _, names in reply.entities),
     ]
     return [subject for kind in kinds for subject in kind[:2]]
-
-
-def _raised(risk: Risk) -> Risk:
-    return RISKS_LOWEST_FIRST[min(RISKS_LOWEST_FIRST.index(risk) + 1, len(RISKS_LOWEST_FIRST) - 1)]
 
 
 def _domain(url: str | None) -> str | None:
