@@ -1,7 +1,7 @@
 """What a client is told about a job."""
 
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Self
 
 from pydantic import BaseModel
@@ -55,33 +55,19 @@ class JobStatus(BaseModel):
         holds: Sequence[Hold] = (),
     ) -> Self:
         replies = refused_replies or {}
-        return cls(
-            id=job.id,
-            kind=job.kind,
-            status=job.status,
-            application_ref=job.application_ref,
-            step=job.step,
-            run=job.run.number,
-            mode=job.mode,
-            degraded=job.degraded,
-            error=job.error,
-            failures=job.run.failures,
-            created_at=datetime.fromtimestamp(job.created_at, UTC),
-            started_at=_moment(job.started_at),
-            completed_at=_moment(job.ended_at),
-            progress=progress,
-            hold=next((hold for hold in holds if _keeps_waiting(hold, job)), None),
-            usage=job.usage(),
-            attempts=[
-                AttemptStatus(**dict(attempt), refused_reply=replies.get(index))
-                for index, attempt in enumerate(job.attempts)
-            ],
-        )
+        # Fields of the same name are the job's own. Pydantic reads its epoch seconds as UTC.
+        derived = {
+            "run": job.run.number,
+            "degraded": job.degraded,
+            "failures": job.run.failures,
+            "completed_at": job.ended_at,
+            "progress": progress,
+            "hold": next((hold for hold in holds if _keeps_waiting(hold, job)), None),
+            "usage": job.usage(),
+            "attempts": [dict(each, refused_reply=replies.get(n)) for n, each in enumerate(job.attempts)],
+        }
+        return cls.model_validate(dict(job) | derived)
 
 
 def _keeps_waiting(hold: Hold, job: Job) -> bool:
     return job.step is not None and (hold.reason != DAILY_SPEND or job.run.started_at is None)
-
-
-def _moment(epoch_seconds: float | None) -> datetime | None:
-    return None if epoch_seconds is None else datetime.fromtimestamp(epoch_seconds, UTC)

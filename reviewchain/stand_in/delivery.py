@@ -6,7 +6,7 @@ import math
 import re
 import time
 from collections.abc import Iterator
-from http import HTTPStatus
+from http.client import responses
 from itertools import islice
 from typing import Any
 
@@ -21,7 +21,6 @@ from reviewchain.worker.text.tokens import tokens_in
 _PING_SECONDS = 0.1
 _HOLD_POLL_SECONDS = 0.1
 _EVENT_NAME = re.compile(r"^event: .*\n", re.MULTILINE)
-_PHRASES = {status.value: status.phrase for status in HTTPStatus}
 
 
 class Delivery:
@@ -118,7 +117,7 @@ class Delivery:
 
     def _start(self, status: int, headers: dict[str, str]) -> None:
         self._request.status = status
-        start_line = ResponseStartLine("HTTP/1.1", status, _PHRASES.get(status, "Error"))
+        start_line = ResponseStartLine("HTTP/1.1", status, responses.get(status, "Error"))
         self._connection.write_headers(
             start_line, HTTPHeaders({"request-id": self._request.id, **headers, **self._reply.headers})
         )

@@ -3,8 +3,8 @@
 import difflib
 import re
 import shlex
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -211,5 +211,4 @@ def schema(
     if target is None:
         message = f"There is no schema {name!r}. The names are: {', '.join(_SCHEMAS)}."
         raise InputError(ErrorCode.INVALID_REQUEST, message)
-    module, model = target.split(".")
-    emit_json(getattr(import_module(f"reviewchain.schemas.{module}"), model).model_json_schema())
+    emit_json(resolve_name(f"reviewchain.schemas.{target}").model_json_schema())
