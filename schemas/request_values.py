@@ -83,10 +83,7 @@ def clean_text(value: object) -> str:
 
 
 def optional_text(value: object) -> str | None:
-    # Workers reload thousands of these at every step, nearly all of them plain already.
-    if isinstance(value, str) and value.isascii() and "\r" not in value:
-        return value.strip(_EDGES) or None
-    return None if value is None else clean_text(value) or None
+    return clean_text(value) or None
 
 
 def _is_number(value: object) -> bool:

@@ -111,10 +111,8 @@ def _matches(citation: CitedDocument, documents: Sequence[Document]) -> Sequence
 
 
 def _loosely(name: str) -> str:
-    if not name.isascii():
-        # macOS decomposes the accents in file names.
-        name = unicodedata.normalize("NFC", name).translate(_TITLE_MARKS)
-    return " ".join(name.replace('"', "'").casefold().split())
+    # macOS decomposes the accents in file names.
+    return " ".join(unicodedata.normalize("NFC", name).translate(_TITLE_MARKS).casefold().split())
 
 
 def _identity(document: Document) -> tuple[str, str | None, str | None]:
