@@ -31,7 +31,9 @@ def log_change(change: Transaction) -> None:
 def _log_end(job: Job, last_step: str, now: float) -> None:
     # A completed job keeps its status when a replay of it fails, so the run itself is asked.
     failure = job.error or job.run.failures.get(last_step)
-    write = log.error if failure else log.warning if job.degraded or _fell_short(job) else log.info
+    # A replay that gave up on a step may have left a whole earlier result standing.
+    fell_short = job.status == "completed" and (job.degraded or job.run.failures)
+    write = log.error if failure else log.warning if fell_short else log.info
     write(
         "run_ended",
         job_id=job.id,
@@ -42,11 +44,6 @@ def _log_end(job: Job, last_step: str, now: float) -> None:
         seconds=round(now - (job.run.started_at or now), 3),
         **Usage.of(job.run_attempts()).model_dump(exclude={"calls", "seconds"}),
     )
-
-
-def _fell_short(job: Job) -> bool:
-    """A replay that gave up on a step, and so left the earlier result standing."""
-    return job.status == "completed" and bool(job.run.failures)
 
 
 def _log_call(job_id: str, attempt: Attempt, number: int) -> None:

@@ -77,13 +77,8 @@ class Queries:
 
     def holds(self) -> list[Hold]:
         """Whatever keeps jobs from calling: no good key, an outage, and the day's cap."""
-        keyless, traffic, capped = self._send(
-            ("GET", keys.KEYLESS), ("GET", keys.TRAFFIC), ("ZRANGE", keys.parked("spend"), 0, 0)
-        )
-        holds = [
-            keyless and Hold.model_validate_json(keyless),
-            Traffic.model_validate_json(traffic or "{}").hold,
-        ]
+        keyless, capped = self._send(("GET", keys.KEYLESS), ("ZRANGE", keys.parked("spend"), 0, 0))
+        holds = [keyless and Hold.model_validate_json(keyless), self.traffic().hold]
         if capped and (since := self._ask("ZSCORE", keys.parked("spend"), capped[0])):
             message = "Today's calls have reached REVIEWCHAIN_DAILY_SPEND_USD. New jobs wait for midnight UTC"
             holds.append(Hold(reason=DAILY_SPEND, message=message, since=datetime.fromtimestamp(since, UTC)))
