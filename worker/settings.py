@@ -169,6 +169,11 @@ def variable_name(field: str) -> str:
     return field if known is None else known.alias or PREFIX + field.upper()
 
 
+class WrongSettings(SetupError):
+    # The fields of `Settings` whose values were refused
+    fields: frozenset[str] = frozenset()
+
+
 def load_settings(**overrides: Any) -> Settings:
     """Read the settings; `overrides` are by field name. Raises `SetupError` naming each bad one."""
     env_file = os.environ.get(f"{PREFIX}ENV_FILE", ".env") or None
@@ -184,4 +189,7 @@ def load_settings(**overrides: Any) -> Settings:
             for problem in error.errors()
         ]
         message = "A setting is wrong. Correct it in the environment or in .env:"
-        raise SetupError(ErrorCode.MISCONFIGURED, message, problems) from None
+        wrong = WrongSettings(ErrorCode.MISCONFIGURED, message, problems)
+        named = {variable_name(str(problem["loc"][0])) for problem in error.errors()}
+        wrong.fields = frozenset(field for field in Settings.model_fields if variable_name(field) in named)
+        raise wrong from None

@@ -23,6 +23,7 @@ State = Annotated[
 UseStandIn = Annotated[
     bool, typer.Option("--stand-in", help="Use the stand-in server: no key, no cost and no real model.")
 ]
+# Slow enough for the progress to be seen
 PACE = 1.5
 Pace = Annotated[
     float, typer.Option(min=0, max=3600, metavar="SECONDS", help="How long each stand-in reply takes.")

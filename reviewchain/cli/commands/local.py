@@ -11,8 +11,6 @@ from reviewchain.cli.options import PACE, AsJson, Pace, UseStandIn
 from reviewchain.cli.output import FAILED, emit, emit_json, note
 from reviewchain.documents.options import DEFAULT_CHARACTERS, GatherOptions
 
-# Slow enough for the progress to be seen
-
 
 def run(
     files: Annotated[

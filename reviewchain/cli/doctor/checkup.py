@@ -14,7 +14,7 @@ from reviewchain.schemas.errors import ReviewchainError, SetupError
 from reviewchain.worker.claude.models import EFFORTS_THAT_THINK
 from reviewchain.worker.claude.prices import UNCOUNTED, unpriced_models
 from reviewchain.worker.runtime.celery_config import QUEUE
-from reviewchain.worker.settings import Settings, load_settings, variable_name
+from reviewchain.worker.settings import Settings, WrongSettings, load_settings
 from reviewchain.worker.store.connection import address
 
 _PING_SECONDS = 1.5
@@ -63,8 +63,7 @@ def _settings(settings: Settings) -> Check:
 
 def _without_wrong_settings(error: SetupError) -> tuple[Settings, set[str]]:
     """Defaults stand in for the wrong ones, so that the right ones can still be tried."""
-    named = {problem.partition(":")[0] for problem in error.problems}
-    wrong = {field for field in Settings.model_fields if variable_name(field) in named}
+    wrong = set(error.fields if isinstance(error, WrongSettings) else ())
     try:
         return load_settings(**{field: Settings.model_fields[field].default for field in wrong}), wrong
     except SetupError:

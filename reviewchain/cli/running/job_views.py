@@ -90,12 +90,12 @@ def _attempt_errors(attempts: Sequence[AttemptStatus]) -> list[str]:
 
 
 def _conclusion(job: JobStatus, replayable: bool) -> list[str]:
-    errors = [attempt.error for attempt in job.attempts if attempt.error]
+    faults = {(attempt.step, attempt.outcome) for attempt in job.attempts if attempt.error}
     lines = []
-    for step, why in job.failures.items():
-        told_above = any(why.message.startswith(error) for error in errors)
-        if not (job.error and why.message.rstrip(".") in job.error.message):
-            lines.append(f"The {step} step gave up ({why.code}){'.' if told_above else f': {why.message}'}")
+    # A failed job's own error tells of the last step that gave up.
+    for step, why in list(job.failures.items())[: -1 if job.error else None]:
+        told_above = (step, why.code) in faults
+        lines.append(f"The {step} step gave up ({why.code}){'.' if told_above else f': {why.message}'}")
     if job.error:
         lines.append(job.error.message if replayable else private_message(job))
     elif replayable and job.ended and (job.degraded or job.status == "cancelled"):
