@@ -265,3 +265,10 @@ def test_the_host_s_fields_and_warnings_follow_the_open_findings():
         finding.accepted = True
     assert mark_citations(review) == review.aspects[2].citations_not_found == []
     assert not review.policy_compliance[1].citation_not_found
+
+
+def test_a_table_is_not_found_in_a_use_class():
+    text = "Table C2: Cycle parking\nUse Long stay\nC3 Dwellings 1 per bedroom"
+    evidence = evidence_of({"text": "A site."}, {"text": text, "source": "policy"})
+    review = review_of(prose="Table C2 sets a standard, and so does Table C3.")
+    assert doubted("citation", review, evidence) == ["Table C3"]

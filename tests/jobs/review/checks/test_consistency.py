@@ -5,7 +5,7 @@ import pytest
 from reviewchain.stand_in.fallback import fallback_report
 from reviewchain.worker.jobs.review.report import read_fallback
 from tests.intake.samples import chunk
-from tests.jobs.review.checks.reviews import claims, evidence_of, review_of, row
+from tests.jobs.review.checks.reviews import claims, doubted, evidence_of, review_of, row
 from tests.prompts.examples import reply_of
 
 EVIDENCE = evidence_of(chunk("Some evidence."))
@@ -118,3 +118,17 @@ def test_a_fallback_report_is_checked_from_its_text(old, new, words):
     assert claim.where == "fallback_text"
     assert claim.text.startswith(words)
     assert claim.text in review.fallback_text
+
+
+@pytest.mark.parametrize(
+    ("notes", "is_doubted"),
+    [
+        ("64 of the 158 spaces required are provided.", True),
+        ("158 of the 158 spaces required are provided.", False),
+        ("The link was discounted and no connection is provided.", True),
+        ("The path is open and no barrier is proposed.", False),
+    ],
+)
+def test_a_yes_beside_a_count_or_a_lack(notes, is_doubted):
+    review = review_of(policy_compliance=[row(notes=notes)])
+    assert bool(doubted("consistency", review, evidence_of(chunk("A site.")))) == is_doubted

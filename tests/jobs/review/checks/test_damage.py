@@ -46,3 +46,25 @@ def test_a_missing_full_stop_counts_only_beside_items_that_have_one():
     assert doubted("damaged", review_of(recommendations=["Light it.", "Widen the pa"]), EVIDENCE) == [
         "Widen the pa"
     ]
+
+
+@pytest.mark.parametrize(
+    ("middle", "words"),
+    [
+        ("### 3. Junctions\nThe refuge is shallow. It would put", "The refuge is shallow. It would put"),
+        ("## Policy Compliance Matrix\n| Link | T1 | NO | None.</notes> |", "</notes>"),
+        ("## Recommendations\n1. Widen the\n2. Light it.", "Widen the"),
+    ],
+)
+def test_damage_in_the_middle_of_a_fallback_report(middle, words):
+    review = review_of(fallback_text=f"{middle}\n\n## Suggested Conditions\nNo suggested conditions.")
+    (found,) = doubted("damaged", review, evidence_of(chunk("A site.")))
+    assert words.endswith(found)
+
+
+def test_a_fallback_reports_rules_and_lead_ins_are_no_damage():
+    report = (
+        "### Junctions:\nThe refuge is shallow.\nRating: RED\n\n---\n## Recommendations\nWe ask for:\n"
+        "1. A path that is:\n- wide;\n- lit.\n2. A gate.\n\n---"
+    )
+    assert doubted("damaged", review_of(fallback_text=report), evidence_of(chunk("A site."))) == []

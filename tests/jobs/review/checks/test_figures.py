@@ -267,3 +267,47 @@ def test_evidence_is_read_as_converters_write_it(evidence):
 def test_a_width_and_a_length_are_not_taken_for_each_other():
     evidence = "A shared path will be built for 260m. Busy shared paths should be 4.5m."
     assert doubted("Widen the shared path to 4.5 m over its 260 m length.", evidence) == []
+
+
+PARKING = """The site is served by 13 buses, and the store at the school has 60 spaces.
+Table 4.1: Proposed Parking Provision
+Type Unit 1 Unit 2 Total
+Car (incl. accessible) 352 134 486
+Cycle 48 16 64
+Table 4.2: Speeds
+Direction Mean (mph) 85th %ile (mph)
+Two-way 38.8 45.0
+The road has a speed limit of 40 mph. The floor area is 52,400 sq m. The standard is 1 space per 400 sq m."""
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong"),
+    [
+        ("There are 64 cycle spaces, and 486 for cars.", []),
+        ("The 85th percentile speed is 45 mph.", []),
+        ("One space per 400 sq m, on a floor area of 52,400 sq m, means 131 spaces.", []),
+        ("One space per 400 sq m, on a floor area of 52,400 sq m, means 113 spaces.", ["113 spaces"]),
+        ("Two policies unmet", []),
+    ],
+)
+def test_a_table_from_a_pdf_and_a_standard_applied_to_it(text, wrong):
+    assert doubted(text, PARKING) == wrong
+
+
+def test_a_part_is_not_taken_to_be_swapped_with_its_whole():
+    evidence = "Of the collisions, four involved cyclists, three of them at the roundabout."
+    assert doubted("Three of those four were at the roundabout.", evidence) == []
+
+
+def test_a_figure_stands_beside_the_sentence_that_says_most_of_it():
+    evidence = (
+        "The £126,000 towards the bridge is fair.\n\nTravel: £126,000 (indexed), payable in full, "
+        "from the date of the decision, towards widening the greenway."
+    )
+    assert "greenway" in claims("Offers £126,000 towards widening the greenway.", evidence)[0].source.sentence
+
+
+def test_a_fallback_report_is_read_in_its_parts():
+    report = "## Recommendations\n1. Light the store within three months.\n2. Add 77 stands."
+    found = claims(report, field="fallback_text")
+    assert [(claim.where, claim.text) for claim in found if claim.doubt] == [("fallback_text", "77 stands")]

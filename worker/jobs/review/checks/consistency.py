@@ -25,9 +25,11 @@ _FAILS = re.compile(
     r"|not (?:been |yet |fully )?(?:compliant|met|shown|demonstrated|satisfied|evidenced|achieved)"
     r"|compliance cannot be|fails?(?: to| th)\w*|falls? (?:\w+ )?short|a shortfall of|too (?:few|narrow)"
     rf"|(?:conflicts? with|contrary to|breach(?:es| of)?) {_RULE}|only [\d,]+ of the [\d,]+ required"
+    r"|(?<!all )(?<![\d,])(?P<part>\d[\d,]*) of the (?!(?P=part) )[\d,]+ (?:\w+ ){0,2}(?:required|needed)"
     r"|(?:below|short of|fewer than|less than) (?:the (?:[\w.,]+ ){0,3})?(?:minimum|standard|require\w+)"
     r"|(?:is|are) (?:inadequate|insufficient|substandard|missing))\b|\ANo[.:] "
-    rf"|\A(?:None|Nothing|No (?!{_HARM}))[^.;,]{{0,60}}\b(?:is|are) (?:provided|offered|proposed)\W*\Z",
+    rf"|(?:\A|(?<= and ))(?:None|Nothing|No (?!{_HARM}))[^.;,]{{0,60}}"
+    r"\b(?:is|are) (?:provided|offered|proposed)\W*\Z",
     re.IGNORECASE,
 )
 _PASSES = re.compile(

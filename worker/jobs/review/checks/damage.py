@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from reviewchain.schemas.finding import Claim
 from reviewchain.schemas.review import Review
+from reviewchain.worker.jobs.review.checks.fallback_parts import parts_of
 from reviewchain.worker.jobs.review.checks.texts import texts_of
 
 # Not the backslash of a Windows path, as in "C:\new"
@@ -29,7 +31,15 @@ _SHOWN_WORDS = 6
 
 
 def check_damage(review: Review) -> Iterator[Claim]:
-    texts = texts_of(review)
+    if not review.fallback_text:
+        yield from _damage(texts_of(review))
+        return
+    parts = parts_of(review.fallback_text)
+    for claim in _damage({part.path: part.text for part in parts}):
+        yield replace(claim, where="fallback_text")
+
+
+def _damage(texts: dict[str, str]) -> Iterator[Claim]:
     for where, text in texts.items():
         if "\\" in text and (escape := _ESCAPE.search(text)):
             doubt = f"The text holds the code {escape[0]} where a line break or a character was meant."
@@ -50,7 +60,11 @@ def check_damage(review: Review) -> Iterator[Claim]:
 def _stops_short(where: str, last_line: str, texts: dict[str, str]) -> bool:
     if _SENTENCE_END.search(last_line[-20:]):
         return False
-    if _UNFINISHED.search(last_line[-20:]):
+    is_unfinished = bool(_UNFINISHED.search(last_line[-20:]))
+    # A fallback report's headings and lead-ins are no sentences, and may lead on unless they end it.
+    if where.startswith("others."):
+        return is_unfinished and where == next(reversed(texts))
+    if is_unfinished:
         return True
     # Some models write whole lists without full stops, so a missing one counts only where it stands out.
     if _LIST_ITEM.match(last_line):
@@ -59,7 +73,7 @@ def _stops_short(where: str, last_line: str, texts: dict[str, str]) -> bool:
     if where.endswith(("key_issue", "requirement", "policy_source")) or _NOT_A_SENTENCE.match(last_line):
         return False
     if where == "summary" or where.endswith(".detail") or _ENDS_A_SENTENCE_WITHIN.search(last_line):
-        return where != "fallback_text"
+        return True
     field = _field(where)
     others = [text for path, text in texts.items() if path != where and _field(path) == field]
     return bool(others) and all(_SENTENCE_END.search(text[-20:]) for text in others)

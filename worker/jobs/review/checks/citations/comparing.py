@@ -47,6 +47,9 @@ def is_same(cited: Locator, held: Held, text: Holdings) -> bool:
     is_part = has_parts and seen.number.startswith(f"{cited.number}.")
     if cited.letters != seen.letters or not (is_part or seen.number == cited.number):
         return False
+    # Table C3 is not the use class C3, nor Policy C3.
+    if cited.letters and held.end and cited.kind in ("table", "figure"):
+        return cited.kind == seen.kind
     if cited.letters or cited.kind == seen.kind or cited.kind is None:
         return True
     if seen.kind is None and held.is_cited:

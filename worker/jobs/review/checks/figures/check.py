@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, groupby
 
 from reviewchain.schemas.assessment import Working
@@ -43,7 +44,8 @@ class FigureCheck:
             self._reader = _Reader(self._evidence, review.workings)
         reader = self._reader
         lookups = {where: reader.look_up(where, passage) for where, passage in passages_of(review).items()}
-        return _Weighing(reader.sources, reader.declared).claims(lookups)
+        claims = _Weighing(reader.sources, reader.declared).claims(lookups)
+        return (replace(each, where="fallback_text") for each in claims) if review.fallback_text else claims
 
 
 class _Reader:
@@ -79,7 +81,7 @@ class _Weighing:
         repeats = set(trusted_repeats(everything, self._sources))
         for lookup in everything:
             if lookup.same and (lookup.is_borne_out or lookup.claim in repeats):
-                self._borne_out[lookup.claim] = _source(lookup.same.source)
+                self._borne_out[lookup.claim] = _source(_fullest(lookup, lookup.same.source))
             elif holder := self._sources.holding_year(lookup.claim.quantity):
                 self._borne_out[lookup.claim] = _source(holder)
         # Twice, since one sum may rest on another, and the summary repeats sums that are shown further on.
@@ -161,6 +163,15 @@ class _Weighing:
             return Claim("figure", where, words, doubt=" ".join(doubt.split()))
         doubt, nearest = not_found(lookup, self._sources)
         return Claim("figure", where, words, _source(nearest) if nearest else None, doubt)
+
+
+def _fullest(lookup: Lookup, likest: Mention) -> Mention:
+    """Where several sentences give a telling figure, a reader wants the one that says most of the claim."""
+    if len(lookup.stating) == 1 or not lookup.claim.quantity.is_telling:
+        return likest
+    terms = lookup.claim.about.keys()
+    equal = [each for each in lookup.stating if each.quantity.amount == likest.quantity.amount]
+    return max(likest, *equal, key=lambda each: len(terms & each.about.keys()))
 
 
 def _source(mention: Mention) -> Source:

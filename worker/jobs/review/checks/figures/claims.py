@@ -3,6 +3,7 @@
 import re
 
 from reviewchain.schemas.review import Review
+from reviewchain.worker.jobs.review.checks.fallback_parts import Part, parts_of
 from reviewchain.worker.jobs.review.checks.figures.describing import mentions_in
 from reviewchain.worker.jobs.review.checks.figures.mentions import Mention, Passage
 from reviewchain.worker.jobs.review.checks.figures.quantities import COUNT
@@ -34,10 +35,14 @@ _POINTING_BACK = re.compile(r"\b(?:the|these|those|all|other|first|last) \Z")
 
 def passages_of(review: Review) -> dict[str, Passage]:
     """By their paths. A matrix row's source is a citation, and states no figure."""
+    if review.fallback_text:
+        parts = parts_of(review.fallback_text)
+    else:
+        parts = [Part(where, text, _subject(review, where)) for where, text in texts_of(review).items()]
     return {
-        where: Passage(text, _topic(review, where))
-        for where, text in texts_of(review).items()
-        if not where.endswith("policy_source")
+        part.path: Passage(part.text, _topic(part))
+        for part in parts
+        if not part.path.endswith("policy_source")
     }
 
 
@@ -45,20 +50,22 @@ def stated_in(passage: Passage) -> list[Mention]:
     return [mention for mention in mentions_in(passage) if not _is_in_a_name(mention)]
 
 
-def _topic(review: Review, where: str) -> dict[str, float]:
+def _subject(review: Review, where: str) -> str:
     match where.split("."):
         case ["aspects", index, _] if review.aspects:
-            return topic_of(review.aspects[int(index)].name.replace("Policy Compliance", ""), _IN_THE_TOPIC)
+            return review.aspects[int(index)].name
         case ["policy_compliance", index, "notes"] if review.policy_compliance:
-            topic = topic_of(review.policy_compliance[int(index)].requirement, _IN_THE_TOPIC)
-            return {term: weight for term, weight in topic.items() if term != REQUIRED}
-        case ["policy_compliance", _, "requirement"]:
-            return {REQUIRED: 1}
+            return review.policy_compliance[int(index)].requirement
         case ["key_documents", index, _] if review.key_documents:
-            return topic_of(review.key_documents[int(index)].title, _IN_THE_TOPIC)
-        case ["recommendations" | "suggested_conditions", _]:
-            return {REQUIRED: 1}
-    return {}
+            return review.key_documents[int(index)].title
+    return ""
+
+
+def _topic(part: Part) -> dict[str, float]:
+    if part.path.startswith(_REQUESTS) or part.path.endswith("requirement"):
+        return {REQUIRED: 1}
+    topic = topic_of(part.subject.replace("Policy Compliance", ""), _IN_THE_TOPIC)
+    return {term: weight for term, weight in topic.items() if term != REQUIRED}
 
 
 def _is_in_a_name(mention: Mention) -> bool:
@@ -94,9 +101,10 @@ def is_own_count(claim: Mention) -> bool:
     if quantity.kind != COUNT or quantity.amount > 10 or not claim.passage.text[quantity.start].isalpha():
         return False
     following = claim.passage.text[quantity.end : quantity.end + 30].lower()
-    is_of_the_review = _OWN_SUBJECTS.search(claim.words) or (
-        following.startswith(" of ") and _OWN_SUBJECTS.search(following)
-    )
+    next_words = " ".join(following.split()[:2])
+    is_of_the_review = _OWN_SUBJECTS.search(
+        claim.words if claim.thing else f"{claim.words} {next_words}"
+    ) or (following.startswith(" of ") and _OWN_SUBJECTS.search(following))
     return bool(is_of_the_review or _POINTING_BACK.search(claim.before(8)))
 
 

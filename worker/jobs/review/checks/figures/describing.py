@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from reviewchain.worker.jobs.review.checks.figures.mentions import Mention, Passage, term_for
 from reviewchain.worker.jobs.review.checks.figures.quantities import COUNT, Quantity, quantities_in
+from reviewchain.worker.jobs.review.checks.figures.tables import row_headings
 from reviewchain.worker.jobs.review.checks.figures.words import (
     BREAK,
     NO_SUBJECT,
@@ -59,6 +60,8 @@ def mentions_in(passage: Passage) -> list[Mention]:
     starts = [quantity.start for quantity in quantities]
     spans = list(pairwise([0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]))
     headings = _column_headings(lower_case, starts) if "|" in text else {}
+    if "\n" in text and not headings:
+        headings = row_headings(lower_case, starts)
     held = [quantities[bisect_left(starts, start) : bisect_left(starts, end)] for start, end in spans]
     read = [_read(lower_case, span, inside) for span, inside in zip(spans, held, strict=True)]
     passage.terms.update(*(terms for terms, _ in read))
@@ -129,7 +132,8 @@ def _describe(mention: Mention, terms: list[str], place: int) -> None:
     _weigh(about, reversed(terms[max(0, place - _REACH_TERMS) : place]), _BEFORE)
     _weigh(about, terms[place + 1 : place + 1 + _REACH_TERMS], 1)
     if mention.heading:
-        about.update(topic_of(mention.heading, _IN_THE_HEADING))
+        for term in topic_of(mention.heading, _IN_THE_HEADING):
+            about[term] = max(about.get(term, 0), _IN_THE_HEADING)
     if mention.thing:
         about[mention.thing] = 1
     if leading := _LEADING.search(mention.before(16)):

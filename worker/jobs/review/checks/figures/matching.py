@@ -6,6 +6,7 @@ its best rival, a figure of the same kind with another value.
 """
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -30,6 +31,7 @@ _SPEAKS_OF_A_RULE = 0.3
 # A path's width is not mistaken for its length.
 _RIVAL_WITHIN_TIMES = 5
 _MOST_COMPARED = 6
+_PART_OF = re.compile(r" (?:out )?of (?:the |those |these |its )?")
 
 
 @dataclass(slots=True)
@@ -108,6 +110,11 @@ def _doubt_if_swapped(first: Lookup, second: Lookup, sources: Sources) -> None:
     """Two figures that fit the evidence better in each other's place."""
     ours, theirs = first.claim.quantity, second.claim.quantity
     if not (first.same and second.same) or ours.kind != theirs.kind or ours.amount == theirs.amount:
+        return
+    # In "64 of the 158", the part cannot have changed places with the whole.
+    if ours.amount < theirs.amount and _PART_OF.fullmatch(
+        first.claim.passage.text, first.claim.end, theirs.start
+    ):
         return
     crossed = sources.best(first.claim, second.stating), sources.best(second.claim, first.stating)
     as_written = math.sqrt(first.same.likeness) + math.sqrt(second.same.likeness)

@@ -37,7 +37,7 @@ def plain_sum(claim: Mention, beside: Sequence[Mention]) -> str | None:
         smallest = min(each.quantity.amount for each in inputs)
         if sign in "+−" and abs(amount - claim.quantity.amount) > smallest / 8:
             continue
-        if (is_result if sign == "×" else is_fair)(claim, amount):
+        if (is_result if sign in "×÷" else is_fair)(claim, amount):
             return f" {sign} ".join(each.words for each in inputs)
     return None
 
@@ -64,5 +64,12 @@ def _sums(claim: Mention, beside: Sequence[Mention]) -> Iterator[tuple[float, st
             yield 100 * first.amount / second.amount, "as a share of", pair
             if _SUBTRACTED.search(sentence):
                 yield 100 * abs(first.amount / second.amount - 1), "against", pair
+        elif kind == COUNT and first.kind == second.kind != "percent" and _is_divisor(pair[1]):
+            yield first.amount / second.amount, "÷", pair
         elif multiplies and second.kind == kind != "percent" and first.kind in ("percent", COUNT):
             yield first.amount * second.amount / (100 if first.kind == "percent" else 1), "×", pair
+
+
+def _is_divisor(figure: Mention) -> bool:
+    """The 400 of "one space per 400 sq m", by which a floor area is divided."""
+    return figure.before(10).endswith(("per ", "every ", "each "))

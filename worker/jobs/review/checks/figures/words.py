@@ -70,6 +70,8 @@ visibility splay sight sightline
 total overall altogether
 remove removal lose loss
 shortfall short deficit
+speed mph
+percentile ile
 """
 
 
