@@ -311,3 +311,14 @@ def test_a_fallback_report_is_read_in_its_parts():
     report = "## Recommendations\n1. Light the store within three months.\n2. Add 77 stands."
     found = claims(report, field="fallback_text")
     assert [(claim.where, claim.text) for claim in found if claim.doubt] == [("fallback_text", "77 stands")]
+
+
+def test_a_flow_under_a_daily_heading_is_not_hourly():
+    table = "Direction AADT Speed\nTwo-way 11,240 38.8"
+    assert doubted("It carries 11,240 vehicles a day.", table) == []
+    assert doubted("It carries 11,240 vehicles an hour.", table) == ["11,240 vehicles"]
+
+
+def test_the_nearest_figure_is_of_a_like_size():
+    evidence = "There are two warehouses. The site would employ 680 staff."
+    assert "680 staff" in claims("The warehouses would take on 860 employees.", evidence)[0].doubt

@@ -32,12 +32,14 @@ _RATE = re.compile(
 )
 _PERIODS = {"hour": "hour", "hourly": "hour", "vph": "hour", "daily": "day", "vpd": "day", "aadt": "day"}
 _PERIOD_WORD = re.compile(rf"\b(?:{'|'.join(_PERIODS)})\b")
+_DAILY_HEADING = re.compile(r"\b(?:aadt|aawt|daily|vpd)\b")
+_HOURLY_HEADING = re.compile(r"\b(?:[ap]m|peak|hour\w*|vph)\b|\d:\d\d")
 _FOLLOWING = re.compile(r"(?: ?no\b\.?| other| more|\*\*)?\s?-?(?!x\b)([^\W\d_]+(?:['’-][^\W\d_]+)*)")
 # Unlike `split_sentences`, this also ends one after "2.0 m." and after each row of a table.
 _SENTENCE_END = re.compile(
     r"[.!?\n](?:(?<!\n)(?<!\dno\.)(?<!\b[Nn]o\.)(?<!\bc\.)(?<!approx\.)(?<!\bpara\.)(?<!\bp\.)"
     r"[\"”’)*]*\s+(?=[^a-z\s])"
-    r"|(?<=\n)(?:\s*\n|(?=[ \t]*(?:[-*•#|]|\d+\.[\d.]* [A-Z]|[^\n|]{0,200}\|))|(?<=\d\n)(?=[A-Z])))"
+    r"|(?<=\n)(?:\s*\n|(?=[ \t]*(?:[-*•#|]|\d+\.[\d.]* [A-Z]|[^\n|]{0,200}\|))|(?<=[\d%]\n)(?=[A-Z])))"
 )
 # The word that gives a figure its part in "from 6% to 12%", "32 of the 36" and "2.5 m for 22 m"
 _LEADING = re.compile(
@@ -88,7 +90,7 @@ def mentions_in(passage: Passage) -> list[Mention]:
             if quantity.kind == COUNT and (counted := mention.thing or counted):
                 mention.about[counted] = _LEFT_UNSAID
             mention.heading = headings.get(quantity.start, "")
-            mention.period = _period(lower_case, span, quantity)
+            mention.period = _period(lower_case, span, quantity) or _period_of_column(mention)
             _describe(mention, terms, place)
             mentions.append(mention)
     return mentions
@@ -172,6 +174,13 @@ def _period(lower_case: str, span: tuple[int, int], quantity: Quantity) -> str |
     near = lower_case[max(span[0], quantity.start - 50) : min(span[1], quantity.end + 50)]
     named = {_PERIODS[word] for word in _PERIOD_WORD.findall(near)}
     return named.pop() if len(named) == 1 and " day" not in near and "weekday" not in near else None
+
+
+def _period_of_column(mention: Mention) -> str | None:
+    """Daily, under "AADT", unless the table has peak hours too."""
+    heading = mention.heading
+    is_daily = heading and _DAILY_HEADING.search(heading) and not _HOURLY_HEADING.search(heading)
+    return "day" if is_daily and mention.quantity.kind == COUNT else None
 
 
 def _column_headings(lower_case: str, starts: list[int]) -> dict[int, str]:

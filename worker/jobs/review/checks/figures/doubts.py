@@ -5,13 +5,21 @@ from reviewchain.worker.jobs.review.checks.figures.mentions import Mention
 from reviewchain.worker.jobs.review.checks.figures.sources import Sources
 
 _LEAST_LIKENESS = 0.1
+# A figure this many times greater or smaller is of no help as "the nearest".
+_TIMES = 20
 _QUOTED_CHARACTERS = 70
 
 
 def not_found(lookup: Lookup, sources: Sources) -> tuple[str, Mention | None]:
     claim, same = lookup.claim, lookup.same
     words = " ".join(claim.words.split())
-    rival = lookup.rival or sources.rival(claim, lambda source: source not in lookup.stating)
+    amount = claim.quantity.amount
+    rival = lookup.rival or sources.rival(
+        claim,
+        lambda each: (
+            each not in lookup.stating and amount / _TIMES <= each.quantity.amount <= amount * _TIMES
+        ),
+    )
     if same and (not rival or rival.likeness < _LEAST_LIKENESS):
         doubt = f"“{words}” was found only where the evidence seems to speak of something else"
         return f"{doubt}: {_quoted(same.source)}.", same.source
