@@ -40,11 +40,6 @@ class Holdings:
     def __init__(self, extract: Extract) -> None:
         self.extract = extract
 
-    def may_hold(self, locator: Locator) -> bool:
-        """A quick test, so that most extracts are never read."""
-        clues = (*locator.number.split(".")[: 1 if locator.letters else 2], locator.letters.lower())
-        return all(clue in self.words for clue in clues)
-
     @cached_property
     def words(self) -> str:
         return f"{self.extract.document or ''}\n{self.extract.section or ''}\n{self.extract.text}".lower()

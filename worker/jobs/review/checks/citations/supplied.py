@@ -132,11 +132,16 @@ class Supplied:
 
     def _matches(self, cited: Locator) -> Iterator[tuple[Holdings, Held]]:
         """Labels first: they are short, and mark the policy itself rather than a mention of it."""
-        labelled = (text for text in self.texts if text.extract.is_policy and text.may_hold(cited))
+        # A quick test, so that most extracts are never read
+        likely = self.texts
+        for clue in (*cited.number.split(".")[: 1 if cited.letters else 2], cited.letters.lower()):
+            likely = [text for text in likely if clue in text.words]
+        labelled = (text for text in likely if text.extract.is_policy)
         yield from ((text, held) for text in labelled for held in text.labelled if is_same(cited, held, text))
+        to_read = set(likely)
         for text in self.texts:
             is_policy = text.extract.is_policy
-            if text.may_hold(cited) or (is_policy and re.search(r"paragraphs \d", text.words)):
+            if text in to_read or (is_policy and re.search(r"paragraphs \d", text.words)):
                 held = text.written if is_policy else [*text.labelled, *text.written]
                 same = [each for each in held if is_same(cited, each, text)][:_MOST_MENTIONS]
                 yield from ((text, each) for each in sorted(same, key=lambda each: not text.begins_at(each)))
