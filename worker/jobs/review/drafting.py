@@ -30,9 +30,10 @@ from reviewchain.worker.jobs.review.report import (
 )
 from reviewchain.worker.replies import OUT_OF_ROOM, check_stop_reason, read_reply, without_thinking
 from reviewchain.worker.settings import Settings
+from reviewchain.worker.text.sentences import split_sentences
 
 # The checker that each open report call's prompt came from, by job. It has read the evidence and the
-# structure, so the prose costs it little. Only the newest few are kept, as each takes about a megabyte.
+# structure, so the prose costs it little. Only the newest few are kept, as each takes about 1.5 MB.
 _checkers: OrderedDict[Hashable, Checker] = OrderedDict()
 _MOST_CHECKERS = 8
 
@@ -53,6 +54,8 @@ class Drafting(JobLogic):
     @classmethod
     def prepare(cls, settings: Settings) -> None:
         renderer(settings.template_dir, settings.title, settings.group).check_templates()
+        # The splitter builds its tables at first use. Built now, they are shared by prefork children.
+        split_sentences("One sentence. Another.", "en")
 
     def structure_prompt(self) -> Prompt:
         return structure_prompt(self._evidence)
