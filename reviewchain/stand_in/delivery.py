@@ -32,8 +32,8 @@ class Delivery:
         self._request = request
         self._characters = 0
 
-    def raw(self, body: bytes) -> None:
-        self._start(self._reply.status, {"content-length": str(len(body))})
+    def raw(self, status: int, body: bytes, headers: dict[str, str]) -> None:
+        self._start(status, {"content-length": str(len(body)), **headers})
         self._end(body, finished=True)
 
     def error(self, reply: Reply) -> None:
@@ -111,9 +111,7 @@ class Delivery:
                 self._end(b"", finished=False)
 
     def _json(self, status: int, body: dict[str, Any], headers: dict[str, str]) -> None:
-        text = json.dumps(body)
-        self._start(status, {"content-type": "application/json", "content-length": str(len(text)), **headers})
-        self._end(text.encode(), finished=True)
+        self.raw(status, json.dumps(body).encode(), {"content-type": "application/json", **headers})
 
     def _start(self, status: int, headers: dict[str, str]) -> None:
         self._request.status = status

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from reviewchain.stand_in.reply import Reply
@@ -128,16 +129,13 @@ def _subschemas(node: dict[str, Any], path: str) -> Iterator[tuple[str, dict[str
 def _reference_problems(schema: dict[str, Any]) -> list[str]:
     nodes = dict(_subschemas(schema, "#"))
     references = {path: node["$ref"] for path, node in nodes.items() if "$ref" in node}
-    problems = []
-    for target in sorted(set(references.values())):
-        if target not in nodes:
-            problems.append(f"{target}: the reference leads nowhere")
-        reached: set[str] = set()
-        frontier = {target}
-        while frontier:
-            within = tuple(f"{path}/" for path in frontier)
-            frontier = {to for path, to in references.items() if f"{path}/".startswith(within)} - reached
-            reached |= frontier
-        if target in reached:
-            problems.append(f"{target}: recursion is not supported")
-    return problems
+    # Each target, and the targets of the references within it
+    uses = {
+        target: {to for path, to in references.items() if f"{path}/".startswith(f"{target}/")}
+        for target in references.values()
+    }
+    try:
+        TopologicalSorter(uses).prepare()
+    except CycleError as cycle:
+        return [f"{cycle.args[1][0]}: recursion is not supported"]
+    return [f"{target}: the reference leads nowhere" for target in sorted(uses.keys() - nodes.keys())]

@@ -67,8 +67,8 @@ class StandIn:
 
     @property
     def open_requests(self) -> int:
-        with self._lock:
-            return sum(request.ended_at is None for request in self._open.values())
+        # A copy, since the server's thread changes it.
+        return sum(request.ended_at is None for request in self._open.copy().values())
 
     def start(self) -> Self:
         """Raises OSError if the port is taken. After `stop`, it starts again on the same port."""
@@ -149,18 +149,13 @@ class StandIn:
             task.cancel()
 
         connection.set_close_callback(on_close)
-        with self._lock:
-            self._open[task] = request
-        task.add_done_callback(self._forget)
+        self._open[task] = request
+        task.add_done_callback(self._open.pop)
         if not self.keep_bodies:
             task.add_done_callback(lambda _: request.body.clear())
         self._log.add(request, len(http.body) if self.keep_bodies else 0)
         # The connection holds `http` for as long as the stream is open.
         http.body = b""
-
-    def _forget(self, task: asyncio.Task[None]) -> None:
-        with self._lock:
-            del self._open[task]
 
     def _choose_reply(self, request: Request) -> Reply:
         with self._lock:
@@ -173,7 +168,7 @@ class StandIn:
 
     async def _answer(self, delivery: Delivery, request: Request, reply: Reply) -> None:
         if reply.raw_body is not None:
-            delivery.raw(reply.raw_body)
+            delivery.raw(reply.status, reply.raw_body, {})
             return
         if reply.status != 200:
             delivery.error(reply)
