@@ -14,6 +14,7 @@ from reviewchain.schemas.review import DEFAULT_PROSE_WORDS, DEFAULT_TITLE
 
 PREFIX = "REVIEWCHAIN_"
 REDIS_FIELDS = ("redis_url", "broker_url", "result_backend")
+NO_API_KEY = "ANTHROPIC_API_KEY is not set. Set it in the environment or in .env"
 _TLS_OPTIONS = ("ssl_cert_reqs", "ssl_ca_certs", "ssl_certfile", "ssl_keyfile", "ssl_check_hostname")
 
 
@@ -134,13 +135,6 @@ class Settings(BaseSettings):
     @property
     def longest_timeout(self) -> float:
         return max(self.structure_timeout, self.report_timeout, self.fallback_timeout)
-
-    def require_api_key(self) -> str:
-        if not self.api_key:
-            raise SetupError(
-                ErrorCode.MISCONFIGURED, "ANTHROPIC_API_KEY is not set. Set it in the environment or in .env."
-            )
-        return self.api_key.get_secret_value()
 
     def extra_headers(self) -> dict[str, str]:
         lines = self.custom_headers.get_secret_value().splitlines() if self.custom_headers else []

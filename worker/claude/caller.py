@@ -20,7 +20,7 @@ from reviewchain.worker.claude.answers import read_answer
 from reviewchain.worker.claude.exchange import Exchange
 from reviewchain.worker.claude.faults import Fault, answer_fault
 from reviewchain.worker.claude.sdk_version import require_recent_sdk
-from reviewchain.worker.settings import Settings
+from reviewchain.worker.settings import NO_API_KEY, Settings
 
 _CONNECT_SECONDS = 15
 # After the stop reason we read on, for late counts and so that the connection can be used again.
@@ -32,10 +32,11 @@ _CLIENT_VARIABLES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "ALL_PROXY", "HTTPS_PROXY"
 def sdk_client(settings: Settings) -> anthropic.AsyncAnthropic:
     """Raises `SetupError` for an old SDK, a missing key, or a proxy or certificates that cannot be used."""
     require_recent_sdk()
-    api_key = settings.require_api_key()
+    if not settings.api_key:
+        raise SetupError(ErrorCode.MISCONFIGURED, f"{NO_API_KEY}.")
     try:
         return anthropic.AsyncAnthropic(
-            api_key=api_key,
+            api_key=settings.api_key.get_secret_value(),
             # The SDK adds `/v1/messages` itself, and other tools' base URLs include the `/v1`.
             base_url=re.sub(r"/v1(/messages)?/*$", "", settings.base_url),
             default_headers=settings.extra_headers(),

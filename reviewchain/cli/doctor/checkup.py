@@ -14,7 +14,7 @@ from reviewchain.schemas.errors import ReviewchainError, SetupError
 from reviewchain.worker.claude.models import EFFORTS_THAT_THINK
 from reviewchain.worker.claude.prices import UNCOUNTED, unpriced_models
 from reviewchain.worker.runtime.celery_config import QUEUE
-from reviewchain.worker.settings import Settings, WrongSettings, load_settings
+from reviewchain.worker.settings import NO_API_KEY, Settings, WrongSettings, load_settings
 from reviewchain.worker.store.connection import address
 
 _PING_SECONDS = 1.5
@@ -36,9 +36,7 @@ def checkup(*, live: bool) -> Iterator[Check]:
     elif settings.api_key:
         yield Check("api_key", "ok", "ANTHROPIC_API_KEY is set." + ("" if live else " --live tries it."))
     else:
-        yield Check(
-            "api_key", "failed", "ANTHROPIC_API_KEY is not set. Set it in the environment or in .env."
-        )
+        yield Check("api_key", "failed", f"{NO_API_KEY}.")
     yield _skipped("templates", "its setting") if "template_dir" in wrong else _templates(settings)
     if wrong & {"redis_url", "broker_url"}:
         yield from (_skipped(name, "Redis's address") for name in ("redis", *_NEEDING_REDIS))
