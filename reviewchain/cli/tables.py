@@ -10,7 +10,6 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from reviewchain.cli.output import is_terminal, printable
-from reviewchain.schemas.usage import Usage
 
 _GAP = 2
 _FIGURES = {"Calls", "Characters", "Cost", "In", "Out", "Passages", "Run", "Time", "Tokens"}
@@ -48,10 +47,6 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]], spare: C
 
 def _one_line(cell: str) -> str:
     return printable(" ".join(cell.split()))
-
-
-def tokens(usage: Usage) -> str:
-    return f"{usage.input_tokens + usage.output_tokens:,}"
 
 
 def dollars(cost: float | None) -> str:

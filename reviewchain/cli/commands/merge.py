@@ -27,7 +27,7 @@ def merge(
     Exit 0: approved, and no question is open. 1: not approved, or questions are still open.
     """
     from reviewchain.cli.inputs.draft_file import MAX_FILE_BYTES, DraftFile
-    from reviewchain.cli.writing import is_same_file
+    from reviewchain.cli.writing import is_same_file, write_atomically
     from reviewchain.files import read_text
     from reviewchain.worker.jobs.verdict import merge_verdict
 
@@ -44,7 +44,7 @@ def merge(
         if backup := original.replace(result.draft):
             typer.echo(f"The earlier draft is in {backup}", err=True)
     elif out:
-        original.save_as(out, result.draft)
+        write_atomically(out, original.encode(result.draft))
 
     # Bytes, because a text stream would change the line ends or the encoding.
     if as_json:

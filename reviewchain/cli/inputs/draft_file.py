@@ -43,9 +43,6 @@ class DraftFile:
             line if line[-1] == "\n" else f"{line}\n\\ No newline at end of file\n" for line in lines
         )
 
-    def save_as(self, path: Path, merged: str) -> None:
-        write_atomically(path, self.encode(merged))
-
     def replace(self, merged: str) -> Path | None:
         """The backup's path; None if there was nothing to change."""
         if not self.path.is_file():

@@ -8,7 +8,7 @@ from itertools import groupby
 from reviewchain.cli.output import say
 from reviewchain.cli.running.private_jobs import private_message
 from reviewchain.cli.running.progress import activity
-from reviewchain.cli.tables import dollars, print_table, tokens
+from reviewchain.cli.tables import dollars, print_table
 from reviewchain.schemas.job import OPEN, Progress
 from reviewchain.schemas.status import AttemptStatus, JobStatus
 
@@ -24,7 +24,7 @@ def print_jobs(jobs: Sequence[JobStatus]) -> None:
             job.status,
             _detail(job),
             _local_time(job.created_at),
-            tokens(job.usage),
+            f"{job.usage.input_tokens + job.usage.output_tokens:,}",
             dollars(job.usage.cost_usd),
         )
         for job in jobs
