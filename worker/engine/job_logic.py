@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from reviewchain.schemas.job import Attempt, Job
 from reviewchain.schemas.usage import STAND_IN_MODEL
-from reviewchain.schemas.warning import JobWarning
+from reviewchain.schemas.warning import PROMPT_CUT, JobWarning
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Result
 
@@ -50,7 +50,7 @@ class JobLogic(ABC):
                 "fewer than were sent, so the model did not see them all. Give the server a larger context, "
                 "or lower REVIEWCHAIN_INPUT_BUDGET."
             )
-            warnings.append(JobWarning(code="prompt_cut", message=message))
+            warnings.append(JobWarning(code=PROMPT_CUT, message=message))
         return warnings
 
     def _accepted_attempts(self) -> list[Attempt]:

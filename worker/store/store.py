@@ -25,7 +25,7 @@ class Store(WaiterRecords):
         self,
         settings: Settings,
         kinds: Mapping[str, Records],
-        on_commit: Callable[[Transaction], None] | None = None,
+        on_commit: Callable[[Transaction], None] = lambda change: None,
     ) -> None:
         self._kinds = kinds
         super().__init__(settings)
@@ -44,8 +44,7 @@ class Store(WaiterRecords):
             if change.found == change.before and not (change.delete or change.request):
                 return answer
             if self._commit(change):
-                if self._on_commit:
-                    self._on_commit(change)
+                self._on_commit(change)
                 return answer
 
     def _read(self, job_id: str) -> Transaction:
