@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from reviewchain.cli.commands import gather, jobs, local, merge, operator, reports, up
+from reviewchain.cli.commands import gather, jobs, local, merge, operator, reports, schema, up
 from reviewchain.cli.output import BAD_INPUT, CLOSED_PIPE, FAILED, complain, emit
 from reviewchain.schemas.errors import ErrorCode, ReviewchainError
 
@@ -83,7 +83,7 @@ app.command()(jobs.delete)
 app.command()(jobs.replay)
 app.command()(operator.usage)
 app.command()(operator.doctor)
-app.command()(reports.schema)
+app.command()(schema.schema)
 app.command("stand-in")(operator.stand_in)
 app.command()(local.summarize)
 app.command()(merge.merge)

@@ -1,10 +1,9 @@
-"""The commands that need neither Redis nor a key."""
+"""The commands on a review.json. They need neither Redis nor a key."""
 
 import difflib
 import re
 import shlex
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -26,23 +25,6 @@ _PAGE_DRESS = re.compile(
     r'^(?:<style>.*?</style>|<p class="sender">.*?</p>|<footer class="imprint">.*?</footer>)\r?\n',
     re.MULTILINE | re.DOTALL,
 )
-
-# Name -> module under `schemas`, and model
-_SCHEMAS = {
-    "request": "request.ReviewRequest",
-    "assessment": "assessment.Assessment",
-    "structure": "assessment.Assessment",
-    "review": "review.ReviewResult",
-    "result": "review.ReviewResult",
-    "status": "status.JobStatus",
-    "usage": "usage.Usage",
-    "summary": "summary.Summary",
-    "summary-request": "summary_request.SummaryRequest",
-    "summary-reply": "summary_reply.SummaryReply",
-    "insights-reply": "summary_reply.InsightsReply",
-    "verdict": "verdict.MergeResult",
-    "merge": "verdict.MergeResult",
-}
 
 
 def render(
@@ -200,15 +182,3 @@ def _print_diff(name: str, diff: list[str]) -> None:
         emit(printable(line if len(line) <= _DIFF_CHARACTERS else f"{line[:_DIFF_CHARACTERS]}…"))
     if len(diff) > _DIFF_LINES:
         say(f"… and {len(diff) - _DIFF_LINES} more; --json has them all.")
-
-
-def schema(
-    name: Annotated[str, typer.Argument(metavar="NAME", help=f"One of: {', '.join(_SCHEMAS)}.")],
-    as_json: Annotated[bool, typer.Option("--json", hidden=True)] = True,
-) -> None:
-    """Print the JSON Schema of a request, a result or a reply."""
-    target = _SCHEMAS.get(name.lower().replace("_", "-"))
-    if target is None:
-        message = f"There is no schema {name!r}. The names are: {', '.join(_SCHEMAS)}."
-        raise InputError(ErrorCode.INVALID_REQUEST, message)
-    emit_json(resolve_name(f"reviewchain.schemas.{target}").model_json_schema())
