@@ -9,7 +9,7 @@ from reviewchain.schemas.evidence import EVIDENCE_TRIMMED
 from reviewchain.schemas.request import parse_request
 from reviewchain.worker.jobs.review.evidence import DOCUMENTS_UNLISTED, prepare_evidence
 from reviewchain.worker.text.tokens import estimate_tokens, shorten
-from tests.intake.samples import chunk, request_of, sample
+from tests.schemas.samples import chunk, request_of, sample
 
 
 def prepared(data, budget=150_000):

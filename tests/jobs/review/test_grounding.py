@@ -7,7 +7,7 @@ from reviewchain.schemas.request import parse_request
 from reviewchain.schemas.review import Quote
 from reviewchain.worker.jobs.review.evidence import prepare_evidence
 from reviewchain.worker.jobs.review.grounding import ground
-from tests.intake.samples import sample
+from tests.schemas.samples import sample
 
 DOCUMENTS = [
     {"title": "Site Plan", "document_id": "a", "url": "https://example.org/plan a.pdf"},

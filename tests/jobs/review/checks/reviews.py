@@ -5,7 +5,7 @@ from reviewchain.schemas.request import parse_request
 from reviewchain.schemas.review import Aspect, Requirement, Review
 from reviewchain.worker.jobs.review.checks import claims_of
 from reviewchain.worker.jobs.review.evidence import prepare_evidence
-from tests.intake.samples import request_of
+from tests.schemas.samples import request_of
 
 
 def evidence_of(*chunks, **fields):

@@ -2,8 +2,8 @@ import pytest
 
 from reviewchain.worker.jobs.review.checks import findings_of
 from reviewchain.worker.jobs.review.checks.citations.marking import mark_citations
-from tests.intake.samples import chunk
 from tests.jobs.review.checks.reviews import claims, doubted, evidence_of, review_of, row
+from tests.schemas.samples import chunk
 
 POLICY = [
     chunk(

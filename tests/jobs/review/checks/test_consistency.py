@@ -4,9 +4,9 @@ import pytest
 
 from reviewchain.stand_in.fallback import fallback_report
 from reviewchain.worker.jobs.review.report import read_fallback
-from tests.intake.samples import chunk
 from tests.jobs.review.checks.reviews import claims, doubted, evidence_of, review_of, row
 from tests.prompts.examples import reply_of
+from tests.schemas.samples import chunk
 
 EVIDENCE = evidence_of(chunk("Some evidence."))
 

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.intake.samples import chunk
 from tests.jobs.review.checks.reviews import doubted, evidence_of, review_of
+from tests.schemas.samples import chunk
 
 EVIDENCE = evidence_of(chunk("Some evidence."))
 

@@ -1,8 +1,8 @@
 import pytest
 
 from reviewchain.schemas.review import Quote
-from tests.intake.samples import chunk
 from tests.jobs.review.checks.reviews import claims, doubted, evidence_of, review_of
+from tests.schemas.samples import chunk
 
 EVIDENCE = evidence_of(
     chunk(

@@ -14,8 +14,8 @@ from reviewchain.worker.jobs.review.checks.citations.marking import mark_citatio
 from reviewchain.worker.jobs.review.evidence import prepare_evidence
 from reviewchain.worker.jobs.review.grounding import ground
 from reviewchain.worker.jobs.review.report import add_prose
-from tests.intake.samples import chunk, sample
 from tests.jobs.review.checks.reviews import evidence_of, review_of, row
+from tests.schemas.samples import chunk, sample
 
 DATA = Path(__file__).parents[3] / "data"
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from reviewchain.files import decode, read_json, read_request, read_text
 from reviewchain.schemas.errors import InputError
 from reviewchain.schemas.request import parse_request
-from tests.intake.samples import SAMPLE, chunk, request_of, sample
+from tests.schemas.samples import SAMPLE, chunk, request_of, sample
 
 RUSSIAN = "Велодорожка шириной два метра.\nОна отделена бордюром."
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from reviewchain.schemas.errors import InputError
 from reviewchain.schemas.request import ReviewRequest, parse_request, usable_identity
-from tests.intake.samples import chunk, request_of, sample
+from tests.schemas.samples import chunk, request_of, sample
 
 
 def changed(path, value):

@@ -4,7 +4,7 @@ import pytest
 
 from reviewchain.schemas.errors import InputError
 from reviewchain.schemas.request import parse_request, usable_identity
-from tests.intake.samples import chunk, request_of, sample
+from tests.schemas.samples import chunk, request_of, sample
 
 HIT = {"text": "Rule", "source": "PLAN", "revision_id": "r1", "section_ref": "Policy T2", "page_number": 41}
 
