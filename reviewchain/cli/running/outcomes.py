@@ -21,35 +21,25 @@ class Outcome(BaseModel):
     review_id: str
     application_ref: str | None
     status: Status
-    overall_rating: str | None
+    overall_rating: str | None = None
     mode: str | None
     degraded: bool
-    model: str | None
+    model: str | None = None
     input_tokens: int
     output_tokens: int
     cost_usd: float | None
     error: Failure | None
-    warnings: list[JobWarning]
+    warnings: list[JobWarning] = []
     findings: list[Finding] = []
     files: list[str] = []
 
     @classmethod
     def of(cls, job: JobStatus, result: ReviewResult | None) -> "Outcome":
-        return cls(
-            review_id=job.id,
-            application_ref=job.application_ref,
-            status=job.status,
-            overall_rating=result.review.overall_rating if result else None,
-            mode=job.mode,
-            degraded=job.degraded,
-            model=result.review.model if result else None,
-            input_tokens=job.usage.input_tokens,
-            output_tokens=job.usage.output_tokens,
-            cost_usd=job.usage.cost_usd,
-            error=job.error,
-            warnings=result.metadata.generation.warnings if result else [],
-            findings=result.review.findings if result else [],
-        )
+        outcome = cls.model_validate(dict(job) | dict(job.usage) | {"review_id": job.id})
+        if result:
+            outcome.overall_rating, outcome.model = result.review.overall_rating, result.review.model
+            outcome.warnings, outcome.findings = result.metadata.generation.warnings, result.review.findings
+        return outcome
 
 
 def print_outcomes(outcomes: Sequence[Outcome]) -> None:
