@@ -2,6 +2,7 @@
 
 import sys
 from importlib import import_module
+from importlib.abc import Loader
 from importlib.machinery import ModuleSpec
 from types import ModuleType
 
@@ -17,17 +18,14 @@ _MOVED = {
 }
 
 
-class _MovedModules:
+class _MovedModules(Loader):
     """Answers an import of a released path with the very module that has moved, loaded only then."""
 
     def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
         for old, new in _MOVED.items():
             if f"{name}.".startswith(f"{__name__}.{old}."):
                 moved = name.replace(f"{__name__}.{old}", f"{__name__}.{new}", 1)
-                return ModuleSpec(name, self, loader_state=moved)  # type: ignore[arg-type]
-        return None
-
-    def create_module(self, spec: ModuleSpec) -> None:
+                return ModuleSpec(name, self, loader_state=moved)
         return None
 
     def exec_module(self, module: ModuleType) -> None:

@@ -1,6 +1,5 @@
 """What the stand-in remembers of the requests that it received."""
 
-import threading
 import time
 import uuid
 from collections import deque
@@ -39,21 +38,19 @@ class RequestLog:
     """The latest requests. The oldest lose their bodies, and later their records, so memory is bounded."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
         self._requests: deque[Request] = deque(maxlen=MAX_REQUESTS)
         self._bodies: deque[tuple[Request, int]] = deque()
         self._body_bytes = 0
 
     def add(self, request: Request, body_bytes: int) -> None:
-        with self._lock:
-            self._requests.append(request)
-            self._bodies.append((request, body_bytes))
-            self._body_bytes += body_bytes
-            while self._body_bytes > MAX_BODY_BYTES or len(self._bodies) > MAX_REQUESTS:
-                oldest, size = self._bodies.popleft()
-                oldest.body = {}
-                self._body_bytes -= size
+        self._requests.append(request)
+        self._bodies.append((request, body_bytes))
+        self._body_bytes += body_bytes
+        while self._body_bytes > MAX_BODY_BYTES or len(self._bodies) > MAX_REQUESTS:
+            oldest, size = self._bodies.popleft()
+            oldest.body = {}
+            self._body_bytes -= size
 
     def matching(self, job: str | None, step: str | None) -> list[Request]:
-        with self._lock:
-            return [r for r in self._requests if job in (None, r.job) and step in (None, r.step)]
+        """From any thread. Only the server's adds, so a copy is all the care that is needed."""
+        return [r for r in self._requests.copy() if job in (None, r.job) and step in (None, r.step)]
