@@ -50,8 +50,8 @@ def _parts(title: str, body: str) -> Iterator[Part]:
         lead, *items = _ITEM.split(body)
         yield Part("others.{}", lead)
         for item in items:
-            title = _DOCUMENT_TITLE.match(item)
-            yield Part("key_documents.{}.summary", item, title[1] or title[2] if title else "")
+            named = _DOCUMENT_TITLE.match(item)
+            yield Part("key_documents.{}.summary", item, named[1] or named[2] if named else "")
     elif field := next((field for word, field in _LISTS.items() if word in heading), None):
         lead, *items = (_NUMBERED_ITEM if _NUMBERED_ITEM.search(body) else _ITEM).split(body)
         yield Part("others.{}" if items else f"{field}.{{}}", lead)
