@@ -322,3 +322,20 @@ def test_a_flow_under_a_daily_heading_is_not_hourly():
 def test_the_nearest_figure_is_of_a_like_size():
     evidence = "There are two warehouses. The site would employ 680 staff."
     assert "680 staff" in claims("The warehouses would take on 860 employees.", evidence)[0].doubt
+
+
+def test_a_figure_in_brackets_belongs_to_the_words_before_it():
+    evidence = "The path leads to the town centre (3.2km) and the railway station (2.6km)."
+    assert doubted("It reaches the station (2.6 km) and town centre (3.2 km).", evidence) == []
+    assert doubted("It reaches the station (3.2 km) and town centre (2.6 km).", evidence) == [
+        "3.2 km",
+        "2.6 km",
+    ]
+
+
+def test_a_chance_sum_does_not_excuse_a_figure_that_the_evidence_plainly_gives_otherwise():
+    evidence = "The open bike shelters are 110 m from the staff entrance. The splay is 120 m. "
+    evidence += "The ramp is 45 m long. The fence is 75 m long."
+    text = "The ramp is 45 m long. The fence is 75 m long. "
+    text += "The open bike shelters are 120 m from the staff entrance."
+    assert doubted(text, evidence) == ["120 m"]

@@ -30,6 +30,7 @@ _BESIDE_FIGURES, _BESIDE_CHARACTERS = 6, 350
 _LEAST_LIKENESS, _SHARE_OF_RIVAL = 0.05, 0.3
 # At this likeness the evidence plainly counts the same things.
 _CONTRADICTING_LIKENESS = 0.6
+_PLAIN_RIVAL = 0.9
 
 
 class FigureCheck:
@@ -120,6 +121,8 @@ class _Weighing:
         elif lookup.is_swapped:
             # Of a total and its part, each is the other's sum or difference.
             return
+        elif _is_plainly_another(lookup, beside):
+            return
         elif working := plain_sum(claim, beside):
             self._borne_out[claim] = Source(f"{claim.words} = {working}", OWN_SUM)
             summed.append(claim)
@@ -163,6 +166,14 @@ class _Weighing:
             return Claim("figure", where, words, doubt=" ".join(doubt.split()))
         doubt, nearest = not_found(lookup, self._sources)
         return Claim("figure", where, words, _source(nearest) if nearest else None, doubt)
+
+
+def _is_plainly_another(lookup: Lookup, beside: list[Mention]) -> bool:
+    """With a rival in its very words, a figure that its neighbours add up to does so by chance."""
+    rival = lookup.rival
+    if not rival or rival.likeness < _PLAIN_RIVAL:
+        return False
+    return not any(states(each, rival.source) for each in beside)
 
 
 def _fullest(lookup: Lookup, likest: Mention) -> Mention:

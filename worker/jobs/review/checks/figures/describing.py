@@ -102,7 +102,10 @@ def _read(lower_case: str, span: tuple[int, int], inside: list[Quantity]) -> tup
     places = []
     position = span[0]
     for quantity in inside:
-        terms += terms_in(lower_case[position : quantity.start])
+        before = lower_case[position : quantity.start]
+        # In "the station (2.6 km)", the bracket does not part the figure from its subject.
+        is_bracketed = before[-1:] == "(" and lower_case.startswith(")", quantity.end)
+        terms += terms_in(before[:-1] if is_bracketed else before)
         places.append(len(terms))
         terms.append(term_for(quantity))
         position = quantity.end
