@@ -1,7 +1,7 @@
 """An estimate of a review's tokens and cost, beside two other ways to write it.
 
-Counted on the examples at the stand-in's four characters a token. The other ways are given our own prompts
-and are credited with our own finished report as their reply, so all three deliver the same text.
+Counted on the examples at 2.5 characters a token, as the stand-in counts. The other ways are given our own
+prompts and are credited with our own finished report as their reply, so all three deliver the same text.
 """
 
 from collections.abc import Iterator, Sequence

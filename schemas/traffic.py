@@ -32,7 +32,7 @@ class Traffic(BaseModel):
     prober: str | None = None
     probes: int = 0
     probe_at: float = 0
-    # The last outage. Its end counts only once its hold is over.
+    # The last outage. `outage_ended` is ignored while its hold lasts.
     outage_began: float = 0
     outage_ended: float = 0
 

@@ -115,7 +115,7 @@ class StepTask(Task):  # type: ignore[misc]
         job = waiting_for_redis(lambda: app.jobs.store.change(job_id, lambda change: change.found))
         if job and job.step:
             return
-        # Ours follow another task or carry our header. They are late or doubled, which is ordinary.
+        # A message of ours follows another task or has our header, and is only late or doubled.
         sent = self.request
         by_hand = not (sent.parent_id or sent.chain or hasattr(sent, _QUEUED_AT_HEADER))
         advice = f'The job has ended. To run it again, call reviewchain.replay_task with ["{job_id}"].'

@@ -43,7 +43,7 @@ class WaitingTask(Task):  # type: ignore[misc]
             except InputError as error:
                 refusal = error.args
 
-        # Kept before the job is looked at, so that its end cannot fall between the two.
+        # Stored before the job is looked at, so that a job which ends meanwhile still wakes this task.
         waiter = Waiter(waiting_for, self.request.id)
         message = self._message(waiting_for=waiting_for, refusal=refusal)
         waiting_for_redis(lambda: store.keep_waiter(waiter, message))

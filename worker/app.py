@@ -60,7 +60,7 @@ def _prepare_worker(sender: Any, **_: Any) -> None:
     except SetupError as error:
         _stop(error)
     app.engine = Engine(app.settings, app.jobs.store, app.kinds)
-    # Or after a reconnection Celery 5.6 would also consume the host's queues, to which we have sent tasks.
+    # Otherwise, on reconnecting, Celery 5.6 would also consume the host's queues that we have sent to.
     app.amqp.queues.select(list(app.amqp.queues.consume_from))
     survive_late_acks()
     treat_refusals_as_outages()

@@ -125,7 +125,7 @@ def _checked_reference(options: GatherOptions) -> str:
 
 def _policy_paths(paths: Sequence[Path], given: PathName | None) -> list[Path]:
     """A subfolder called `policies` is never the applicant's evidence, whatever other folder is named."""
-    # The addresses are not used here, and so may be malformed.
+    # Gathering uses no URL or key, so a malformed one in the environment must not stop it.
     unused = {"redis_url": "redis://unused", "broker_url": None, "result_backend": None, "api_key": None}
     named = load_settings(**unused, base_url="http://unused").policy_dir if given is None else given
     within = [each for path in paths for each in sorted(path.glob("[Pp]olicies")) if each.is_dir()]

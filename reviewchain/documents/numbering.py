@@ -69,7 +69,7 @@ class Numbering:
             self._count(int(numbered["whole"]), is_heading)
         elif is_heading and not self._is_within_policy(text, level):
             self._enter(None)
-        # Not at its title, which a contents page has too
+        # A policy counts as seen at its first sentence, since a contents page has its title too.
         if self.policy and text.endswith((".", ":")):
             self._policies.add(self.policy)
         return self._section

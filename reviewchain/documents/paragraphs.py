@@ -123,7 +123,7 @@ def _are_rows(first: str, second: str, full: float) -> bool:
     if not second[0].isupper():
         return False
     if first[-1].isdigit() and _ends_open(first.rpartition(" ")[0]):
-        # "…to 31" and "December 2025"
+        # Prose that wraps after a number, as in "…to 31" and then "December 2025"
         return False
     had_room = len(first) + len(second.partition(" ")[0]) < full * _ROW_WIDTH / _FULL
     return first[-1].isdigit() or bool(had_room and _DIGIT.search(first) and _DIGIT.search(second))

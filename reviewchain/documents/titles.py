@@ -25,7 +25,7 @@ _LONGEST = 150
 
 
 def title_of(file: str, reference: str) -> str:
-    """`26_00412_F-TRANSPORT_STATEMENT-1108130 (1).pdf` is the Transport Statement."""
+    """`26_00412_F-TRANSPORT_STATEMENT-4100230 (1).pdf` is the Transport Statement."""
     name = clean(unquote(unicodedata.normalize("NFC", PurePath(file).name)))
     stem = _COPY.sub("", _ENDING.sub("", name))
     own_reference = r"(?<![a-z0-9])" + r"[\W_]*".join(words_of(reference)) + r"(?![a-z0-9])"

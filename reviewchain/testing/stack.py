@@ -108,7 +108,7 @@ class Stack:
             if not job.ended:
                 self.client.cancel(job.id)
         self.stand_in.stop()
-        # Or a step that has already begun would take a reply scripted for the next test.
+        # A step that has already begun must not take a reply scripted for the next test.
         self.server.wait_until(lambda: not self.redis.zcard(LEASES))
         for worker in self.workers[1:]:
             worker.kill()

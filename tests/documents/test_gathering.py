@@ -13,7 +13,7 @@ POLICY = "Policy T2: Cycling\nAll development must provide secure cycle parking 
 
 @pytest.fixture
 def folder(tmp_path):
-    write_pdf(tmp_path / "in" / "TRANSPORT_STATEMENT-1108130.pdf", [["Cover"], [STATEMENT]])
+    write_pdf(tmp_path / "in" / "TRANSPORT_STATEMENT-4100230.pdf", [["Cover"], [STATEMENT]])
     return tmp_path / "in"
 
 
@@ -26,9 +26,9 @@ def save(path, text):
 @pytest.mark.parametrize(
     ("name", "title"),
     [
-        ("26_00412_F-TRANSPORT_STATEMENT-1108130 (1).pdf", "Transport Statement"),
+        ("26_00412_F-TRANSPORT_STATEMENT-4100230 (1).pdf", "Transport Statement"),
         ("DC_25_01234-DESIGN_AND_ACCESS_STATEMENT_PART_2-98765.pdf", "Design and Access Statement Part 2"),
-        ("PLANNING-STATEMENT-1108130.pdf.md", "Planning Statement"),
+        ("PLANNING-STATEMENT-4100230.pdf.md", "Planning Statement"),
         ("001_Travel%20Plan Rev B - Copy.PDF", "Travel Plan Rev B"),
         ("FrameworkTravelPlan.docx", "Framework Travel Plan"),
         ("LHA_COMMENTS-1234567.pdf", "LHA Comments"),
@@ -47,7 +47,7 @@ def test_passages_carry_their_file_page_and_policy(folder, tmp_path, monkeypatch
     own, policy = gather(folder, reference="26/00412/f").evidence[-2:]
 
     assert (own.text, own.metadata.page_numbers) == (STATEMENT, "2")
-    assert own.metadata.source_file == "TRANSPORT_STATEMENT-1108130.pdf"
+    assert own.metadata.source_file == "TRANSPORT_STATEMENT-4100230.pdf"
     assert policy.source == "policy"
     assert (policy.metadata.source_title, policy.metadata.section_ref) == ("Wexlow Plan", "Policy T2")
 
@@ -67,8 +67,8 @@ def test_policies_and_positions_inside_the_folder_are_not_the_applicants(folder)
 def test_moving_the_folder_or_adding_copies_and_litter_changes_nothing(folder, tmp_path):
     before = gather(folder, "R/1")
     moved = shutil.copytree(folder, tmp_path / "elsewhere")
-    shutil.copy(moved / "TRANSPORT_STATEMENT-1108130.pdf", moved / "TRANSPORT_STATEMENT-1108130 (1).pdf")
-    shutil.copy(moved / "TRANSPORT_STATEMENT-1108130.pdf", moved / "a.pdf")
+    shutil.copy(moved / "TRANSPORT_STATEMENT-4100230.pdf", moved / "TRANSPORT_STATEMENT-4100230 (1).pdf")
+    shutil.copy(moved / "TRANSPORT_STATEMENT-4100230.pdf", moved / "a.pdf")
     for name in (".DS_Store", "Thumbs.db", "~$draft.docx", "out/rev_1/review.json", "out/rev_1/review.md"):
         save(moved / name, STATEMENT * 2)
     save(moved / "request.json", before.model_dump_json())
@@ -78,7 +78,7 @@ def test_moving_the_folder_or_adding_copies_and_litter_changes_nothing(folder, t
 
 
 def test_what_was_not_read_is_named_in_a_shown_block(folder):
-    for name in ("ELEVATIONS-1108124.pdf", "SITE_PLAN-1108125.pdf", "SITE_PLAN-1108125 (1).pdf"):
+    for name in ("ELEVATIONS-4100224.pdf", "SITE_PLAN-4100225.pdf", "SITE_PLAN-4100225 (1).pdf"):
         write_pdf(folder / name, [["Scale 1:500"]])
     write_pdf(folder / "Appendices.pdf", [["Traffic counts " * 6], [], []])
     os.mkfifo(folder / "Pipe.txt")

@@ -30,7 +30,7 @@ class Exchange:
         self.request_id: str | None = None
         # The request was turned away, or never arrived, which costs nothing.
         self.turned_away = False
-        # Some event of the Messages API has come, and the last of them has.
+        # Whether any event of the Messages API has come, and whether its last one has
         self.begun = self.stopped = False
         # Bytes of text and thinking, including any that a restart threw away
         self.received = 0

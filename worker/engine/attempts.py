@@ -41,10 +41,10 @@ class Attempts:
     gate: Gate
 
     def open(self, change: Transaction, exchange: Exchange, *, late: bool) -> None:
-        """Or gives the lease up, if no call may start now."""
+        """Record the attempt as open, or give the lease up if no call may start now."""
         job = change.job
         if job.open_attempt:
-            return  # Ours: Redis went away between this commit and its answer.
+            return  # This change was committed already, but Redis went away before it answered.
         if late:
             lifecycle.queue(change, self.step)
         elif change.paused_until > change.now:
@@ -98,7 +98,7 @@ class Attempts:
         if judgement.outcome == OK:
             lifecycle.queue(change, self.kind.step_after(change.job, self.step))
         elif judgement.outcome == CANCELLED:
-            # A renewal was refused, yet the job goes on: like a death, this must not repeat for ever.
+            # The lease was lost, though nobody cancelled. Counted as a death, it cannot repeat for ever.
             lifecycle.record_death(change, None)
         elif not (judgement.fault and self.gate.waits_out(change, judgement.fault)):
             self._try_again_or_give_up(change, judgement)

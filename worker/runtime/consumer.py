@@ -44,7 +44,7 @@ def _wait_for_redis(app: Any) -> None:
     """This holds up the event loop, so meanwhile no message is taken and no time limit strikes."""
 
     def make_room() -> None:
-        # A full Redis still deletes.
+        # A full Redis refuses writes but allows deletions, which may free it.
         with suppress(SetupError):
             app.recovery.remove_expired()
 

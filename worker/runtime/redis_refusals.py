@@ -65,7 +65,7 @@ def _trouble(settings: Settings) -> str | None:
     for url in {settings.redis_url, settings.broker_url or settings.redis_url}:
         try:
             with redis.Redis.from_url(url, **SOCKET_OPTIONS) as client:
-                # Refused like any write, but the key does not exist, so nothing is written.
+                # Tests whether Redis takes writes. With `xx` and no such key, nothing is stored.
                 client.set("reviewchain:writable", "", xx=True)
         except _AWAY as error:
             return f"Redis at {address(url)} cannot be used: {error}"

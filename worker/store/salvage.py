@@ -102,7 +102,7 @@ def _remains_in(log: bytes) -> dict[str, _Remains]:
             with suppress(ValidationError, IndexError):
                 job = Job.model_validate_json(words[0])
                 if remains.states and remains.states[-1].created_at != job.created_at:
-                    # The id was used again, and its removal fell in the damage.
+                    # A new job has this id, and the old one's deletion was in the damaged part.
                     remains = jobs[job_id] = _Remains()
                 remains.states.append(job)
         elif words and _is_whole(key, words[0]):
@@ -130,7 +130,7 @@ def _is_whole(key: str, value: bytes) -> bool:
     try:
         text = value.decode()
         if key.startswith(_HASHES):
-            # A model's own words. Zeros are what a power cut leaves.
+            # A reply need not be JSON, so look instead for the zeros that a power cut leaves.
             return "\0\0" not in text
         json.loads(text)
     except ValueError:

@@ -24,7 +24,7 @@ Contents = dict[Path, str | bytes]
 class Receipt(BaseModel):
     """What we last wrote. A file that no longer has its digest is somebody's work."""
 
-    # These two are `run`'s. `edition` changes when the review does.
+    # Only `run` sets these two. `edition` changes when the review does.
     edition: str | None = None
     stand_in: bool = False
     # By file name
@@ -105,7 +105,7 @@ class Siblings:
                     write_atomically(path, content)
                 receipt.digests[path.name] = _digest(content)
         finally:
-            # Or a file that is open in Word, and so locked, would leave those before it looking edited.
+            # A write can fail, as when Word has locked the file. Those before it must not look edited.
             write_atomically(self._receipt_path, receipt.model_dump_json())
 
     def set_aside(self, paths: Iterable[Path]) -> Path:

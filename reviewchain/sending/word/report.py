@@ -55,7 +55,7 @@ class _Report:
             self._matrix()
             self._numbered("recommendations")
             self._numbered("suggested_conditions")
-        # Or the closing line could have a page to itself.
+        # Keeps the closing line from having a page to itself.
         writer.document.paragraphs[-1].paragraph_format.keep_with_next = True
         writer.paragraph(view["ai_line"], style="Imprint")
         writer.footer(subject)
