@@ -62,7 +62,7 @@ def _runs(pages: list[int], count: int) -> bool:
 
 
 def _depth(lines: list[Line], forms: list[list[Hashable]], running: set[Hashable]) -> int:
-    """How many lines at this edge are furniture."""
+    """How many lines at this edge are a running header or footer."""
     depth = 0
     while depth < len(forms) and (
         _PAGE_LABEL.fullmatch(lines[depth].text) or running.intersection(forms[depth])

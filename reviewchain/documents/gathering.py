@@ -72,7 +72,7 @@ def gather(
 def gather_files(
     names: Sequence[PathName], options: GatherOptions, on_progress: OnProgress = lambda *_: None
 ) -> Gathered:
-    """The request, and what became of each file. Whatever can be refused is, before the long reading."""
+    """The request, and what became of each file. Bad input is refused before the slow reading."""
     reference = _checked_reference(options)
     positions = None if options.positions is None else _read_positions(_path(options.positions))
     paths = [_path(name) for name in names]

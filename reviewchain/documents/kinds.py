@@ -29,7 +29,7 @@ def opening_of(lines: Sequence[Line]) -> str:
 
 
 def kind_of(title: str, opening: str) -> DocumentKind:
-    """Where the title says nothing, as in `document (3).pdf`, the cover is asked."""
+    """Where the title says nothing, as in `document (3).pdf`, the opening words decide."""
     for text in (title, opening[:_COVER_CHARACTERS]):
         for kind in KINDS:
             if kind.titles.count_in(text):
@@ -47,7 +47,7 @@ def has_private_name(file: str, title: str) -> bool:
 
 
 def _names(file: str, title: str) -> list[str]:
-    """The title, and its folders' names: but a report is a report, even among the comments or the forms."""
+    """The title and its folders' names. A report filed among comments or forms goes by its title alone."""
     is_official = PRIVATE["reports"].count_in(title) or PRIVATE["bodies"].count_in(title)
     return [title] if is_official else [*PurePath(file).parent.parts, title]
 

@@ -138,7 +138,7 @@ def _best_first(scored: Iterable[tuple[float, Candidate]]) -> Ranking:
 
 
 def _spread(ranking: Ranking) -> Ranking:
-    """A second policy is worth more than the rest of the first."""
+    """Favours passages of other policies over further passages of one that is already in the list."""
     earlier = set()
     spread = []
     for score, candidate in ranking:

@@ -52,5 +52,5 @@ class RequestLog:
             self._body_bytes -= size
 
     def matching(self, job: str | None, step: str | None) -> list[Request]:
-        """From any thread. Only the server's adds, so a copy is all the care that is needed."""
+        """Safe from any thread: only the server's thread appends, so reading a copy needs no lock."""
         return [r for r in self._requests.copy() if job in (None, r.job) and step in (None, r.step)]

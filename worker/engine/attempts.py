@@ -81,7 +81,7 @@ class Attempts:
     def record_late(
         self, change: Transaction, opened: Attempt, exchange: Exchange, judgement: Judgement
     ) -> bool:
-        """We were given up for dead during the call. Says whether the reply could still be used."""
+        """Records a call that ended after its lease was lost. Says whether the reply could still be used."""
         job = change.job
         attempt = next((a for a in job.attempts if a.started_at == opened.started_at), None)
         if attempt is None or attempt.outcome not in (ErrorCode.WORKER_LOST, CANCELLED):

@@ -101,7 +101,7 @@ class Claim:
         *,
         if_revoked: Callable[[Transaction], bool] = lambda change: False,
     ) -> Job:
-        """As `change`, but `record` is applied even to a cancelled job: what was spent was spent.
+        """As `change`, but `record` is applied even to a cancelled job, so that its tokens are counted.
 
         If the lease is gone, `if_revoked` runs instead, and says whether it could still finish the step.
         """

@@ -73,7 +73,7 @@ class Control:
         self._change(job.id, refuse)
 
     def _create(self, change: Transaction, job: Job) -> bool:
-        """Unless the id is taken. The record of a refused request does not take it."""
+        """Creates the job unless its id is taken. The record of a refused request does not take an id."""
         job = job.model_copy(update={"created_at": change.now}, deep=True)
         free = not change.found.content_hash if change.found else self.kinds[job.kind].host.admit(change, job)
         if free:

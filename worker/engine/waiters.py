@@ -21,7 +21,7 @@ class Waiters:
         self._app = control.app
 
     def after_commit(self, change: Transaction) -> None:
-        """The quick way, for a run that a worker ends."""
+        """Wakes the waiting tasks at once, when a worker has ended the run."""
         if change.job.step:
             return
         try:
@@ -30,7 +30,7 @@ class Waiters:
             log.warning("not_queued", job_id=change.job_id, error=type(error).__name__)
 
     def sweep(self, now: float, *, lost_before: float) -> None:
-        """The sure way: a client ended or removed the job, a worker died, or the message was lost."""
+        """Wakes those that were missed: a client ended the job, a worker died, or a message was lost."""
         waiters = self._store.waiters_not_sent_since(lost_before)
         ended = set(self._store.not_running({waiter.job_id for waiter in waiters}))
         self._send((waiter for waiter in waiters if waiter.job_id in ended), now)

@@ -25,7 +25,7 @@ _SAVING_SECONDS = 1
 
 @control_command()  # type: ignore[untyped-decorator]
 def key_refused(state: Any, message: str) -> None:
-    """From one of this worker's own tasks, which may run in a child. It then only sweeps."""
+    """Sent by one of this worker's tasks, perhaps from a child. The worker then only sweeps."""
     waking = state.app.recovery.waking
     if waking.key_refusal is None:
         advice = "This worker takes no more jobs. Correct ANTHROPIC_API_KEY, and restart it."

@@ -98,7 +98,7 @@ class Queries:
         return bool(count)
 
     def announce_keyless(self, hold: Hold) -> None:
-        """It lapses unless the next sweep says so again."""
+        """Records that no worker has a good key. That lapses unless the next sweep records it again."""
         self._ask("SET", keys.KEYLESS, hold.model_dump_json(), "PX", round(self._lease_seconds * 500))
 
     def server_info(self) -> dict[str, Any] | None:

@@ -43,7 +43,7 @@ class _Remains:
 
 
 def is_damaged(store: Store) -> bool:
-    """Redis loads a log whose damage lies inside a value."""
+    """Looks at the values, since Redis loads a log without complaint if the damage is inside one."""
     with reaching(store.url), connect(store.url) as redis:
         for key in (name.decode(errors="replace") for name in redis.scan_iter(count=1000)):
             if key.startswith(_PARTS):
@@ -58,7 +58,7 @@ def salvage(log: bytes, store: Store) -> list[str]:
     restored = []
     for remains in _remains_in(log).values():
         if job := remains.newest_whole_state():
-            # A result may still be JSON, and no longer a result.
+            # A damaged result may be valid JSON, yet not fit its model.
             with suppress(ValidationError):
                 _restore(store, job, remains)
                 restored.append(job.id)

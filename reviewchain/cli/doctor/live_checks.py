@@ -85,7 +85,7 @@ def _answer(exchange: Exchange) -> str:
 
 
 def _begins_an_assessment(text: str) -> bool:
-    """So few tokens may end within the first key."""
+    """The reply is so short that it may end inside the first key."""
     opening = re.match(r'\{\s*(?:"([^"]*)|$)', text)
     return opening is not None and any(name.startswith(opening[1] or "") for name in Assessment.model_fields)
 

@@ -80,7 +80,7 @@ def requests_to_run(
 
 
 def _is_document(name: str) -> bool:
-    """Notepad saves a request as request.json.txt, and its mistakes are then those of a request."""
+    """Notepad may save a request as request.json.txt, which is still to be read as a request."""
     path = Path(name)
     with suppress(OSError, ValueError):
         if path.suffix.lower() in DOCUMENT_ENDINGS and path.is_file():

@@ -39,7 +39,7 @@ class RunOptions:
 
 
 class ReviewRun:
-    """Making one checks the ids, the settings and the templates, and starts nothing."""
+    """The constructor checks the ids, the settings and the templates, and starts nothing."""
 
     def __init__(self, files: Sequence[RequestFile], options: RunOptions) -> None:
         self._options = options

@@ -62,7 +62,7 @@ class Siblings:
         return contents, unmade
 
     def update(self, formats: Formats, before: Formats) -> list[Path]:
-        """Writes the review, and its reports but for edited ones. `before` is the review as it was read."""
+        """Writes the review and each report that is not edited. `before` is the review as it was read."""
         contents, unmade = self.contents(formats)
         kept = self._without_earlier_renderings(self.edited(contents), before)
         # With no digest, there is no telling an edited page from one that is only out of date.

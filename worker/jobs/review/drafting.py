@@ -45,7 +45,7 @@ def renderer(template_dir: Path | None, title: str, group: str | None) -> Render
 
 @lru_cache(maxsize=4)
 def _parsed(_job: Hashable, request_json: bytes, input_budget: int) -> tuple[ReviewRequest, Evidence]:
-    """A review's steps share one parse. Only a few are kept: 300 open calls have no room for one each."""
+    """A review's steps share one parse. Only a few are kept, to bound a busy worker's memory."""
     request = ReviewRequest.model_validate_json(request_json)
     return request, prepare_evidence(request, input_budget)
 

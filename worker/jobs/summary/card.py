@@ -114,7 +114,7 @@ def _notices(summary: Summary, words: _Wording) -> list[str]:
 
 
 def _quoted(sentence: str, words: _Wording) -> str:
-    """Reported speech brings its own marks."""
+    """In quotation marks, unless it has its own."""
     return sentence if sentence.startswith(('"', "“", "«")) else words.quotation.format(sentence)
 
 

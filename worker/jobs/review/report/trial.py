@@ -101,7 +101,7 @@ def _shows(value: str, usual: str, changed: str) -> bool:
 
 
 def _dropped_notices(show: Show, degraded: ReviewResult) -> Iterator[str]:
-    """A third notice must show after two others."""
+    """Catches a template that prints only the first notice or two."""
     degraded.review.model = STAND_IN_MODEL
     with_two = show(degraded)
     degraded.metadata.generation.warnings = [JobWarning(code=EVIDENCE_TRIMMED, message="")]
