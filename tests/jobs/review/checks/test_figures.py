@@ -339,3 +339,46 @@ def test_a_chance_sum_does_not_excuse_a_figure_that_the_evidence_plainly_gives_o
     text = "The ramp is 45 m long. The fence is 75 m long. "
     text += "The open bike shelters are 120 m from the staff entrance."
     assert doubted(text, evidence) == ["120 m"]
+
+
+JOURNEYS = """
+| Place | Distance (m) | Ride (mins) | 85th %ile (mph) | HGV % | Trips (hour) |
+|---|---|---|---|---|---|
+| Library | 1,400 | 6 | 31.5 | 3.2% | 75 |
+| Hospital | 2,700 | 11 | 36.5 | 7.9% | 48 |
+
+| Item | Before | After |
+|---|---|---|
+| Verge width (m) | 1.4 | 2.6 |
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The library is 1.4 km away, a six-minute ride.", []),
+        ("Speeds by the hospital reach 36.5 mph.", []),
+        ("The hospital attracts 48 trips.", []),
+        ("HGVs make up 3.2%.", []),
+        ("The verge would be 2.6 m wide.", []),
+        ("The library is 1.4 miles away.", ["1.4 miles away"]),
+        ("The library is 2.7 km away.", ["2.7 km away"]),
+        ("The library is an 11-minute ride.", ["11-minute ride"]),
+    ],
+)
+def test_a_cell_is_known_by_its_column_and_its_row(text, expected):
+    assert doubted(text, JOURNEYS) == expected
+
+
+def test_a_part_cannot_be_more_than_its_whole():
+    evidence = (
+        "Nine collisions involved a cyclist, seven of these at night. 12 of the 3 bed houses have sheds."
+    )
+    assert doubted("Seven of nine cyclist collisions were at night.", evidence) == []
+    assert doubted("Nine of seven cyclist collisions were at night.", evidence)
+    assert doubted("Sheds come with 12 of the 3 bed houses.", evidence) == []
+
+
+def test_all_day_is_a_request_in_a_condition_and_a_claim_elsewhere():
+    assert doubted(["Keep the link open 24 hours a day."], field="suggested_conditions") == []
+    assert doubted("The link is open 24 hours a day.") == ["24 hours"]

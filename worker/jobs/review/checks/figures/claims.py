@@ -22,6 +22,7 @@ _ASKING = re.compile(
     r"|would (?:be|resolve|allow|give|meet))"
 )
 _DEADLINE = re.compile(r"\b(?:within|for|every|after|least|than|of|first|to|at|and) (?:an? |the )?\Z")
+_ALWAYS = re.compile(r"24 hours (?:a|per|each) day|(?:7|seven) days (?:a|per) week|365 days (?:a|per) year")
 _TRIGGER = re.compile(
     r"[\w -]{0,30}? (?:(?:shall|may|are|is|have|has) (?:be |been )?(?:first )?occupied|occupation)"
 )
@@ -89,6 +90,8 @@ def is_deadline(where: str, claim: Mention) -> bool:
     if not (where.startswith(_REQUESTS) or " shall " in claim.excerpt()):
         return False
     if quantity.kind == "time":
+        if _ALWAYS.match(claim.passage.text, quantity.start):
+            return True
         is_calendar = quantity.amount >= 24 * 3600
         return is_calendar and bool(_DEADLINE.search(claim.before(20)))
     is_occupied = _TRIGGER.match(claim.passage.text, quantity.end) or "occupation of" in claim.before(30)

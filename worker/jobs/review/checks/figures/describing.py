@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from reviewchain.worker.jobs.review.checks.figures.mentions import Mention, Passage, term_for
 from reviewchain.worker.jobs.review.checks.figures.quantities import COUNT, Quantity, quantities_in
-from reviewchain.worker.jobs.review.checks.figures.tables import row_headings
+from reviewchain.worker.jobs.review.checks.figures.tables import row_headings, row_label
 from reviewchain.worker.jobs.review.checks.figures.words import (
     BREAK,
     NO_SUBJECT,
@@ -50,6 +50,7 @@ _VERB = re.compile(r",| (?:will|would|are|were|have|had|of|[a-z]+ed)\b")
 # A store for 12 cycles has 12 spaces, and "homes" may be flats or houses.
 _SAME_THINGS = {"cycle": "space", "bay": "space", "home": None, "people": None, "staff": None}
 _DIMENSIONS = ("wide", "long", "high", "deep", "apart", "distance")
+_WHOLE_COLUMN = re.compile(r"\b(?:total|all|two.way|combined)\b")
 _TABLE_RULE = re.compile(r"[\s|:-]*")
 
 
@@ -92,6 +93,8 @@ def mentions_in(passage: Passage) -> list[Mention]:
             mention.heading = headings.get(quantity.start, "")
             mention.period = _period(lower_case, span, quantity) or _period_of_column(mention)
             _describe(mention, terms, place)
+            if mention.heading and (label := row_label(lower_case, span[0], quantity)):
+                mention.row = frozenset() if _WHOLE_COLUMN.search(label) else topic_of(label, 1).keys()
             mentions.append(mention)
     return mentions
 

@@ -33,6 +33,9 @@ _RIVAL_WITHIN_TIMES = 5
 _MOST_COMPARED = 6
 _PART_OF = re.compile(r" (?:out )?of (?:the |those |these |its )?")
 
+# As in "12 of the 3 bed houses"
+_OF_A_SIZE = re.compile(r"-| (?:bed|storey|person)")
+
 
 @dataclass(slots=True)
 class Lookup:
@@ -112,16 +115,17 @@ def _doubt_if_swapped(first: Lookup, second: Lookup, sources: Sources) -> None:
     if not (first.same and second.same) or ours.kind != theirs.kind or ours.amount == theirs.amount:
         return
     # In "64 of the 158", the part cannot have changed places with the whole.
-    if ours.amount < theirs.amount and _PART_OF.fullmatch(
-        first.claim.passage.text, first.claim.end, theirs.start
-    ):
+    text = first.claim.passage.text
+    is_part = _PART_OF.fullmatch(text, first.claim.end, theirs.start)
+    if is_part and ours.amount < theirs.amount:
         return
     crossed = sources.best(first.claim, second.stating), sources.best(second.claim, first.stating)
     as_written = math.sqrt(first.same.likeness) + math.sqrt(second.same.likeness)
     # A writer seldom swaps a width of 4 m with a length of 260 m.
     is_likely = max(ours.amount, theirs.amount) <= _RIVAL_WITHIN_TIMES * min(ours.amount, theirs.amount)
     gain = sum(math.sqrt(match.likeness) for match in crossed if match) - as_written
-    if gain > (_SWAP_GAIN if is_likely else 2 * _SWAP_GAIN):
+    is_above_its_whole = is_part and ours.kind == COUNT and not _OF_A_SIZE.match(text, theirs.end)
+    if is_above_its_whole or gain > (_SWAP_GAIN if is_likely else 2 * _SWAP_GAIN):
         for lookup, match in zip((first, second), crossed, strict=True):
             lookup.rival, lookup.is_swapped = match, True
 

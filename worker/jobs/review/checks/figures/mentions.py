@@ -37,6 +37,8 @@ class Mention:
     # "day" for "6,200 vehicles a day"
     period: str | None = None
     heading: str = ""
+    # The terms of its row's label, in a table with bars
+    row: Set[str] = frozenset()
     # The term for what it counts, or for the way it measures: "space", "wide"
     thing: str | None = None
     # For the result of a declared sum, the terms of the figures that it was made from

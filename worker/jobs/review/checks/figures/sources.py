@@ -15,6 +15,7 @@ from reviewchain.worker.jobs.review.checks.figures.describing import mentions_in
 from reviewchain.worker.jobs.review.checks.figures.mentions import Mention, Passage
 from reviewchain.worker.jobs.review.checks.figures.quantities import COUNT, Quantity
 from reviewchain.worker.jobs.review.checks.figures.rounding import WIDEST_ROUNDING, is_fair
+from reviewchain.worker.jobs.review.checks.figures.tables import row_label
 from reviewchain.worker.jobs.review.checks.figures.words import PROPOSED, REQUIRED, topic_of
 from reviewchain.worker.text.figures import folded
 from reviewchain.worker.text.units import UNIT, Unit, unit_named
@@ -26,9 +27,13 @@ _CLOSE = 0.3
 _WORTH_OF_A_SIDE, _OF_A_RULE_ALONE = 0.5, 0.5
 # Between "six stands" and "six spaces", or "3 m wide" and "3 m long"
 _OF_ANOTHER_THING = 0.4
+# The cells of a column share all their words but the row's label.
+_OF_ANOTHER_ROW = 0.6
 _MOST_RIVALS = 3
 # As in "Width (m)", "Distance, km" and "Share %"
 _HEADING_UNIT = re.compile(rf"(?:[(\[]|, |\bin )({UNIT})\s*(?:[)\]|\n]|\Z)|([%£])(?<!\d%)(?!\d)")
+# Not "Trips (hour)", nor "Spaces (%)", which stands over "42 (30%)"
+_COLUMN_UNIT = re.compile(rf"[(\[](?!%|(?:hour|hr|day|week|year)\b)({UNIT})[)\]]")
 _HEADING_REACH = 1500
 
 
@@ -44,6 +49,8 @@ class Sources:
         self._heading_units = cache(_heading_units)
         self._passages = list(_passages(evidence))
         mentions = [mention for passage in self._passages for mention in mentions_in(passage)]
+        for mention in mentions:
+            _take_unit_of_column(mention)
         # For each kind, its distinct amounts in order
         self._amounts: dict[str, list[float]] = defaultdict(list)
         self._by_amount: dict[tuple[str, float], list[Mention]] = defaultdict(list)
@@ -82,6 +89,8 @@ class Sources:
         # "The standard requires eight" is no match for "16 are proposed".
         if REQUIRED in about:
             likeness *= 1 - _OF_A_RULE_ALONE * max(0, about[REQUIRED] - 2 * claim.about.get(REQUIRED, 0))
+        if source.row and source.row.isdisjoint(claim.about):
+            likeness *= _OF_ANOTHER_ROW
         if claim.thing and source.thing and claim.thing != source.thing:
             return likeness * _OF_ANOTHER_THING
         return likeness
@@ -158,7 +167,18 @@ def _heading_units(source: Mention) -> set[Unit]:
     if not (quantity.is_bare or text.startswith(("\n", "\r"), quantity.end)):
         return set()
     above = source.heading or folded(text[max(0, quantity.start - _HEADING_REACH) : quantity.start])
+    above += "\n" + row_label(text, source.sentence[0], quantity).lower()
     return {unit_named(named or sign) for named, sign in _HEADING_UNIT.findall(above)}
+
+
+def _take_unit_of_column(source: Mention) -> None:
+    """In a table with bars, 1,300 under "Distance (m)" is a length, and so equals 1.3 km."""
+    quantity, heading = source.quantity, source.heading
+    if heading and quantity.is_bare and "\n" not in heading and (named := _COLUMN_UNIT.search(heading)):
+        unit = unit_named(named[1])
+        size = float(unit.size)
+        amount = round(quantity.amount * size, 9)
+        source.quantity = replace(quantity, kind=unit.kind, amount=amount, step=quantity.step * size)
 
 
 def _passages(evidence: Evidence) -> Iterator[Passage]:

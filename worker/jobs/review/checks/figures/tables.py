@@ -1,10 +1,19 @@
-"""Tables as a PDF gives them: a header, then rows of a label and figures, with nothing between the cells."""
+"""The rows of tables. A PDF gives a header, then rows of a label and figures, with nothing between cells."""
 
 import re
 from bisect import bisect_left
 
+from reviewchain.worker.jobs.review.checks.figures.quantities import Quantity
+
+_CELL_END = re.compile(r"[ *]*\|")
 _ROW_END = re.compile(r" [\d£][\d,.%]*(?: [\d£][\d,.%]*)+(?<!\.)$", re.MULTILINE)
 _HEADER_LINES, _LONGEST_LINE = 2, 100
+
+
+def row_label(text: str, start: int, figure: Quantity) -> str:
+    """The first cell of the row with bars that begins at `start`, if the figure ends a later cell."""
+    label, bar, _ = text[start : min(figure.start, start + _LONGEST_LINE)].lstrip("| ").partition("|")
+    return label if bar and _CELL_END.match(text, figure.end) else ""
 
 
 def row_headings(lower_case: str, starts: list[int]) -> dict[int, str]:

@@ -16,13 +16,14 @@ NO_SUBJECT = ("", BREAK, PAUSE, REQUIRED, PROPOSED)
 _WORD = re.compile(r"short[ -]stay|long[ -]stay|[^\W\d_]{2,}|[,;:()—–]|\.(?<!no\.)(?=\s)")
 # The same, at twice the speed
 _ASCII_WORD = re.compile(_WORD.pattern.replace(r"[^\W\d_]", "[a-z]"))
+_INITIALS = re.compile(r"[b-df-hj-np-tv-xz]{2,}s|evs")
 _BREAKS = ", ; . ( ) — – and but or with against where whereas while although though so because versus not"
 _PAUSES = ": to in on at by for from as which that when than if until after before within"
 _EMPTY = """
-an the of is are was were be been being it its this these those there who whose what then has have had do does
+a an the of is are was were be been being it its this these those there who whose what then has have had do does
 did will would can could may might no nor any all both each every per some such only also into onto up out
 about around approximately roughly nearly almost over under above below more less fewer least most very just
-between their they them we our he she his her one other own same here however therefore since through upon yet
+between their they them we our he she his her one two other own same here however therefore since through upon yet
 still already well now even rather instead either too how without provide provides provided
 """
 # Reviews and applications name the same thing differently. The first word of a line stands for the rest.
@@ -34,7 +35,7 @@ home dwelling household residential
 flat apartment
 cycle bicycle bike cyclist rider
 footway pavement
-pedestrian walk walker
+pedestrian walk walker foot
 wide width across narrow widen wider
 high height tall
 long length
@@ -88,6 +89,8 @@ _UNSTEMMED = {
     # Their stems are those of "space" and "centre", which mean something else.
     **dict.fromkeys(("spacing", "spaced", "centres"), "apart"),
     **dict.fromkeys(("short-stay", "short stay"), "visitor"),
+    # Not a bus service
+    "servicing": "deliveri",
 }
 
 
@@ -96,7 +99,8 @@ def term_of(word: str) -> str:
     """Blank for a word that says nothing of the subject."""
     if word in _UNSTEMMED:
         return _UNSTEMMED[word]
-    stem = _stem(word)
+    # The stemmer leaves the plural of an abbreviation: "HGVs".
+    stem = _stem(word[:-1] if _INITIALS.fullmatch(word) else word)
     return _TERMS.get(stem, stem)
 
 
