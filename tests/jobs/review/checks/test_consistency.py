@@ -127,6 +127,18 @@ def test_a_fallback_report_is_checked_from_its_text(old, new, words):
         ("158 of the 158 spaces required are provided.", False),
         ("The link was discounted and no connection is provided.", True),
         ("The path is open and no barrier is proposed.", False),
+        ("Only 30 of the 44 spaces are provided.", True),
+        ("Only 4 of the 44 spaces are provided in racks.", False),
+        ("The store is well below what the policy requires.", True),
+        ("The track is narrower than the 3 m minimum.", True),
+        ("The track is no narrower than the 3 m minimum.", False),
+        ("There is no safe route to the school.", True),
+        ("There is no safety objection.", False),
+        ("The layout does not achieve this.", True),
+        ("Lighting is not addressed.", True),
+        ("The application lacks a travel plan.", True),
+        ("The standard is breached.", True),
+        ("No standard is breached.", False),
     ],
 )
 def test_a_yes_beside_a_count_or_a_lack(notes, is_doubted):

@@ -64,6 +64,7 @@ def test_a_doubt_names_the_figure_and_the_nearest_one_found():
         "The contribution is £1.25m.",
         "The ramp has a gradient of 5%.",
         "The ramp is 1 in 20.",
+        "The ramp is one in twenty.",
     ],
 )
 def test_spellings_and_fair_roundings_are_one_value(text):

@@ -21,8 +21,12 @@ _HARM = (
     r"(?:\w+ ){0,3}(?:barrier|conflict|loss|steps|gate|harm|clutter|obstruction|car |motor|through|change)"
 )
 _FAILS = re.compile(
-    rf"\b(?:{_NOT}(?:comply|meet|accord|satisfy|conform|provide(?! {_HARM}))|non-?compliant|unmet"
-    r"|not (?:been |yet |fully )?(?:compliant|met|shown|demonstrated|satisfied|evidenced|achieved)"
+    rf"\b(?:{_NOT}(?:comply|meet|accord|satisfy|conform|achieve|demonstrate|provide(?! {_HARM}))"
+    r"|non-?compliant|unmet|(?:is|are) (?:\w+ly )?breached|(?:scheme|application|proposal|design) lacks"
+    r"|not (?:been |yet |fully )?(?:compliant|met|shown|demonstrated|satisfied|evidenced|achieved|addressed)"
+    r"|no safe|only [\d,]+ of the [\d,]+ [\w -]{0,30}provided(?! \w)"
+    r"|(?:below|short of|(?:fewer|narrower|smaller) than) (?:what )?the \w+ (?:requires|seeks|expects)"
+    r"|(?:narrower|smaller) than (?:the (?:[\w.,]+ ){0,3})?(?:minimum|required)"
     r"|compliance cannot be|fails?(?: to| th)\w*|falls? (?:\w+ )?short|a shortfall of|too (?:few|narrow)"
     rf"|(?:conflicts? with|contrary to|breach(?:es| of)?) {_RULE}|only [\d,]+ of the [\d,]+ required"
     r"|(?<!all )(?<![\d,])(?P<part>\d[\d,]*) of the (?!(?P=part) )[\d,]+ (?:\w+ ){0,2}(?:required|needed)"

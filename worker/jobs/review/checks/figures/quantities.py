@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from reviewchain.worker.jobs.review.checks.figures.words import NO_SUBJECT, term_of
 from reviewchain.worker.text.figures import Figure, written_figures
+from reviewchain.worker.text.number_words import NUMBER_WORDS
 from reviewchain.worker.text.units import unit_named
 
 COUNT = "count"
@@ -49,6 +50,7 @@ _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
 _SPACE_BETWEEN_DIGITS = re.compile(r" (?<=\d )(?=\d)")
 _FRACTION = re.compile(r"[ -](third|quarter|fifth|tenth)s?\b")
 _HALF = re.compile(r"half\b(?<!\whalf)(?! an? |-)")
+_ONE_IN = re.compile(r"one(?<!\wone) in (?:every )?([1-9]\d?|three|four|five|ten|twenty)\b")
 _PARTS = {"third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -173,6 +175,9 @@ def _is_year(figure: Figure, text: str) -> bool:
 def _compounds(lower_case: str) -> Iterator[Quantity]:
     for half in _HALF.finditer(lower_case):
         yield Quantity(half.start(), half.end(), "percent", 50, 50, step=10)
+    for ratio in _ONE_IN.finditer(lower_case):
+        share = 100 / int(NUMBER_WORDS.get(ratio[1], ratio[1]))
+        yield Quantity(ratio.start(), ratio.end(), "percent", share, share, step=share / 5)
     for match in _COMPOUND.finditer(lower_case):
         if match["run"]:
             share = 100 / int(match["run"])

@@ -20,11 +20,11 @@ _INITIALS = re.compile(r"[b-df-hj-np-tv-xz]{2,}s|evs")
 _BREAKS = ", ; . ( ) — – and but or with against where whereas while although though so because versus not"
 _PAUSES = ": to in on at by for from as which that when than if until after before within"
 _EMPTY = """
-a an the of is are was were be been being it its this these those there who whose what then has have had do does
-did will would can could may might no nor any all both each every per some such only also into onto up out
-about around approximately roughly nearly almost over under above below more less fewer least most very just
-between their they them we our he she his her one two other own same here however therefore since through upon yet
-still already well now even rather instead either too how without provide provides provided
+a an the of is are was were be been being it its this these those there who whose what then has have had do
+does did will would can could may might no nor any all both each every per some such only also into onto up
+out about around approximately roughly nearly almost over under above below more less fewer least most very
+just between their they them we our he she his her one two other own same here however therefore since through
+upon yet still already well now even rather instead either too how without provide provides provided
 """
 # Reviews and applications name the same thing differently. The first word of a line stands for the rest.
 _SYNONYMS = f"""
@@ -33,6 +33,7 @@ _SYNONYMS = f"""
 {PROPOSED} propose proposal offer applicant scheme
 home dwelling household residential
 flat apartment
+bus buses
 cycle bicycle bike cyclist rider
 footway pavement
 pedestrian walk walker foot
