@@ -89,6 +89,8 @@ class Run(BaseModel):
     held_since: float | None = None
     # Under a rate limit, its `due_at` is a start that it has booked.
     has_turn: bool = False
+    # The index of the last lost call whose worker was given a moment to come back with the reply
+    awaited_attempt: int | None = None
     # Workers lost in the current step
     deaths: int = 0
 

@@ -75,7 +75,9 @@ class Engine:
 
     def _may_begin(self, change: Transaction) -> bool:
         job = change.job
-        return not self._kinds[job.kind].needs_call(job, job.step or "") or self.gate.lets_through(change)
+        if not self._kinds[job.kind].needs_call(job, job.step or ""):
+            return True
+        return not lifecycle.await_lost_reply(change) and self.gate.lets_through(change)
 
     def _prepare(self, job: Job, name: str) -> Exchange:
         """The request. Raises `StepFailed` if the budgets have no room for one."""

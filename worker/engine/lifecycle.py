@@ -7,6 +7,8 @@ from reviewchain.worker.engine.limits import MAX_DEATHS
 from reviewchain.worker.engine.remedies import job_failure
 from reviewchain.worker.store import Transaction
 
+_SECONDS_FOR_A_LOST_REPLY = 2
+
 
 def queue(change: Transaction, step: str, *, lane: Lane = "begun", delay: float = 0) -> None:
     """Make `step` due. The caller, or Celery, then publishes its message."""
@@ -72,6 +74,21 @@ def revoke_lease(change: Transaction, progress: Progress | None) -> None:
         close_attempt(attempt, outcome, progress or Progress(), estimated=True)
     if job.step:
         queue(change, job.step)
+
+
+def await_lost_reply(change: Transaction) -> bool:
+    """Wait once before buying a lost call again. Says whether the job has been made to wait.
+
+    A frozen worker that wakes takes the job's new message at once, while its old task is reading the reply.
+    """
+    job, last = change.job, len(change.job.attempts) - 1
+    if not (job.step and job.run.deaths and job.attempts) or job.run.awaited_attempt == last:
+        return False
+    if job.attempts[last].outcome != ErrorCode.WORKER_LOST:
+        return False
+    job.run.awaited_attempt = last
+    queue(change, job.step, delay=_SECONDS_FOR_A_LOST_REPLY)
+    return True
 
 
 def record_death(change: Transaction, progress: Progress | None) -> None:
