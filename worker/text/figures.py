@@ -8,12 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from reviewchain.schemas.summary_request import Language
-from reviewchain.worker.text.number_words import (
-    MULTIPLIER,
-    MULTIPLIER_LETTERS,
-    NUMBER_WORDS,
-    multiplier_value,
-)
+from reviewchain.worker.text.number_words import MULTIPLIER_LETTERS, MULTIPLIERS, NUMBER_WORDS
 from reviewchain.worker.text.prose import WEB_ADDRESS
 from reviewchain.worker.text.units import CURRENCY_SIGNS, UNIT, Unit, unit_named
 
@@ -28,6 +23,7 @@ def _any_of(words: Iterable[str]) -> str:
 
 
 _NUMBER_WORD = rf"{_any_of(NUMBER_WORDS)}\b"
+_MULTIPLIER = rf"{_any_of(MULTIPLIERS)}\b"
 _FURTHER_WORD = rf"(?:(?:[ -]|(?<=hundred) and )(?:{_NUMBER_WORD}|hundred\b))"
 # Digits that are not quantities: in addresses, dates, times, footnote marks and names such as A12.
 _NOT_A_FIGURE = (
@@ -38,18 +34,20 @@ _FIGURE = re.compile(
     rf"{_NOT_A_FIGURE}"
     r"|(?:(?:(?P<currency>[£€$₽]|usd|gbp|eur|rub) ?)?"
     r"(?P<digits>\d{1,3}(?:[ '’]\d{3}(?!\d))++(?:[.,]\d+)?|\d++(?:[.,]\d++)*+|(?<![\w.)%])\.\d++)"
-    rf"|\b(?P<words>(?:{_NUMBER_WORD}|{MULTIPLIER}){_FURTHER_WORD}{{0,4}})(?: \(\d{{1,3}}\))?)"
-    rf"(?:[\s*-]{{0,3}}(?P<multiplier>{MULTIPLIER})|(?=(?P<letter>[kmb])\b))?"
+    rf"|\b(?P<words>(?:{_NUMBER_WORD}|{_MULTIPLIER}){_FURTHER_WORD}{{0,4}})(?: \(\d{{1,3}}\))?)"
+    rf"(?:[\s*-]{{0,3}}(?P<multiplier>{_MULTIPLIER})|(?=(?P<letter>[kmb])\b))?"
     r"(?:[\s*-]{0,3}(?:(?:more|further|extra|additional|full|working|calendar|consecutive|linear) )?"
     rf"(?P<unit>{UNIT})|(?P<inches>[\"”″]))?"
 )
 # Where a figure may begin. Finding these first is many times as quick as trying `_FIGURE` everywhere.
-_FIRST_SIGN = re.compile(r"[\d£€$₽\[.](?:(?<!\.)|(?=\d))")
-_BEFORE_FIRST_WORD = re.compile(rf"\W(?={_NUMBER_WORD}|(?=[hmbtмт]){MULTIPLIER}|http|www|usd|gbp|eur|rub)")
+_FIRST_SIGN = re.compile(r"[0-9£€$₽\[.](?:(?<=[0-9])[0-9]*|(?<!\.)|(?=[0-9]))")
+_FIRST_WORDS = (*NUMBER_WORDS, *MULTIPLIERS, "http", "www", "usd", "gbp", "eur", "rub")
+_BEFORE_FIRST_WORD = re.compile(f"[^0-9a-zа-я]{_any_of(_FIRST_WORDS)}")
 _RANGE_LINK = re.compile(r"\s?(?:[-–—x×*]|to|and|or|by|до|и|или|против)\s?")
+_LONGEST_LINK = len(" против ")
 _FOLLOWING_WORD = re.compile(r"[ -]?(?!(?:in|to|and|or|в|до|и|или)\b)[^\W\d_]")
 _THOUSANDS = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:\{mark}\d{{2,3}})*\{mark}\d{{3}}") for mark in ",."}
-_NO_BREAK_SPACE = re.compile("[\u00a0\u202f\u2009]")
+_NO_BREAK_SPACES = "\u00a0\u202f\u2009"
 _MAX_DIGITS = 30
 
 
@@ -78,7 +76,10 @@ def folded(text: str) -> str:
     """In lower case and with plain spaces. Each character keeps its offset."""
     if text.isascii():
         return text.lower()
-    return _NO_BREAK_SPACE.sub(" ", text.replace("İ", "I").lower().replace("ё", "е"))
+    text = text.replace("İ", "I").lower().replace("ё", "е")
+    for space in _NO_BREAK_SPACES:
+        text = text.replace(space, " ")
+    return text
 
 
 def written_figures(text: str, language: Language) -> list[list[Figure]]:
@@ -95,7 +96,8 @@ def written_figures(text: str, language: Language) -> list[list[Figure]]:
     # In "3 to 4 million", "10-12%" and "2.4 x 43 m", a figure shares what follows the next.
     for index in range(len(figures) - 2, -1, -1):
         first, second = figures[index][0], figures[index + 1]
-        if _RANGE_LINK.fullmatch(text, first.end, second[0].start):
+        gap = second[0].start - first.end
+        if gap <= _LONGEST_LINK and _RANGE_LINK.fullmatch(text, first.end, first.end + gap):
             shared = [_sharing(own, other) for other in second for own in figures[index]]
             figures[index] = list(dict.fromkeys(shared + figures[index]))
     return figures
@@ -127,15 +129,13 @@ def read_one_figure(text: str, language: Language) -> list[Figure]:
 
 
 def _readings(match: re.Match[str], language: Language) -> list[Figure]:
-    if match["digits"]:
-        numbers = _numbers(match["digits"], language)
-    elif match["words"]:
-        numbers = [_spelt_number(match["words"])]
-    else:
+    _, currency, digits, words, scale, letter, named, inches = match.groups()
+    if not (digits or words):
         return []
+    numbers = _numbers(digits, language) if digits else [_spelt_number(words)]
     text, (start, end) = match.string, match.span()
-    spelling = match["currency"] or match["unit"]
-    if match["inches"]:
+    spelling = currency or named
+    if inches:
         # The mark may close a quotation instead.
         before = text[max(0, start - 300) : start]
         if before.count("“") > before.count("”") or before.count('"') % 2:
@@ -143,16 +143,19 @@ def _readings(match: re.Match[str], language: Language) -> list[Figure]:
         else:
             spelling = spelling or "inches"
     unit = unit_named(spelling) if spelling else None
-    multiplier = multiplier_value(match["multiplier"]) if match["multiplier"] else 1
-    senses = [(multiplier, unit)]
-    if letter := match["letter"] or (match["currency"] and match["unit"] == "m" and "m"):
+    senses = [(MULTIPLIERS[scale] if scale else 1, unit)]
+    if letter := letter or (currency and named == "m" and "m"):
         is_money = unit in CURRENCY_SIGNS.values()
         # "£5m" and "5k" are plain. "5m" may be metres or millions.
         scaled = (MULTIPLIER_LETTERS[letter], unit if is_money else None)
         senses = [scaled] if is_money or letter == "k" else [*senses, scaled]
-        end += not match["unit"]
-    has_own_unit = bool(match["multiplier"] or _FOLLOWING_WORD.match(text, end))
-    return [Figure(number, times, of, has_own_unit, start, end) for number in numbers for times, of in senses]
+        end += not named
+    has_own_unit = bool(scale or _FOLLOWING_WORD.match(text, end))
+    readings = []
+    for number in numbers:
+        for multiplier, unit in senses:
+            readings.append(Figure(number, multiplier, unit, has_own_unit, start, end))
+    return readings
 
 
 @lru_cache(maxsize=1024)
@@ -185,6 +188,6 @@ def _spelt_number(words: str) -> Decimal:
         total = (
             total + NUMBER_WORDS[word]
             if word in NUMBER_WORDS
-            else (total or Decimal(1)) * multiplier_value(word)
+            else (total or Decimal(1)) * MULTIPLIERS[word]
         )
     return total

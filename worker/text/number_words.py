@@ -1,6 +1,5 @@
 """Numbers and multipliers that English and Russian write as words."""
 
-import re
 from decimal import Decimal
 
 _ENGLISH_SMALL = (
@@ -47,17 +46,14 @@ NUMBER_WORDS: dict[str, Decimal] = {
     **{word: Decimal(value) for value, words in _OTHER_FORMS.items() for word in words.split()},
 }
 
-_MULTIPLIERS = {
-    10**2: "hundred",
-    10**3: "thousand|тыс|тысяч[аиуе]?",
-    10**6: "million|mln|mn|млн|миллион(?:а|ов|ам|ах)?",
-    10**9: "billion|bln|bn|млрд|миллиард(?:а|ов|ам|ах)?",
-    10**12: "trillion|trn|tn|трлн|триллион(?:а|ов|ам|ах)?",
+_NOUN_ENDINGS = ("", "а", "ов", "ам", "ах")
+_MULTIPLIER_FORMS = {
+    10**2: ["hundred"],
+    10**3: ["thousand", "тыс", *(f"тысяч{end}" for end in ("", "а", "и", "у", "е"))],
+    10**6: ["million", "mln", "mn", "млн", *(f"миллион{end}" for end in _NOUN_ENDINGS)],
+    10**9: ["billion", "bln", "bn", "млрд", *(f"миллиард{end}" for end in _NOUN_ENDINGS)],
+    10**12: ["trillion", "trn", "tn", "трлн", *(f"триллион{end}" for end in _NOUN_ENDINGS)],
 }
-MULTIPLIER = rf"(?:{'|'.join(_MULTIPLIERS.values())})\b"
+MULTIPLIERS = {word: value for value, words in _MULTIPLIER_FORMS.items() for word in words}
 # "5m" may be metres or millions, so these give a second reading and never replace the first.
 MULTIPLIER_LETTERS = {"k": 10**3, "m": 10**6, "b": 10**9}
-
-
-def multiplier_value(word: str) -> int:
-    return next(value for value, pattern in _MULTIPLIERS.items() if re.fullmatch(pattern, word))

@@ -5,12 +5,12 @@ from decimal import Decimal
 
 from reviewchain.schemas.summary_request import Language
 from reviewchain.worker.text.figures import Figure, folded, read_figures
-from reviewchain.worker.text.number_words import MULTIPLIER, MULTIPLIER_LETTERS, multiplier_value
+from reviewchain.worker.text.number_words import MULTIPLIER_LETTERS, MULTIPLIERS
 from reviewchain.worker.text.units import CURRENCY_SIGNS, UNIT, unit_named
 
 # In "cases per 100 thousand" and "trips a day", what follows is not the figure's own unit.
 _RATE = re.compile(r"\b(?:per|an?|на|в)\b(?![ -]?cent| ?hour| час)|/(?!h|ч|m[2²])")
-_MULTIPLIER = re.compile(rf"\b{MULTIPLIER}")
+_MULTIPLIER = re.compile(rf"\b(?:{'|'.join(MULTIPLIERS)})\b")
 _PLURAL = re.compile(r"(?:(?<=illion)|(?<=thousand))s\b")
 _MONEY_LETTER = re.compile(r"(?:[£€$₽]|gbp|eur|usd) ?([kmb])\b|\b([kmb]) ?(?:[£€$₽]|gbp|eur|usd)")
 _UNIT = re.compile(rf"(?:(?<!\w)|(?=\W))(?<!an )(?<!per ){UNIT}")
@@ -60,6 +60,6 @@ def completed(figure: Figure, unit: str, label: str) -> Figure:
 
 def _multiplier(text: str) -> int | None:
     if named := _MULTIPLIER.search(text):
-        return multiplier_value(named[0])
+        return MULTIPLIERS[named[0]]
     letter = _MONEY_LETTER.search(text)
     return MULTIPLIER_LETTERS[letter[1] or letter[2]] if letter else None

@@ -1,13 +1,13 @@
 """Reads the quantities of a passage, and weighs the words around each to tell what it is about."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import pairwise
 
 from reviewchain.worker.jobs.review.checks.figures.mentions import Mention, Passage, term_for
 from reviewchain.worker.jobs.review.checks.figures.quantities import COUNT, Quantity, quantities_in
-from reviewchain.worker.jobs.review.checks.figures.tables import row_headings, row_label
+from reviewchain.worker.jobs.review.checks.figures.tables import headings_in, row_label
 from reviewchain.worker.jobs.review.checks.figures.words import (
     BREAK,
     NO_SUBJECT,
@@ -20,12 +20,12 @@ from reviewchain.worker.jobs.review.checks.figures.words import (
 from reviewchain.worker.text.figures import folded
 
 # A word's weight is 1 beside the figure. It falls with each word, comma and other figure on the way.
-_PAST_A_WORD, _PAST_A_BREAK, _PAST_A_FIGURE = 0.85, 0.55, 0.6
-_PAST_A_PAUSE, _BEFORE = 0.85, 0.9
+_PAST_A_WORD, _PAST_A_FIGURE, _BEFORE = 0.85, 0.6, 0.9
+_PAST_A_DIVIDER = {BREAK: 0.55, PAUSE: 0.85}
 _IN_THE_SENTENCE, _IN_THE_HEADING, _LEADING_WORD = 0.2, 0.7, 0.5
 _REFERRED_TO, _LEFT_UNSAID = 0.4, 0.8
 # A table that was read out of a PDF can be one endless sentence.
-_REACH_TERMS, _LONGEST_HEADING = 20, 200
+_REACH_TERMS = 20
 
 _RATE = re.compile(
     r"(?: [a-z-]+){0,4}?(?: (?:an?|per|each|every) |/)(?:week(?=day))?(hour|day|week|month|year)\b"
@@ -51,7 +51,14 @@ _VERB = re.compile(r",| (?:will|would|are|were|have|had|of|[a-z]+ed)\b")
 _SAME_THINGS = {"cycle": "space", "bay": "space", "home": None, "people": None, "staff": None}
 _DIMENSIONS = ("wide", "long", "high", "deep", "apart", "distance")
 _WHOLE_COLUMN = re.compile(r"\b(?:total|all|two.way|combined)\b")
-_TABLE_RULE = re.compile(r"[\s|:-]*")
+
+
+@dataclass(slots=True)
+class _Sentence:
+    span: tuple[int, int]
+    terms: list[str]
+    # Each quantity, with its place among the terms
+    placed: list[tuple[Quantity, int]]
 
 
 def mentions_in(passage: Passage) -> list[Mention]:
@@ -60,59 +67,67 @@ def mentions_in(passage: Passage) -> list[Mention]:
     quantities = quantities_in(text, lower_case)
     if not quantities:
         return []
-    starts = [quantity.start for quantity in quantities]
-    spans = list(pairwise([0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]))
-    headings = _column_headings(lower_case, starts) if "|" in text else {}
-    if "\n" in text and not headings:
-        headings = row_headings(lower_case, starts)
-    held = [quantities[bisect_left(starts, start) : bisect_left(starts, end)] for start, end in spans]
-    read = [_read(lower_case, span, inside) for span, inside in zip(spans, held, strict=True)]
-    passage.terms.update(*(terms for terms, _ in read))
+    headings = headings_in(lower_case, quantities)
+    sentences = _sentences(text, lower_case, quantities)
     mentions = []
-    for index, (span, inside, (terms, places)) in enumerate(zip(spans, held, read, strict=True)):
-        if not inside:
+    for index, sentence in enumerate(sentences):
+        passage.terms.update(sentence.terms)
+        if not sentence.placed:
             continue
+        span = sentence.span
         around: set[str] = set()
-        for nearby, _ in read[max(0, index - 2) : index + 2]:
-            around.update(nearby[-3 * _REACH_TERMS :])
-        refers_back = _REFERS_BACK.match(lower_case, span[0], inside[0].start)
+        for nearby in sentences[max(0, index - 2) : index + 2]:
+            around.update(nearby.terms[-3 * _REACH_TERMS :])
+        refers_back = _REFERS_BACK.match(lower_case, span[0], sentence.placed[0][0].start)
         counted = None
-        for quantity, place in zip(inside, places, strict=True):
-            mention = Mention(quantity, passage, span, dict(passage.topic), around)
+        for quantity, place in sentence.placed:
+            mention = Mention(quantity, passage, span, {**passage.topic}, around)
             _name_subject(mention, lower_case)
+            is_count = quantity.kind == COUNT
             # "It is 3 m wide" and "Sixteen will be provided" take their subject from the sentence before.
-            is_elliptical = place == 0 and quantity.kind == COUNT and _VERB.match(lower_case, quantity.end)
+            is_elliptical = place == 0 and is_count and _VERB.match(lower_case, quantity.end)
             if index and (refers_back or is_elliptical):
-                weight = _LEFT_UNSAID if is_elliptical else _REFERRED_TO
-                earlier = read[index - 1][0][:_REACH_TERMS]
-                mention.about.update((term, weight) for term in earlier if term[0] not in "#=")
+                _carry_over(mention, sentences[index - 1], _LEFT_UNSAID if is_elliptical else _REFERRED_TO)
                 mention.thing = None if is_elliptical else mention.thing
-            # The 36 of "208 spaces for the houses and 36 for the flats" are spaces too.
-            if quantity.kind == COUNT and (counted := mention.thing or counted):
-                mention.about[counted] = _LEFT_UNSAID
-            mention.heading = headings.get(quantity.start, "")
-            mention.period = _period(lower_case, span, quantity) or _period_of_column(mention)
-            _describe(mention, terms, place)
-            if mention.heading and (label := row_label(lower_case, span[0], quantity)):
-                mention.row = frozenset() if _WHOLE_COLUMN.search(label) else topic_of(label, 1).keys()
+            if is_count:
+                # The 36 of "208 spaces for the houses and 36 for the flats" are spaces too.
+                if counted := mention.thing or counted:
+                    mention.about[counted] = _LEFT_UNSAID
+                mention.period = _period(lower_case, span, quantity)
+            _weigh_words(mention, lower_case, sentence.terms, place)
+            if heading := headings.get(quantity.start):
+                _set_in_table(mention, lower_case, heading)
+            if mention.thing:
+                mention.about[mention.thing] = 1
             mentions.append(mention)
     return mentions
 
 
-def _read(lower_case: str, span: tuple[int, int], inside: list[Quantity]) -> tuple[list[str], list[int]]:
-    """A sentence's terms, and the place of each quantity among them."""
-    terms: list[str] = []
-    places = []
-    position = span[0]
-    for quantity in inside:
-        before = lower_case[position : quantity.start]
-        # In "the station (2.6 km)", the bracket does not part the figure from its subject.
-        is_bracketed = before[-1:] == "(" and lower_case.startswith(")", quantity.end)
-        terms += terms_in(before[:-1] if is_bracketed else before)
-        places.append(len(terms))
-        terms.append(term_for(quantity))
-        position = quantity.end
-    return terms + terms_in(lower_case[position : span[1]]), places
+def _sentences(text: str, lower_case: str, quantities: list[Quantity]) -> list[_Sentence]:
+    sentences = []
+    unread = quantities[::-1]
+    for span in pairwise([0, *map(re.Match.end, _SENTENCE_END.finditer(text)), len(text)]):
+        terms: list[str] = []
+        placed = []
+        position, end = span
+        while unread and unread[-1].start < end:
+            quantity = unread.pop()
+            before = lower_case[position : quantity.start]
+            # In "the station (2.6 km)", the bracket does not part the figure from its subject.
+            is_bracketed = before[-1:] == "(" and lower_case.startswith(")", quantity.end)
+            terms += terms_in(before[:-1] if is_bracketed else before)
+            placed.append((quantity, len(terms)))
+            terms.append(term_for(quantity))
+            position = quantity.end
+        terms += terms_in(lower_case[position:end])
+        sentences.append(_Sentence(span, terms, placed))
+    return sentences
+
+
+def _carry_over(mention: Mention, earlier: _Sentence, weight: float) -> None:
+    for term in earlier.terms[:_REACH_TERMS]:
+        if term[0] not in "#=" and term not in NO_SUBJECT:
+            mention.about[term] = weight
 
 
 def _name_subject(mention: Mention, lower_case: str) -> None:
@@ -135,76 +150,49 @@ def _name_subject(mention: Mention, lower_case: str) -> None:
             return
 
 
-def _describe(mention: Mention, terms: list[str], place: int) -> None:
-    about = mention.about
+def _weigh_words(mention: Mention, lower_case: str, terms: list[str], place: int) -> None:
+    about, start = mention.about, mention.quantity.start
     _weigh(about, reversed(terms[max(0, place - _REACH_TERMS) : place]), _BEFORE)
-    _weigh(about, terms[place + 1 : place + 1 + _REACH_TERMS], 1)
-    if mention.heading:
-        for term in topic_of(mention.heading, _IN_THE_HEADING):
-            about[term] = max(about.get(term, 0), _IN_THE_HEADING)
-    if mention.thing:
-        about[mention.thing] = 1
-    if leading := _LEADING.search(mention.before(16)):
+    _weigh(about, terms[place + 1 : place + 1 + _REACH_TERMS], 1.0)
+    if leading := _LEADING.search(lower_case, max(mention.sentence[0], start - 16), start):
         about[REQUIRED if leading[1] in ("against", "least") else f"@{leading[1]}"] = _LEADING_WORD
-    about.pop(BREAK, None)
-    about.pop(PAUSE, None)
 
 
 def _weigh(about: dict[str, float], terms: Iterable[str], weight: float) -> None:
     # The cells of a table's row are all as near to its label.
     in_row = True
     for term in terms:
-        if term == BREAK:
-            weight *= _PAST_A_BREAK
-        elif term == PAUSE:
-            weight *= _PAST_A_PAUSE
+        if term in _PAST_A_DIVIDER:
+            weight *= _PAST_A_DIVIDER[term]
         elif in_row and term[0] == "=":
             about[term] = _IN_THE_HEADING
             continue
+        elif weight <= _IN_THE_SENTENCE:
+            if term not in about or about[term] < _IN_THE_SENTENCE:
+                about[term] = _IN_THE_SENTENCE
         else:
-            if weight < _IN_THE_SENTENCE:
-                weight = _IN_THE_SENTENCE
-            if about.get(term, 0) < weight:
+            if term not in about or about[term] < weight:
                 about[term] = weight
             weight *= _PAST_A_FIGURE if term[0] == "=" else _PAST_A_WORD
         in_row = False
 
 
-def _period(lower_case: str, span: tuple[int, int], quantity: Quantity) -> str | None:
-    if quantity.kind != COUNT:
-        return None
-    if rate := _RATE.match(lower_case, quantity.end):
+def _set_in_table(mention: Mention, lower_case: str, heading: str) -> None:
+    mention.heading = heading
+    for term in topic_of(heading, _IN_THE_HEADING):
+        mention.about[term] = max(mention.about.get(term, 0), _IN_THE_HEADING)
+    if label := row_label(lower_case, mention.sentence[0], mention.quantity):
+        mention.row = frozenset() if _WHOLE_COLUMN.search(label) else topic_of(label, 1).keys()
+    # Daily, under "AADT", unless the table has peak hours too
+    if mention.quantity.kind == COUNT and _DAILY_HEADING.search(heading):
+        mention.period = mention.period or (None if _HOURLY_HEADING.search(heading) else "day")
+
+
+def _period(lower_case: str, span: tuple[int, int], count: Quantity) -> str | None:
+    if rate := _RATE.match(lower_case, count.end):
         return rate[1]
-    if quantity.amount < 20:
+    if count.amount < 20:
         return None
-    near = lower_case[max(span[0], quantity.start - 50) : min(span[1], quantity.end + 50)]
+    near = lower_case[max(span[0], count.start - 50) : min(span[1], count.end + 50)]
     named = {_PERIODS[word] for word in _PERIOD_WORD.findall(near)}
     return named.pop() if len(named) == 1 and " day" not in near and "weekday" not in near else None
-
-
-def _period_of_column(mention: Mention) -> str | None:
-    """Daily, under "AADT", unless the table has peak hours too."""
-    heading = mention.heading
-    is_daily = heading and _DAILY_HEADING.search(heading) and not _HOURLY_HEADING.search(heading)
-    return "day" if is_daily and mention.quantity.kind == COUNT else None
-
-
-def _column_headings(lower_case: str, starts: list[int]) -> dict[int, str]:
-    """For each quantity in a table with bars, by its offset, the heading of its column."""
-    headings: dict[int, str] = {}
-    columns: list[str] = []
-    offset = 0
-    for line in lower_case.split("\n"):
-        cells = line.split("|")
-        if len(cells) == 1:
-            columns = []
-        elif len(cells) != len(columns):
-            columns = cells
-        elif not _TABLE_RULE.fullmatch(line):
-            position = offset
-            for heading, cell in zip(columns, cells, strict=True):
-                inside = starts[bisect_left(starts, position) : bisect_left(starts, position + len(cell))]
-                headings |= dict.fromkeys(inside, heading[:_LONGEST_HEADING])
-                position += len(cell) + 1
-        offset += len(line) + 1
-    return headings

@@ -74,4 +74,4 @@ class Mention:
 
 def term_for(quantity: Quantity) -> str:
     """Figures are terms too: "32 of the 36" is known by its 36."""
-    return f"={quantity.amount:g} {quantity.kind}"
+    return f"={round(1000 * quantity.amount)} {quantity.kind}"

@@ -1,4 +1,4 @@
-"""The rows of tables. A PDF gives a header, then rows of a label and figures, with nothing between cells."""
+"""The headings and labels of a table's figures. A PDF's table has nothing between its cells."""
 
 import re
 from bisect import bisect_left
@@ -7,7 +7,16 @@ from reviewchain.worker.jobs.review.checks.figures.quantities import Quantity
 
 _CELL_END = re.compile(r"[ *]*\|")
 _ROW_END = re.compile(r" [\d£][\d,.%]*(?: [\d£][\d,.%]*)+(?<!\.)$", re.MULTILINE)
-_HEADER_LINES, _LONGEST_LINE = 2, 100
+_TABLE_RULE = re.compile(r"[\s|:-]*")
+_HEADER_LINES, _LONGEST_LINE, _LONGEST_HEADING = 2, 100, 200
+
+
+def headings_in(lower_case: str, quantities: list[Quantity]) -> dict[int, str]:
+    """For each quantity that stands in a table, by its offset."""
+    if "\n" not in lower_case:
+        return {}
+    starts = [quantity.start for quantity in quantities]
+    return (_column_headings(lower_case, starts) if "|" in lower_case else {}) or _row_headings(lower_case, starts)
 
 
 def row_label(text: str, start: int, figure: Quantity) -> str:
@@ -16,8 +25,29 @@ def row_label(text: str, start: int, figure: Quantity) -> str:
     return label if bar and _CELL_END.match(text, figure.end) else ""
 
 
-def row_headings(lower_case: str, starts: list[int]) -> dict[int, str]:
-    """For each quantity in such a row, by its offset: the caption, the header and the row's label.
+def _column_headings(lower_case: str, starts: list[int]) -> dict[int, str]:
+    """In a table with bars: the heading of each quantity's column."""
+    headings: dict[int, str] = {}
+    columns: list[str] = []
+    offset = 0
+    for line in lower_case.split("\n"):
+        cells = line.split("|")
+        if len(cells) == 1:
+            columns = []
+        elif len(cells) != len(columns):
+            columns = cells
+        elif not _TABLE_RULE.fullmatch(line):
+            position = offset
+            for heading, cell in zip(columns, cells, strict=True):
+                inside = starts[bisect_left(starts, position) : bisect_left(starts, position + len(cell))]
+                headings |= dict.fromkeys(inside, heading[:_LONGEST_HEADING])
+                position += len(cell) + 1
+        offset += len(line) + 1
+    return headings
+
+
+def _row_headings(lower_case: str, starts: list[int]) -> dict[int, str]:
+    """In a PDF's table: the caption, the header and the label of each quantity's row.
 
     The whole header stands for each column, since a PDF does not show where its cells end.
     """

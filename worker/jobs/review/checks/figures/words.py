@@ -1,7 +1,9 @@
 """The words that tell what a figure is about, brought to one form: "dwellings" and "homes" are one term."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 
 import Stemmer
 
@@ -13,9 +15,8 @@ PAUSE = "/"
 REQUIRED, PROPOSED = "#required", "#proposed"
 NO_SUBJECT = ("", BREAK, PAUSE, REQUIRED, PROPOSED)
 
-_WORD = re.compile(r"short[ -]stay|long[ -]stay|[^\W\d_]{2,}|[,;:()—–]|\.(?<!no\.)(?=\s)")
-# The same, at twice the speed
-_ASCII_WORD = re.compile(_WORD.pattern.replace(r"[^\W\d_]", "[a-z]"))
+_WORD = re.compile(r"(?:short|long)-stay|[^\W\d_]{2,}|[,;:()—–]|(?<!no)\.\Z")
+_MOST_REMEMBERED, _LONGEST_REMEMBERED = 20_000, 30
 _INITIALS = re.compile(r"[b-df-hj-np-tv-xz]{2,}s|evs")
 _BREAKS = ", ; . ( ) — – and but or with against where whereas while although though so because versus not"
 _PAUSES = ": to in on at by for from as which that when than if until after before within"
@@ -89,13 +90,13 @@ _UNSTEMMED = {
     **dict.fromkeys(_EMPTY.split(), ""),
     # Their stems are those of "space" and "centre", which mean something else.
     **dict.fromkeys(("spacing", "spaced", "centres"), "apart"),
-    **dict.fromkeys(("short-stay", "short stay"), "visitor"),
+    "short-stay": "visitor",
     # Not a bus service
     "servicing": "deliveri",
 }
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=_MOST_REMEMBERED)
 def term_of(word: str) -> str:
     """Blank for a word that says nothing of the subject."""
     if word in _UNSTEMMED:
@@ -105,9 +106,23 @@ def term_of(word: str) -> str:
     return _TERMS.get(stem, stem)
 
 
-def terms_in(lower_case: str) -> list[str]:
-    words = (_ASCII_WORD if lower_case.isascii() else _WORD).findall(lower_case)
-    return list(filter(None, map(term_of, words)))
+class _Vocabulary(dict[str, tuple[str, ...]]):
+    """The terms of what stands between two spaces, such as "(cycles),". Twice as quick as `lru_cache`."""
+
+    def __missing__(self, written: str) -> tuple[str, ...]:
+        terms = tuple(filter(None, map(term_of, _WORD.findall(written))))
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        if len(written) <= _LONGEST_REMEMBERED:
+            self[written] = terms
+        return terms
+
+
+_terms_of = _Vocabulary().__getitem__
+
+
+def terms_in(lower_case: str) -> Iterator[str]:
+    return chain.from_iterable(map(_terms_of, lower_case.replace(" stay", "-stay").split()))
 
 
 def topic_of(text: str | None, weight: float) -> dict[str, float]:
