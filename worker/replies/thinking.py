@@ -11,6 +11,7 @@ CLOSING_TAG = rf"[<◁\[]/{_NAMES}\s{{0,8}}[>▷\]](?!`(?!``))"
 
 _LEADING_TAG = re.compile(rf"[\s\ufeff]*+{OPENING_TAG}")
 _ANY_TAG = re.compile(rf"{OPENING_TAG}|(?:^{CLOSING_TAG}|{CLOSING_TAG}(?=\r?$))", re.MULTILINE)
+_ANY_CLOSING_TAG = re.compile(CLOSING_TAG)
 # Gemma, gpt-oss and others think between special tokens, which a server may pass on as text.
 _CHANNEL = re.compile(
     r"[\s\ufeff]*+(?:<\|start\|>assistant)?"
@@ -39,7 +40,7 @@ def without_thinking(text: str) -> str:
     if channel := _CHANNEL.match(text):
         position = _end_of(_CHANNEL_END.search(text, channel.end()))
     # Some chat templates put the opening tag in the prompt, so the reply holds only the closing one.
-    elif (first := _ANY_TAG.search(text)) and not first["opening"]:
+    elif _ANY_CLOSING_TAG.search(text) and (first := _ANY_TAG.search(text)) and not first["opening"]:
         position = first.end()
     while opening := _LEADING_TAG.match(text, position):
         position = end_of_thinking(text, opening)

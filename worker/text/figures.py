@@ -1,29 +1,20 @@
 """Reads the figures in a text, so that a model's figure can be looked up by value and not by its digits."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from itertools import groupby
 from typing import NamedTuple
 
 from reviewchain.schemas.summary_request import Language
 from reviewchain.worker.text.number_words import MULTIPLIER_LETTERS, MULTIPLIERS, NUMBER_WORDS
 from reviewchain.worker.text.prose import WEB_ADDRESS
+from reviewchain.worker.text.searching import any_of, matches_at, starts_of
 from reviewchain.worker.text.units import CURRENCY_SIGNS, UNIT, Unit, unit_named
 
 
-def _any_of(words: Iterable[str]) -> str:
-    """A pattern that branches letter by letter, so that a word is not tried against each of them."""
-    branches = (
-        first and first + _any_of(word[1:] for word in group)
-        for first, group in groupby(sorted(words), key=lambda word: word[:1])
-    )
-    return f"(?:{'|'.join(branches)})"
-
-
-_NUMBER_WORD = rf"{_any_of(NUMBER_WORDS)}\b"
-_MULTIPLIER = rf"{_any_of(MULTIPLIERS)}\b"
+_NUMBER_WORD = rf"{any_of(NUMBER_WORDS)}\b"
+_MULTIPLIER = rf"{any_of(MULTIPLIERS)}\b"
 _FURTHER_WORD = rf"(?:(?:[ -]|(?<=hundred) and )(?:{_NUMBER_WORD}|hundred\b))"
 # Digits that are not quantities: in addresses, dates, times, footnote marks and names such as A12.
 _NOT_A_FIGURE = (
@@ -39,10 +30,9 @@ _FIGURE = re.compile(
     r"(?:[\s*-]{0,3}(?:(?:more|further|extra|additional|full|working|calendar|consecutive|linear) )?"
     rf"(?P<unit>{UNIT})|(?P<inches>[\"”″]))?"
 )
-# Where a figure may begin. Finding these first is many times as quick as trying `_FIGURE` everywhere.
 _FIRST_SIGN = re.compile(r"[0-9£€$₽\[.](?:(?<=[0-9])[0-9]*|(?<!\.)|(?=[0-9]))")
 _FIRST_WORDS = (*NUMBER_WORDS, *MULTIPLIERS, "http", "www", "usd", "gbp", "eur", "rub")
-_BEFORE_FIRST_WORD = re.compile(f"[^0-9a-zа-я]{_any_of(_FIRST_WORDS)}")
+_BEFORE_FIRST_WORD = re.compile(f"[^0-9a-zа-я]{any_of(_FIRST_WORDS)}")
 _RANGE_LINK = re.compile(r"\s?(?:[-–—x×*]|to|and|or|by|до|и|или|против)\s?")
 _LONGEST_LINK = len(" против ")
 _FOLLOWING_WORD = re.compile(r"[ -]?(?!(?:in|to|and|or|в|до|и|или)\b)[^\W\d_]")
@@ -82,17 +72,16 @@ def folded(text: str) -> str:
     return text
 
 
-def written_figures(text: str, language: Language) -> list[list[Figure]]:
-    """The readings of each figure, the likeliest first."""
+def figure_starts(lower_case: str) -> list[int]:
+    """Each place where a number may begin, in digits or in words."""
+    return sorted([*starts_of(_FIRST_SIGN, lower_case), *starts_of(_BEFORE_FIRST_WORD, f" {lower_case}")])
+
+
+def written_figures(text: str, language: Language, starts: list[int] | None = None) -> list[list[Figure]]:
+    """The readings of each figure, the likeliest first. A caller that has the `figure_starts` may give them."""
     text = folded(text)
-    figures: list[list[Figure]] = []
-    position = 0
-    starts = [*_FIRST_SIGN.finditer(text), *_BEFORE_FIRST_WORD.finditer(f" {text}")]
-    for start in sorted(map(re.Match.start, starts)):
-        if start >= position and (match := _FIGURE.match(text, start)):
-            position = match.end()
-            if readings := _readings(match, language):
-                figures.append(readings)
+    matches = matches_at(figure_starts(text) if starts is None else starts, _FIGURE, text)
+    figures = [readings for match in matches if (readings := _readings(match, language))]
     # In "3 to 4 million", "10-12%" and "2.4 x 43 m", a figure shares what follows the next.
     for index in range(len(figures) - 2, -1, -1):
         first, second = figures[index][0], figures[index + 1]

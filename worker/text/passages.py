@@ -45,7 +45,9 @@ def passage_at(
     """The sentences or cells that `source[start:end]` lies in. The `skipped` spans are not printed."""
     low, high = _cell(source, start, end)
     first, last = max(low, start - _REACH), min(high, end + _REACH)
-    window = _BREAK_IN_A_SENTENCE.sub(lambda gap: " " * len(gap[0]), source[first:last])
+    window = source[first:last]
+    if "\n" in window or "\f" in window:
+        window = _BREAK_IN_A_SENTENCE.sub(lambda gap: " " * len(gap[0]), window)
     sentences = [(first + each.start, first + each.end) for each in split_sentences(window, language)]
     opening = max((each[0] for each in sentences if each[0] <= start), default=start)
     closing = min((each[1] for each in sentences if each[1] >= end), default=end)

@@ -135,12 +135,8 @@ def _ratings_against_matrix(judgement: Judgement) -> Doubts:
                 )
             elif rated.rating == "red" and rows and all(row.compliant for row in rows):
                 yield rated.where, rated.text, f"{name} is RED, but every row of the matrix says YES."
-        elif rated.rating == "green":
-            own = [
-                row
-                for row in rows
-                if [each for each, topic in _TOPICS.items() if topic.search(row.requirement)] == [name]
-            ]
+        elif rated.rating == "green" and unmet:
+            own = [row for row in rows if _topics_of(row) == [name]]
             if own and all(map(_is_unmet, own)):
                 yield (
                     rated.where,
@@ -149,7 +145,13 @@ def _ratings_against_matrix(judgement: Judgement) -> Doubts:
                 )
 
 
+def _topics_of(row: Row) -> list[AspectName]:
+    return [name for name, topic in _TOPICS.items() if topic.search(row.requirement)]
+
+
 def _is_unmet(row: Row) -> bool:
     """A green rating allows a shortfall that is minor or justified."""
+    if row.compliant:
+        return False
     is_excused = _EXCUSED.search(row.notes) and not row.notes.lower().startswith("does not comply")
-    return not row.compliant and not is_excused and not re.search(r"\bminor\b", row.notes)
+    return not is_excused and not re.search(r"\bminor\b", row.notes)

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from reviewchain.worker.text.searching import matches_at, starts_of
+
 YEAR = r"(?:19|20)\d\d"
 _POLICY_NOUNS = (
     "Plan|Framework|Guide|Guidance|Guidelines|Standards?|Strategy|Manual|Code|SPD|SPG|DPD|Planning Document"
@@ -29,7 +31,8 @@ _DESCRIBED = (
 # "(December 2024)", "2011-2031", "Part 1", "(NPPF)"
 _DATE = rf"(?:[Aa]dopted |[Dd]raft,? )?(?:\d\d? )?(?:[A-Z][a-z]{{2,8}} )?{YEAR}(?:(?:[–/-]| to )\d{{2,4}})?"
 _EDITION = rf"(?: \({_DATE}\)|,? {_DATE}(?![\d,.]?\d)| Part \d| \([A-Z]{{2,6}}\))*"
-_NAME = re.compile(rf"(?=[A-Z])(?<![\w/-])(?:{_KNOWN}|{_DESCRIBED}){_EDITION}")
+_NAME = re.compile(rf"(?:{_KNOWN}|{_DESCRIBED}){_EDITION}")
+_CAPITAL = re.compile(r"[A-Z](?<![\w/-].)")
 _YEAR_BEFORE = re.compile(rf"(?<![\d/-]){YEAR} \Z")
 
 HAS_NOUN = re.compile(rf"\b(?:{_NOUN}|{_KNOWN})", re.IGNORECASE)
@@ -56,8 +59,8 @@ class Name(NamedTuple):
 
 def names_in(text: str) -> list[Name]:
     """Such as "Wexlow Local Plan 2031", "LTN 1/20" and "Design and Access Statement"."""
-    names = []
-    for found in _NAME.finditer(text.replace("_", " ")):
+    names, spaced = [], text.replace("_", " ")
+    for found in matches_at(starts_of(_CAPITAL, spaced), _NAME, spaced):
         start, end = found.span()
         first, space, _ = found[0].partition(" ")
         if space and _is_an_opener(first, starts_sentence(text, start)):

@@ -73,7 +73,7 @@ class _Layout:
     def _marks(self, margin: str, content: str, depth: int) -> tuple[list[str], str]:
         """The marks in their plain forms, and the content with any mark that has to stay text."""
         marks: list[str] = []
-        for found in _MARK.finditer(margin + content):
+        for found in _MARK.finditer(margin + content) if margin else ():
             if found.start() >= len(margin):
                 break
             mark, level = found[0], depth + len(marks)

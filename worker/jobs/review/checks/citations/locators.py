@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 Kind = Literal["paragraph", "section", "appendix", "policy", "table", "figure"]
@@ -70,6 +71,7 @@ class Locator:
         return f"{(self.kind or 'number').capitalize()} {self.letters}{self.number}"
 
 
+@lru_cache(maxsize=128)
 def kind_of(label: str) -> Kind | None:
     found = _KIND.fullmatch(label)
     return next((kind for kind in _LABELS if found and found[kind]), None)

@@ -15,9 +15,12 @@ from reviewchain.worker.jobs.review.checks.citations.locators import (
 )
 from reviewchain.worker.jobs.review.checks.names import Name, is_policy_name, names_in, starts_sentence
 from reviewchain.worker.jobs.review.checks.texts import sentence_around
+from reviewchain.worker.text.searching import matches_at, starts_of
 
+# What stands before a capital, or before the first letters of a label
+_BEFORE_A_START = re.compile(r"[^0-9A-Za-z](?=[A-Z¶§]|a[pn][pn]|c[hl]|fig|par|pol|pri|rul|sec|tab)")
 _START = re.compile(
-    rf"(?=[A-Zacfprst¶§])(?<![\w/])(?:(?P<label>(?i:{ANY_LABEL}))(?:[.:]?\s{{0,3}}(?:[Nn]o\.? )?)"
+    rf"(?<![\w/])(?:(?P<label>(?i:{ANY_LABEL}))(?:[.:]?\s{{0,3}}(?:[Nn]o\.? )?)"
     rf"(?=[A-Z\d]|[a-z]{{1,3}}\d)"
     r"|(?=(?:[A-Z]{1,3}/)?[A-Z]{1,4}\d))"
 )
@@ -80,7 +83,7 @@ def citations_in(text: str, *, is_label: bool = False, names: list[Name] | None 
 def _starts(text: str, names: list[Name], is_label: bool) -> Iterator[tuple[int, int, str]]:
     """Where a citation may begin, where its first number would, and its label."""
     name_starts = [name.start for name in names]
-    for found in _START.finditer(text):
+    for found in matches_at(starts_of(_BEFORE_A_START, f" {text}"), _START, text):
         label, start = found["label"] or "", found.start()
         within = bisect_right(name_starts, start)
         if within and start < names[within - 1].end:

@@ -7,8 +7,9 @@ from decimal import Decimal
 from functools import lru_cache
 
 from reviewchain.worker.jobs.review.checks.figures.words import NO_SUBJECT, term_of
-from reviewchain.worker.text.figures import Figure, written_figures
+from reviewchain.worker.text.figures import Figure, figure_starts, written_figures
 from reviewchain.worker.text.number_words import NUMBER_WORDS
+from reviewchain.worker.text.searching import matches_at
 from reviewchain.worker.text.units import unit_named
 
 COUNT = "count"
@@ -28,7 +29,6 @@ Part Note Item Problem Option Type Level Route Junction Arm Block Unit Issue Fig
 Footpath Service
 """
 _LABELS = frozenset(_LABEL_WORDS.split() + _CAPITALISED_LABEL_WORDS.split())
-_ONLY_DIGITS = re.compile(r"[\d.,]+")
 _PREVIOUS_WORD = re.compile(r"(?<![^\W\d_])(?<!['’])([^\W\d_]+|[§#])\.?[ \n]?\Z")
 _LIST_LINK = re.compile(r"(?:\([a-z\d]{1,3}\))* ?(?:,|,? and|,? or|to|of|[-–&]) ?|\(")
 _JOINED_BEFORE = re.compile(r"\w/|[A-Z]-")
@@ -88,11 +88,12 @@ class Quantity:
 
 
 def quantities_in(text: str, lower_case: str) -> list[Quantity]:
-    compounds = list(_compounds(lower_case))
+    starts = figure_starts(lower_case)
+    compounds = list(_compounds(lower_case, starts))
     taken = {offset for compound in compounds for offset in range(compound.start, compound.end)}
     found: list[Quantity] = []
     label_end = -100
-    for readings in written_figures(_SPACE_BETWEEN_DIGITS.sub("\t", text), "en"):
+    for readings in written_figures(_SPACE_BETWEEN_DIGITS.sub("\t", text), "en", starts):
         figure = readings[0]
         if figure.start in taken:
             continue
@@ -103,12 +104,12 @@ def quantities_in(text: str, lower_case: str) -> list[Quantity]:
             label_end = figure.end
         elif quantity := _quantity(figure, text, lower_case):
             found.append(quantity)
-    return sorted(found + compounds, key=lambda quantity: quantity.start)
+    return sorted(found + compounds, key=lambda quantity: quantity.start) if compounds else found
 
 
 def _is_label(figure: Figure, text: str, lower_case: str) -> bool:
     start, end = figure.start, figure.end
-    if not _ONLY_DIGITS.fullmatch(text, start, end):
+    if text[start:end].strip("0123456789.,"):
         return False
     before = text[max(0, start - 18) : start]
     if _JOINED_BEFORE.fullmatch(before[-2:]) or _JOINED_AFTER.match(lower_case, end):
@@ -117,7 +118,7 @@ def _is_label(figure: Figure, text: str, lower_case: str) -> bool:
     if word and (word[1] in _LABELS or word[1].lower() in _LABELS):
         # A full stop may close "para.", but after "policy" it closes the sentence.
         return "." not in word[0] or len(word[1]) <= 5
-    if _LINE_START.search(before) and _AFTER_A_PARAGRAPH_NUMBER.match(text, end):
+    if _AFTER_A_PARAGRAPH_NUMBER.match(text, end) and _LINE_START.search(before):
         # "3.1 The site" and "4. The site", but not "12 Sheffield stands"
         return "." in text[start : end + 1] or text[end] == ")"
     is_page_number = (
@@ -128,9 +129,10 @@ def _is_label(figure: Figure, text: str, lower_case: str) -> bool:
 
 
 def _quantity(figure: Figure, text: str, lower_case: str) -> Quantity | None:
-    start, end, number = figure.start, figure.end, float(figure.value)
-    written = lower_case[start:end]
-    if not figure.unit:
+    start, end, unit = figure.start, figure.end, figure.unit
+    number, step = _value_and_step(str(figure.number), figure.multiplier)
+    if not unit:
+        written = lower_case[start:end]
         if number <= 4 and _KIND_OF_THING.match(lower_case, end):
             return None
         if written.isalpha() and (fraction := _FRACTION.match(lower_case, end)):
@@ -139,22 +141,24 @@ def _quantity(figure: Figure, text: str, lower_case: str) -> Quantity | None:
         if written in ("twice", "zero") or (written == "one" and _is_pronoun(lower_case, end)):
             return None
         if lower_case.endswith("aged ", 0, start) or lower_case.startswith((" annual ", " yearly "), end):
-            figure = figure._replace(unit=unit_named("years"))
+            unit = unit_named("years")
         elif _ORDINAL.match(lower_case, end):
             return Quantity(start, end + 2, "ordinal", number, number)
         if _is_year(figure, text):
             return Quantity(start, end, "year", number, number)
-    step = _last_place(str(figure.number)) * figure.multiplier
-    if unit := figure.unit:
-        return Quantity(start, end, unit.kind, float(figure.amount), number, step * float(unit.size))
-    return Quantity(start, end, COUNT, number, number, step, is_bare=not figure.has_own_unit)
+    if not unit:
+        return Quantity(start, end, COUNT, number, number, step, not figure.has_own_unit)
+    if unit.size == 1:
+        return Quantity(start, end, unit.kind, number, number, step)
+    return Quantity(start, end, unit.kind, float(figure.value * unit.size), number, step * float(unit.size))
 
 
 @lru_cache(maxsize=1024)
-def _last_place(written: str) -> float:
-    """0.1 for "2.0", and 100 for "1800"."""
+def _value_and_step(written: str, multiplier: int) -> tuple[float, float]:
+    """The step is 0.1 for "2.0", and 100 for "1800"."""
     number = Decimal(written)
-    return 10.0 ** int(number.as_tuple().exponent or number.normalize().as_tuple().exponent)
+    last_place = int(number.as_tuple().exponent or number.normalize().as_tuple().exponent)
+    return float(number * multiplier), 10.0**last_place * multiplier
 
 
 def _is_pronoun(lower_case: str, end: int) -> bool:
@@ -172,13 +176,13 @@ def _is_year(figure: Figure, text: str) -> bool:
     )
 
 
-def _compounds(lower_case: str) -> Iterator[Quantity]:
+def _compounds(lower_case: str, starts: list[int]) -> Iterator[Quantity]:
     for half in _HALF.finditer(lower_case):
         yield Quantity(half.start(), half.end(), "percent", 50, 50, step=10)
     for ratio in _ONE_IN.finditer(lower_case):
         share = 100 / int(NUMBER_WORDS.get(ratio[1], ratio[1]))
         yield Quantity(ratio.start(), ratio.end(), "percent", share, share, step=share / 5)
-    for match in _COMPOUND.finditer(lower_case):
+    for match in matches_at(starts, _COMPOUND, lower_case):
         if match["run"]:
             share = 100 / int(match["run"])
             yield Quantity(match.start(), match.end(), "percent", share, share, step=share / 25)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from reviewchain.worker.jobs.review.checks.names import names_in
 from reviewchain.worker.jobs.review.checks.texts import sentence_around
 from reviewchain.worker.text.prose import count_words
+from reviewchain.worker.text.searching import matches_at, starts_of
 
 # Fewer words than these are a term, such as "Cyclists dismount". Fewer will do after "calls" or "says".
 _SHORTEST, _SHORTEST_REPORTED, _SHORTEST_QUOTED = 5, 4, 3
@@ -16,7 +17,8 @@ _INCHES = r'(?<=\d)"(?= [a-z][^"\n]*\S")'
 _STRAIGHT = rf'(?<![\w"])"(?=\S)(?P<straight>(?:[^"“”\n]|{_INCHES}){{1,2000}}+)(?<=\S)["”](?!\w)'
 _APOSTROPHE = r"(?<=\w)['’](?=\w)|(?<=s)['’](?= [^'‘’\n]*\S['’](?!\w))"
 _SINGLE = rf"(?<![\w'’])['‘](?=\w)(?P<single>(?:[^'‘’\n]|{_APOSTROPHE}){{1,2000}}+)['’](?!\w)"
-_QUOTED = re.compile(rf"""(?=["“'‘])(?:{_CURLY}|{_STRAIGHT}|{_SINGLE})""")
+_QUOTED = re.compile(f"{_CURLY}|{_STRAIGHT}|{_SINGLE}")
+_OPENING_MARK = re.compile("[\"“'‘]")
 _BLOCK_QUOTE = re.compile(r"(?:^ {0,3}>.*\n?)+", re.MULTILINE)
 _CREDIT = re.compile(
     r"(?:\n[> ]*[*_]*(?:[—–]|--?|Source:).*|(?<=[.”\"]) +(?:[—–] .{1,100}|\([^()\n]{1,100}\)\.?))\s*\Z"
@@ -67,7 +69,7 @@ def quotations_in(text: str) -> Iterator[tuple[str, str, str]]:
         if count_words(words) >= _SHORTEST_REPORTED:
             yield words, before, after
         text = text[: block.start()] + "\n" * len(block[0]) + text[block.end() :]
-    for found in _QUOTED.finditer(text):
+    for found in matches_at(starts_of(_OPENING_MARK, text), _QUOTED, text):
         words = found[found.lastgroup or 0]
         before, after = sentence_around(text, *found.span())
         shortest = _SHORTEST_REPORTED if _IS_REPORTED.search(before) else _SHORTEST
