@@ -115,14 +115,15 @@ class Engine:
             exchange.fault = Fault(ErrorCode.INTERNAL_ERROR, log_crash(error))
 
     def _judge(self, job: Job, name: str, exchange: Exchange) -> Judgement:
-        step, used = self._kinds[job.kind].step(name), exchange.progress()
+        kind, used = self._kinds[job.kind], exchange.progress()
         try:
             if exchange.whole:
                 reply = Reply(exchange.text, exchange.stop_reason)
-                return Judgement(OK, used, checked=step.check(self._logic(job), reply))
+                return Judgement(OK, used, checked=kind.step(name).check(self._logic(job), reply))
             if (fault := exchange.fault) is None:
                 return Judgement(CANCELLED, used)
-            evidence = step.prompt(self._logic(job)).evidence if fault.detail else ""
+            # Every step sends the same evidence, and the first one's prompt is the cheapest to make.
+            evidence = kind.step(job.plan[0]).prompt(self._logic(job)).evidence if fault.detail else ""
             return Judgement(fault.code, used, self._settings.redact(fault.describe(evidence)), fault=fault)
         except UsableReply as error:
             return Judgement(

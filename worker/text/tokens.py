@@ -19,7 +19,8 @@ def tokens_in(size: int) -> int:
 
 def fewest_tokens(*texts: str) -> int:
     """A count that no model's tokenizer goes below: they all need about a token a word, or more."""
-    words = sum(min(len(text.split()), len(text) // 6) for text in texts)
+    # A run of spaces counts as one at most.
+    words = sum(min(text.count(" ") - 2 * text.count("  "), len(text) // 6) for text in texts)
     return words * 4 // 5
 
 

@@ -1,8 +1,7 @@
 """From a request and its replies to a review: each step's prompt, the reading of its reply, the result."""
 
-from collections import OrderedDict
-from collections.abc import Hashable
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
@@ -32,22 +31,26 @@ from reviewchain.worker.replies import OUT_OF_ROOM, check_stop_reason, read_repl
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.text.sentences import split_sentences
 
-# The checker that each open report call's prompt came from, by job. It has read the evidence and the
-# structure, so the prose costs it little. Only the newest few are kept, as each takes about 1.5 MB.
-_checkers: OrderedDict[Hashable, Checker] = OrderedDict()
-_MOST_CHECKERS = 8
-
 
 @cache
 def renderer(template_dir: Path | None, title: str, group: str | None) -> Renderer:
     return Renderer(template_dir, title, group)
 
 
-@lru_cache(maxsize=4)
-def _parsed(_job: Hashable, request_json: bytes, input_budget: int) -> tuple[ReviewRequest, Evidence]:
-    """A review's steps share one parse. Only a few are kept, to bound a busy worker's memory."""
+@dataclass
+class _Reading:
+    request: ReviewRequest
+    evidence: Evidence
+    # Held while a report call is open. It has read the evidence and the structure, so the prose costs
+    # it little; but it takes about 1.5 MB.
+    checker: Checker | None = None
+
+
+@lru_cache(maxsize=8)
+def _reading_of(_job_id: str, request_json: bytes, input_budget: int) -> _Reading:
+    """A review's steps share one reading. Only a few are kept, to bound a busy worker's memory."""
     request = ReviewRequest.model_validate_json(request_json)
-    return request, prepare_evidence(request, input_budget)
+    return _Reading(request, prepare_evidence(request, input_budget))
 
 
 class Drafting(JobLogic):
@@ -62,9 +65,7 @@ class Drafting(JobLogic):
 
     def report_prompt(self) -> Prompt:
         review = self._structure.review
-        checker = _checkers[self._key] = Checker(self._evidence)
-        if len(_checkers) > _MOST_CHECKERS:
-            _checkers.popitem(last=False)
+        checker = self._reading.checker = Checker(self._evidence)
         return report_prompt(self._evidence, review, checker.findings(review), self.settings.prose_words)
 
     def fallback_prompt(self) -> Prompt:
@@ -114,7 +115,7 @@ class Drafting(JobLogic):
         return self._first_draft(review, [*reading.warnings, *warnings])
 
     def read_report(self, reply: Reply) -> Draft:
-        checker = _checkers.pop(self._key, None)
+        checker, self._reading.checker = self._reading.checker, None
         cut_off = reply.stop_reason in OUT_OF_ROOM
         if not cut_off:
             check_stop_reason(reply.stop_reason)
@@ -151,18 +152,18 @@ class Drafting(JobLogic):
     def _structure(self) -> Draft:
         return Draft.model_validate_json(self.saved["structure"])
 
-    @property
-    def _key(self) -> Hashable:
-        """The id alone will not do: after `delete`, it may be used for another request."""
-        return self.job.id, self.job.content_hash
+    @cached_property
+    def _reading(self) -> _Reading:
+        # No two reviews share a checker, even with the same request: it is not thread-safe.
+        return _reading_of(self.job.id, self.request_json, self.settings.input_budget)
 
     @property
     def _request(self) -> ReviewRequest:
-        return _parsed(self._key, self.request_json, self.settings.input_budget)[0]
+        return self._reading.request
 
     @property
     def _evidence(self) -> Evidence:
-        return _parsed(self._key, self.request_json, self.settings.input_budget)[1]
+        return self._reading.evidence
 
     @property
     def _urls(self) -> list[str]:

@@ -1,9 +1,9 @@
 """Reads the quantities of a passage, and weighs the words around each to tell what it is about."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, islice
 
 from reviewchain.worker.jobs.review.checks.figures.mentions import Mention, Passage, term_for
 from reviewchain.worker.jobs.review.checks.figures.quantities import COUNT, Quantity, quantities_in
@@ -25,7 +25,7 @@ _PAST_A_DIVIDER = {BREAK: 0.55, PAUSE: 0.85}
 _IN_THE_SENTENCE, _IN_THE_HEADING, _LEADING_WORD = 0.2, 0.7, 0.5
 _REFERRED_TO, _LEFT_UNSAID = 0.4, 0.8
 # A table that was read out of a PDF can be one endless sentence.
-_REACH_TERMS = 20
+_REACH_TERMS, _REACH_CHARACTERS = 20, 400
 
 _RATE = re.compile(
     r"(?: [a-z-]+){0,4}?(?: (?:an?|per|each|every) |/)(?:week(?=day))?(hour|day|week|month|year)\b"
@@ -53,14 +53,6 @@ _DIMENSIONS = ("wide", "long", "high", "deep", "apart", "distance")
 _WHOLE_COLUMN = re.compile(r"\b(?:total|all|two.way|combined)\b")
 
 
-@dataclass(slots=True)
-class _Sentence:
-    span: tuple[int, int]
-    terms: list[str]
-    # Each quantity, with its place among the terms
-    placed: list[tuple[Quantity, int]]
-
-
 def mentions_in(passage: Passage) -> list[Mention]:
     text = passage.text
     lower_case = folded(text)
@@ -68,65 +60,64 @@ def mentions_in(passage: Passage) -> list[Mention]:
     if not quantities:
         return []
     headings = headings_in(lower_case, quantities)
-    sentences = _sentences(text, lower_case, quantities)
+    edges = [0, *map(re.Match.end, _SENTENCE_END.finditer(text)), len(text)]
     mentions = []
-    for index, sentence in enumerate(sentences):
-        passage.terms.update(sentence.terms)
-        if not sentence.placed:
-            continue
-        span = sentence.span
-        around: set[str] = set()
-        for nearby in sentences[max(0, index - 2) : index + 2]:
-            around.update(nearby.terms[-3 * _REACH_TERMS :])
-        refers_back = _REFERS_BACK.match(lower_case, span[0], sentence.placed[0][0].start)
+    read_to = 0
+    for number, inside in groupby(quantities, key=lambda quantity: bisect_right(edges, quantity.start)):
+        span = edges[number - 1], edges[number]
+        terms, placed = _read(lower_case, span, inside)
+        passage.terms_read += terms
+        passage.unread.append(lower_case[read_to : span[0]])
+        read_to = span[1]
+        refers_back = _REFERS_BACK.match(lower_case, span[0], placed[0][0].start)
         counted = None
-        for quantity, place in sentence.placed:
-            mention = Mention(quantity, passage, span, {**passage.topic}, around)
+        for quantity, place in placed:
+            mention = Mention(quantity, passage, span, {**passage.topic})
             _name_subject(mention, lower_case)
             is_count = quantity.kind == COUNT
             # "It is 3 m wide" and "Sixteen will be provided" take their subject from the sentence before.
             is_elliptical = place == 0 and is_count and _VERB.match(lower_case, quantity.end)
-            if index and (refers_back or is_elliptical):
-                _carry_over(mention, sentences[index - 1], _LEFT_UNSAID if is_elliptical else _REFERRED_TO)
+            if number > 1 and (refers_back or is_elliptical):
+                earlier = lower_case[edges[number - 2] : span[0]]
+                _carry_over(mention, earlier, _LEFT_UNSAID if is_elliptical else _REFERRED_TO)
                 mention.thing = None if is_elliptical else mention.thing
             if is_count:
                 # The 36 of "208 spaces for the houses and 36 for the flats" are spaces too.
                 if counted := mention.thing or counted:
                     mention.about[counted] = _LEFT_UNSAID
                 mention.period = _period(lower_case, span, quantity)
-            _weigh_words(mention, lower_case, sentence.terms, place)
+            _weigh_words(mention, lower_case, terms, place)
             if heading := headings.get(quantity.start):
                 _set_in_table(mention, lower_case, heading)
             if mention.thing:
                 mention.about[mention.thing] = 1
             mentions.append(mention)
+    passage.unread.append(lower_case[read_to:])
     return mentions
 
 
-def _sentences(text: str, lower_case: str, quantities: list[Quantity]) -> list[_Sentence]:
-    sentences = []
-    unread = quantities[::-1]
-    for span in pairwise([0, *map(re.Match.end, _SENTENCE_END.finditer(text)), len(text)]):
-        terms: list[str] = []
-        placed = []
-        position, end = span
-        while unread and unread[-1].start < end:
-            quantity = unread.pop()
-            before = lower_case[position : quantity.start]
-            # In "the station (2.6 km)", the bracket does not part the figure from its subject.
-            is_bracketed = before[-1:] == "(" and lower_case.startswith(")", quantity.end)
-            terms += terms_in(before[:-1] if is_bracketed else before)
-            placed.append((quantity, len(terms)))
-            terms.append(term_for(quantity))
-            position = quantity.end
-        terms += terms_in(lower_case[position:end])
-        sentences.append(_Sentence(span, terms, placed))
-    return sentences
+def _read(
+    lower_case: str, span: tuple[int, int], inside: Iterable[Quantity]
+) -> tuple[list[str], list[tuple[Quantity, int]]]:
+    """A sentence's terms, and each quantity with its place among them."""
+    terms: list[str] = []
+    placed = []
+    position, end = span
+    for quantity in inside:
+        before = lower_case[position : quantity.start]
+        # In "the station (2.6 km)", the bracket does not part the figure from its subject.
+        is_bracketed = before[-1:] == "(" and lower_case.startswith(")", quantity.end)
+        terms += terms_in(before[:-1] if is_bracketed else before)
+        placed.append((quantity, len(terms)))
+        terms.append(term_for(quantity))
+        position = quantity.end
+    terms += terms_in(lower_case[position:end])
+    return terms, placed
 
 
-def _carry_over(mention: Mention, earlier: _Sentence, weight: float) -> None:
-    for term in earlier.terms[:_REACH_TERMS]:
-        if term[0] not in "#=" and term not in NO_SUBJECT:
+def _carry_over(mention: Mention, earlier: str, weight: float) -> None:
+    for term in islice(terms_in(earlier[:_REACH_CHARACTERS]), _REACH_TERMS):
+        if term not in NO_SUBJECT:
             mention.about[term] = weight
 
 

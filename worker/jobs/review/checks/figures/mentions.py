@@ -3,8 +3,10 @@
 import re
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from reviewchain.worker.jobs.review.checks.figures.quantities import Quantity
+from reviewchain.worker.jobs.review.checks.figures.words import terms_in
 
 # A table that was read out of a PDF can be one endless sentence.
 _REACH_CHARACTERS = 200
@@ -21,8 +23,13 @@ class Passage:
     document: str | None = None
     pages: str | None = None
     is_policy: bool = False
-    # All its terms, once `mentions_in` has read it
-    terms: set[str] = field(default_factory=set)
+    # Left by `mentions_in`: the terms of the sentences with figures, and the rest of the text
+    terms_read: list[str] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+
+    @cached_property
+    def terms(self) -> set[str]:
+        return {*self.terms_read, *terms_in(" ".join(self.unread))}
 
 
 @dataclass(eq=False, slots=True)
@@ -32,8 +39,6 @@ class Mention:
     sentence: tuple[int, int]
     # The terms of its sentence, weighted by how near they stand
     about: dict[str, float]
-    # The terms of the sentences on either side
-    around: Set[str]
     # "day" for "6,200 vehicles a day"
     period: str | None = None
     heading: str = ""
@@ -45,6 +50,8 @@ class Mention:
     inputs: frozenset[str] = frozenset()
     # Where the words that name its subject end
     end: int = 0
+    # For a claim: what each of its terms adds to a likeness, once `Sources` has compared it
+    worths: list[tuple[str, float]] | None = None
 
     @property
     def words(self) -> str:

@@ -21,9 +21,11 @@ def is_fair(claim: Mention, amount: float) -> bool:
     gap = abs(amount - written.amount)
     if gap <= 1e-9 * amount:
         return True
+    if gap > WIDEST_ROUNDING * written.amount or written.kind in MOMENTS:
+        return False
     # "About 250 m" is to the nearest fifty.
     step = written.step * (5 if written.step and round(written.amount / written.step) % 10 == 5 else 1)
-    if written.kind in MOMENTS or gap >= step or gap > WIDEST_ROUNDING * written.amount:
+    if gap >= step:
         return False
     hedge = _HEDGE.search(claim.before(24))
     if hedge and hedge.lastgroup in ("over", "under"):

@@ -4,11 +4,10 @@ import math
 import re
 from bisect import bisect_left, bisect_right, insort
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain, islice
-from typing import NamedTuple
 
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.worker.jobs.review.checks.figures.describing import mentions_in
@@ -21,7 +20,7 @@ from reviewchain.worker.text.figures import folded
 from reviewchain.worker.text.units import UNIT, Unit, unit_named
 
 # What a term weighs when it is not in the figure's own sentence. Its side is policy, or the application.
-_IN_THE_TITLE, _IN_THE_NEXT_SENTENCE, _IN_THE_PASSAGE, _OF_ITS_SIDE = 0.15, 0.2, 0.06, 0.6
+_IN_THE_TITLE, _IN_THE_PASSAGE, _OF_ITS_SIDE = 0.15, 0.1, 0.6
 # Rivals are sought by the words close to a figure.
 _CLOSE = 0.3
 _WORTH_OF_A_SIDE, _OF_A_RULE_ALONE = 0.5, 0.5
@@ -37,7 +36,8 @@ _COLUMN_UNIT = re.compile(rf"[(\[](?!%|(?:hour|hr|day|week|year)\b)({UNIT})[)\]]
 _HEADING_REACH = 1500
 
 
-class Match(NamedTuple):
+@dataclass(slots=True)
+class Match:
     """A figure of the evidence, and how much its words have in common with a claim's."""
 
     likeness: float
@@ -50,7 +50,8 @@ class Sources:
         self._passages = list(_passages(evidence))
         mentions = [mention for passage in self._passages for mention in mentions_in(passage)]
         for mention in mentions:
-            _take_unit_of_column(mention)
+            if mention.heading:
+                _take_unit_of_column(mention)
         # For each kind, its distinct amounts in order
         self._amounts: dict[str, list[float]] = defaultdict(list)
         self._by_amount: dict[tuple[str, float], list[Mention]] = defaultdict(list)
@@ -63,9 +64,9 @@ class Sources:
         # A word that stands beside many figures says little about which one is meant.
         counts = Counter(chain.from_iterable(mention.about for mention in mentions))
         total = len(mentions) + 20
-        self._rarity = {term: math.log(total / count) / math.log(total) for term, count in counts.items()}
+        rarities = {count: math.log(total / count) / math.log(total) for count in set(counts.values())}
+        self._rarity = dict(zip(counts, map(rarities.__getitem__, counts.values()), strict=True))
         self._rarity |= {REQUIRED: _WORTH_OF_A_SIDE, PROPOSED: _WORTH_OF_A_SIDE}
-        self._known_worths: dict[Mention, list[tuple[str, float]]] = {}
 
     def add(self, mention: Mention) -> None:
         kind, amount = mention.quantity.kind, mention.quantity.amount
@@ -79,13 +80,16 @@ class Sources:
                 by_term[term].append((mention, weight))
 
     def likeness(self, claim: Mention, source: Mention) -> float:
-        about, around, in_passage = source.about, source.around, source.passage.terms
+        if claim.worths is None:
+            rarity = self._rarity.get
+            claim.worths = [(term, rarity(term, 1.0) * weight) for term, weight in claim.about.items()]
+        about, in_passage = source.about, source.passage.terms
         likeness = 0.0
-        for term, worth in self._worths(claim):
+        for term, worth in claim.worths:
             if term in about:
                 likeness += worth * about[term]
             elif term in in_passage:
-                likeness += worth * (_IN_THE_NEXT_SENTENCE if term in around else _IN_THE_PASSAGE)
+                likeness += worth * _IN_THE_PASSAGE
         # "The standard requires eight" is no match for "16 are proposed".
         if REQUIRED in about:
             likeness *= 1 - _OF_A_RULE_ALONE * max(0, about[REQUIRED] - 2 * claim.about.get(REQUIRED, 0))
@@ -94,14 +98,6 @@ class Sources:
         if claim.thing and source.thing and claim.thing != source.thing:
             return likeness * _OF_ANOTHER_THING
         return likeness
-
-    def _worths(self, claim: Mention) -> list[tuple[str, float]]:
-        """What each of the claim's terms adds to a likeness. A claim is compared with many figures."""
-        if claim not in self._known_worths:
-            self._known_worths[claim] = [
-                (term, self._rarity.get(term, 1) * weight) for term, weight in claim.about.items()
-            ]
-        return self._known_worths[claim]
 
     def stating(self, claim: Mention) -> list[Mention]:
         """The figures that have the claim's value and a fitting unit, whatever they are about."""
@@ -133,12 +129,12 @@ class Sources:
     def written_as(self, number: float) -> list[Mention]:
         return self._by_number.get(number, [])
 
-    def best(self, claim: Mention, among: list[Mention]) -> Match | None:
-        if not among:
-            return None
-        likenesses = [self.likeness(claim, source) for source in among]
-        likest = max(likenesses)
-        return Match(likest, among[likenesses.index(likest)])
+    def best(self, claim: Mention, among: Iterable[Mention]) -> Match | None:
+        likest, found = -1.0, None
+        for source in among:
+            if (likeness := self.likeness(claim, source)) > likest:
+                likest, found = likeness, source
+        return Match(likest, found) if found else None
 
     def rival(self, claim: Mention, is_rival: Callable[[Mention], bool]) -> Match | None:
         """Of the figures of the claim's kind that pass the test, the one with the likest words."""
@@ -150,14 +146,14 @@ class Sources:
                 for source, theirs in by_term[term]:
                     scores[source] += worth * theirs
         likeliest = filter(is_rival, sorted(scores, key=scores.__getitem__, reverse=True))
-        return self.best(claim, list(islice(likeliest, _MOST_RIVALS)))
+        return self.best(claim, islice(likeliest, _MOST_RIVALS))
 
     def holding_year(self, year: Quantity) -> Mention | None:
         """A year may also stand inside a date or a reference, where it is not read as a figure."""
         for passage in self._passages if year.kind == "year" else []:
             if (start := passage.text.find(f"{year.amount:.0f}")) >= 0:
                 quantity = replace(year, start=start, end=start + 4)
-                return Mention(quantity, passage, (0, len(passage.text)), {}, frozenset())
+                return Mention(quantity, passage, (0, len(passage.text)), {})
         return None
 
 
@@ -174,7 +170,7 @@ def _heading_units(source: Mention) -> set[Unit]:
 def _take_unit_of_column(source: Mention) -> None:
     """In a table with bars, 1,300 under "Distance (m)" is a length, and so equals 1.3 km."""
     quantity, heading = source.quantity, source.heading
-    if heading and quantity.is_bare and "\n" not in heading and (named := _COLUMN_UNIT.search(heading)):
+    if quantity.is_bare and "\n" not in heading and (named := _COLUMN_UNIT.search(heading)):
         unit = unit_named(named[1])
         size = float(unit.size)
         amount = round(quantity.amount * size, 9)

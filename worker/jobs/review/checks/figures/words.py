@@ -126,4 +126,7 @@ def terms_in(lower_case: str) -> Iterator[str]:
 
 
 def topic_of(text: str | None, weight: float) -> dict[str, float]:
-    return {term: weight for term in terms_in((text or "").lower()) if term not in (BREAK, PAUSE)}
+    topic = dict.fromkeys(terms_in((text or "").lower()), weight)
+    topic.pop(BREAK, None)
+    topic.pop(PAUSE, None)
+    return topic

@@ -100,7 +100,7 @@ def _inputs(expression: str, result: Passage) -> list[Mention]:
         kind = figure.unit.kind if figure.unit else COUNT
         quantity = Quantity(figure.start, figure.end, kind, float(figure.amount), float(figure.value))
         quantity.is_bare = not figure.unit
-        mention = Mention(quantity, passage, (0, len(expression)), dict(result.topic), frozenset())
+        mention = Mention(quantity, passage, (0, len(expression)), dict(result.topic))
         mention.about |= topic_of(_SIGN.split(expression[figure.end :])[0], 1)
         inputs.append(mention)
     return inputs
