@@ -22,6 +22,12 @@ def fill(template: str, /, **values: Any) -> str:
     return _environment().get_template(template).render(values).strip()
 
 
+def compile_templates(folder: str) -> None:
+    """Ahead of their first use."""
+    for name in _environment().list_templates(filter_func=lambda name: name.startswith(f"{folder}/")):
+        _environment().get_template(name)
+
+
 @cache
 def _environment() -> Environment:
     # No HTML escaping: a quote can be verified only if the model saw the text as it was written.

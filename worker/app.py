@@ -26,8 +26,6 @@ __all__ = ["app"]
 log = structlog.get_logger(__name__)
 
 _TASK_MODULES = ["reviewchain.tasks.review", "reviewchain.tasks.summary", "reviewchain.tasks.commands"]
-# More than a review's checks hold at once. At Python's 700, they are searched for cycles again and again.
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def _stop(error: SetupError) -> NoReturn:
@@ -59,9 +57,9 @@ def _prepare_worker(sender: Any, **_: Any) -> None:
 
     try:
         prepare_worker(app.settings, sender.pool_cls, app.kinds.values())
+        app.engine = Engine(app.settings, app.jobs.store, app.kinds)
     except SetupError as error:
         _stop(error)
-    app.engine = Engine(app.settings, app.jobs.store, app.kinds)
     # Otherwise, on reconnecting, Celery 5.6 would also consume the host's queues that we have sent to.
     app.amqp.queues.select(list(app.amqp.queues.consume_from))
     survive_late_acks()
@@ -69,7 +67,6 @@ def _prepare_worker(sender: Any, **_: Any) -> None:
     if "thread" in str(sender.pool_cls):
         signals.worker_shutting_down.connect(keep_calls_through_a_second_ctrl_c)
     _freeze_what_is_loaded()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def _freeze_what_is_loaded(**_: Any) -> None:

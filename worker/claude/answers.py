@@ -43,19 +43,20 @@ async def _read_events(
     unknown = ""
     # The SDK's typed events would leave out any that lacks an `event:` line, as some gateways' do.
     async for sent in AsyncStream.raw_events(httpx2.Response(200, content=chunks)):
-        if exchange.stopped or not sent.data or sent.event == "ping":
+        name, data = sent.event, sent.data
+        if exchange.stopped or not data or name == "ping":
             continue
-        event = _json_or_text(sent.data)
-        if sent.event == "error" or (isinstance(event, dict) and event.get("error")):
+        event = _json_or_text(data)
+        if name == "error" or (isinstance(event, dict) and event.get("error")):
             return event_fault(event)
         if isinstance(event, dict):
-            kind = event.get("type") or sent.event or ""
+            kind = event.get("type") or name or ""
             exchange.take_event(kind, event)
             if kind == "ping":
                 continue
         elif exchange.begun and event != "[DONE]":
             return Fault(ErrorCode.API_UNAVAILABLE, "The stream held an event that cannot be read")
-        unknown = unknown or sent.data
+        unknown = unknown or data
         if exchange.whole:
             on_whole()
         elif tokens_in(exchange.received) > exchange.max_tokens * _ENDLESS:

@@ -53,16 +53,20 @@ def sdk_client(settings: Settings) -> anthropic.AsyncAnthropic:
 
 
 class Caller:
-    """Starts a thread, so make it after any fork."""
+    """It may be made before a fork, so that children share the client; but not used until after."""
 
     def __init__(self, settings: Settings) -> None:
         self._client = sdk_client(settings)
         self._redact = settings.redact
-        self._loop = asyncio.new_event_loop()
-        threading.Thread(target=self._loop.run_forever, name="claude-calls", daemon=True).start()
+        self._starting = threading.Lock()
+        self._loop: asyncio.AbstractEventLoop | None = None
 
     def start(self, exchange: Exchange) -> Future[None]:
         """Make the one request; the outcome is left in `exchange`. Cancelling the future drops it."""
+        with self._starting:
+            if self._loop is None:
+                self._loop = asyncio.new_event_loop()
+                threading.Thread(target=self._loop.run_forever, name="claude-calls", daemon=True).start()
         return asyncio.run_coroutine_threadsafe(self._call(exchange), self._loop)
 
     async def _call(self, exchange: Exchange) -> None:
@@ -84,7 +88,8 @@ class Caller:
 
     async def _stream(self, exchange: Exchange, deadline: asyncio.Timeout) -> Fault:
         def stop_soon() -> None:
-            deadline.reschedule(min(deadline.when() or 0, self._loop.time() + _DRAIN_SECONDS))
+            soon = asyncio.get_running_loop().time() + _DRAIN_SECONDS
+            deadline.reschedule(min(deadline.when() or 0, soon))
 
         # The stream object would keep a second copy of the evidence for as long as the call is open.
         response = (await self._client.messages.create(stream=True, **exchange.send())).response

@@ -1,6 +1,5 @@
 """Runs one step of any job: take, prepare, call, judge, record, decide."""
 
-import threading
 from collections.abc import Mapping
 from concurrent.futures import CancelledError
 from typing import Any
@@ -32,17 +31,17 @@ log = structlog.get_logger(__name__)
 
 class Engine:
     def __init__(self, settings: Settings, store: Store, kinds: Mapping[str, Kind[Any]]) -> None:
+        """Starts no thread, so a worker makes it before it forks. Raises `SetupError` if it cannot call."""
         self._settings = settings
         self._store = store
         self._kinds = kinds
         self.gate = Gate(settings, store)
-        self._starting = threading.Lock()
-        self._threads: tuple[LeaseKeeper, Caller] | None = None
+        self._keeper = LeaseKeeper(store, settings.lease_seconds)
+        self._caller = Caller(settings)
 
     def run_step(self, claim: Claim, retries: limits.Retries) -> Job:
         """Returns the job as this left it: its `step` says what is due. Raises `NotOurs` or `TooEarly`."""
-        keeper, caller = self._start_threads()
-        with keeper.keeping(claim.held):
+        with self._keeper.keeping(claim.held):
             job = claim.take(self._may_begin)
             if job.lease is None:
                 return job
@@ -58,7 +57,7 @@ class Engine:
                 job = claim.change(lambda change: attempts.open(change, exchange, late=claim.is_late))
                 if job.lease is None:
                     return job
-                self._call(claim, caller, exchange)
+                self._call(claim, exchange)
                 judgement = on_workbench(self._judge, job, step, exchange)
                 return claim.record_then(
                     lambda change: attempts.record(change, exchange, judgement),
@@ -100,10 +99,10 @@ class Engine:
         )
         return Exchange(body, job_id=job.id, step=name, timeout=min(grant.seconds, step.timeout(settings)))
 
-    def _call(self, claim: Claim, caller: Caller, exchange: Exchange) -> None:
+    def _call(self, claim: Claim, exchange: Exchange) -> None:
         """Leaves the reply, or the fault, in `exchange`. The keeper drops a call that is no longer wanted."""
         claim.held.exchange = exchange
-        call = claim.held.call = caller.start(exchange)
+        call = claim.held.call = self._caller.start(exchange)
         try:
             call.result()
         except CancelledError:
@@ -157,13 +156,6 @@ class Engine:
         request = waiting_for_redis(lambda: self._store.request(job.id))
         logic: JobLogic = self._kinds[job.kind].logic_class()(job, request, saved, self._settings)
         return logic
-
-    def _start_threads(self) -> tuple[LeaseKeeper, Caller]:
-        """At the first task, since threads do not survive a fork."""
-        with self._starting:
-            if self._threads is None:
-                self._threads = LeaseKeeper(self._store, self._settings.lease_seconds), Caller(self._settings)
-            return self._threads
 
 
 def _failure(error: Exception, code: ErrorCode | None) -> Failure:

@@ -30,18 +30,22 @@ class HeldLease:
 
 
 class LeaseKeeper:
-    """One thread and one round trip a second, however many leases. Make it after any fork."""
+    """One thread and one round trip a second, however many leases."""
 
     def __init__(self, store: Store, lease_seconds: float) -> None:
         self._store = store
         self._interval = min(1, lease_seconds / 8)
         self._lease_seconds = lease_seconds
-        self._last_round = self._drops_from = time.monotonic()
+        self._last_round = self._drops_from = 0.0
         self._leases: dict[str, HeldLease] = {}
-        threading.Thread(target=self._run, name="lease-keeper", daemon=True).start()
+        self._unstarted = threading.Semaphore()
 
     @contextmanager
     def keeping(self, lease: HeldLease) -> Iterator[None]:
+        # At the first lease, since threads do not survive a fork
+        if self._unstarted.acquire(blocking=False):
+            self._last_round = time.monotonic()
+            threading.Thread(target=self._run, name="lease-keeper", daemon=True).start()
         self._leases[lease.token] = lease
         try:
             yield

@@ -4,16 +4,25 @@ import ctypes
 import os
 import platform
 from collections.abc import Iterable
+from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 from reviewchain.schemas.errors import ErrorCode, SetupError
 from reviewchain.worker.claude.body import wire_schema
-from reviewchain.worker.claude.caller import sdk_client
 from reviewchain.worker.claude.prices import unpriced_models
+from reviewchain.worker.claude.sdk_version import require_recent_sdk
 from reviewchain.worker.engine.kind import Kind
 from reviewchain.worker.settings import Settings, verifying_tls
 
 _M_ARENA_MAX = -8
+# Libraries import these at first use, which would be in each child. Not every installation has them all.
+_LOADED_LATE = (
+    "anyio._backends._asyncio",
+    "celery.backends.redis",
+    "cffi.cparser",
+    "opentelemetry.propagate",
+)
 
 
 def prepare_worker(settings: Settings, pool: Any, kinds: Iterable[Kind[Any]] = ()) -> None:
@@ -23,9 +32,12 @@ def prepare_worker(settings: Settings, pool: Any, kinds: Iterable[Kind[Any]] = (
             ErrorCode.MISCONFIGURED, "This pool loses tasks. Use --pool prefork or --pool threads."
         )
     _keep_to_the_clients_broker(settings)
-    sdk_client(settings)
+    require_recent_sdk()
     for kind in kinds:
         _load(kind, settings)
+    for module in _LOADED_LATE:
+        with suppress(ImportError):
+            import_module(module)
     _share_one_malloc_arena()
     # This loads the table of prices.
     unpriced_models(settings)

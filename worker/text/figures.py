@@ -12,7 +12,6 @@ from reviewchain.worker.text.prose import WEB_ADDRESS
 from reviewchain.worker.text.searching import any_of, matches_at, starts_of
 from reviewchain.worker.text.units import CURRENCY_SIGNS, UNIT, Unit, unit_named
 
-
 _NUMBER_WORD = rf"{any_of(NUMBER_WORDS)}\b"
 _MULTIPLIER = rf"{any_of(MULTIPLIERS)}\b"
 _FURTHER_WORD = rf"(?:(?:[ -]|(?<=hundred) and )(?:{_NUMBER_WORD}|hundred\b))"
@@ -175,8 +174,6 @@ def _spelt_number(words: str) -> Decimal:
     total = Decimal(0)
     for word in re.split(" and |[ -]", words):
         total = (
-            total + NUMBER_WORDS[word]
-            if word in NUMBER_WORDS
-            else (total or Decimal(1)) * MULTIPLIERS[word]
+            total + NUMBER_WORDS[word] if word in NUMBER_WORDS else (total or Decimal(1)) * MULTIPLIERS[word]
         )
     return total

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
+from reviewchain.prompts.filling import compile_templates
 from reviewchain.prompts.prompt import Prompt
 from reviewchain.prompts.review import fallback_prompt, report_prompt, structure_prompt
 from reviewchain.schemas.assessment import AspectName, Assessment
@@ -46,7 +47,7 @@ class _Reading:
     checker: Checker | None = None
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=6)
 def _reading_of(_job_id: str, request_json: bytes, input_budget: int) -> _Reading:
     """A review's steps share one reading. Only a few are kept, to bound a busy worker's memory."""
     request = ReviewRequest.model_validate_json(request_json)
@@ -57,7 +58,8 @@ class Drafting(JobLogic):
     @classmethod
     def prepare(cls, settings: Settings) -> None:
         renderer(settings.template_dir, settings.title, settings.group).check_templates()
-        # The splitter builds its tables at first use. Built now, they are shared by prefork children.
+        # These are otherwise built at first use. Built now, they are shared by prefork children.
+        compile_templates("review")
         split_sentences("One sentence. Another.", "en")
 
     def structure_prompt(self) -> Prompt:
