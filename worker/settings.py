@@ -133,6 +133,10 @@ class Settings(BaseSettings):
     log_level: Annotated[Literal["debug", "info", "warning", "error"], _Lower] = "info"
 
     @property
+    def hold_seconds(self) -> float:
+        return self.hold_minutes * 60
+
+    @property
     def longest_timeout(self) -> float:
         return max(self.structure_timeout, self.report_timeout, self.fallback_timeout)
 

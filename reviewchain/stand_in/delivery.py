@@ -26,8 +26,11 @@ _EVENT_NAME = re.compile(r"^event: .*\n", re.MULTILINE)
 class Delivery:
     """The record is updated before the last bytes go, so a client that has its reply sees it ended."""
 
-    def __init__(self, connection: HTTP1Connection, request: Request, reply: Reply) -> None:
+    def __init__(
+        self, connection: HTTP1Connection, request: Request, reply: Reply, seconds_per_delta: float
+    ) -> None:
         self._connection = connection
+        self._seconds_per_delta = seconds_per_delta
         self._reply = reply
         self._request = request
         self._characters = 0
@@ -87,6 +90,8 @@ class Delivery:
         # Slow replies go in fewer, larger writes, so that a thousand of them stay cheap.
         interval = min(max(seconds / 20, 0.02), 0.5)
         writes = max(1, min(count, round(seconds / interval)))
+        if self._seconds_per_delta:
+            writes, seconds = count, max(seconds, count * self._seconds_per_delta)
         started = time.monotonic()
         for number in range(writes):
             await asyncio.sleep(started + seconds * (number + 1) / writes - time.monotonic())

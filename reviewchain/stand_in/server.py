@@ -32,8 +32,9 @@ class StandIn:
 
     A request that the real API would refuse is refused. Any other gets its scripted reply, else what
     `chaos` returns for it, else the normal one. `chaos` runs on the server's thread and must not block.
-    Above `requests_per_second` it answers 429, with a true `retry-after`. Every keyword argument is also
-    an attribute, which may be changed at any time.
+    Above `requests_per_second` it answers 429, with a true `retry-after`. A stream's deltas go in a few large
+    writes, or with `seconds_per_delta` one at a time. Every keyword argument is also an attribute, which may
+    be changed at any time.
     """
 
     def __init__(
@@ -42,6 +43,7 @@ class StandIn:
         port: int = 0,
         *,
         seconds_per_reply: float = 0.0,
+        seconds_per_delta: float = 0.0,
         delta_chars: int = 20,
         chaos: Callable[[Request], Reply | None] | None = None,
         keep_bodies: bool = True,
@@ -51,6 +53,7 @@ class StandIn:
         self.host = host
         self.port = port
         self.seconds_per_reply = seconds_per_reply
+        self.seconds_per_delta = seconds_per_delta
         self.delta_chars = delta_chars
         self.chaos = chaos
         self.keep_bodies = keep_bodies
@@ -142,7 +145,8 @@ class StandIn:
             reply = turned_away or rejection(body) or self._choose_reply(request)
         else:
             reply = Reply.http_error(404, message="The stand-in serves only POST /v1/messages")
-        task = asyncio.create_task(self._answer(Delivery(connection, request, reply), request, reply))
+        delivery = Delivery(connection, request, reply, self.seconds_per_delta)
+        task = asyncio.create_task(self._answer(delivery, request, reply))
 
         def on_close() -> None:
             _mark_disconnected(request)

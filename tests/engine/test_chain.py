@@ -39,6 +39,17 @@ def test_each_way_through_the_chain_reaches_persist(unswept, review_id, refused,
     assert (unswept.review(review_id).mode, unswept.requests(review_id)) == (mode, calls)
 
 
+@pytest.mark.parametrize("step", ["structure", "report"])
+def test_an_error_that_echoes_the_evidence_is_not_stored(unswept, review_id, step):
+    echo = example_request(review_id)["evidence"][0]["text"][:150]
+    unswept.stand_in.script(step, Reply.http_error(400, message=f"Bad: {echo}"), job=review_id)
+
+    status = unswept.review(review_id).model_dump_json()
+
+    assert "is withheld" in status
+    assert echo[40:80] not in status
+
+
 @pytest.mark.parametrize(("due", "mode"), [("report", "two_phase"), ("fallback", "structure_only")])
 def test_a_chain_that_starts_in_the_middle_keeps_its_links(unswept, review_id, due, mode):
     unswept.stand_in.script("report", Reply.refusal(), job=review_id)

@@ -201,3 +201,16 @@ def test_stopping_cuts_open_streams_and_the_port_can_be_used_again(stand_in, cli
 def test_it_does_not_load_the_sdk():
     code = "import sys, reviewchain.stand_in; sys.exit('anthropic' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(("seconds_per_delta", "deltas_in_a_chunk"), [(0, 5), (0.001, 1)])
+def test_deltas_go_in_bursts_or_one_at_a_time(stand_in, seconds_per_delta, deltas_in_a_chunk):
+    stand_in.seconds_per_delta = seconds_per_delta
+    stand_in.script("report", Reply("x" * 200))
+    body = arguments("report", stream=True)
+    headers = body.pop("extra_headers") | {"x-api-key": "dummy", "anthropic-version": "2023-06-01"}
+
+    with httpx2.stream("POST", f"{stand_in.url}/v1/messages", json=body, headers=headers) as response:
+        counts = [chunk.count(b"text_delta") for chunk in response.iter_raw()]
+
+    assert (sum(counts), max(counts)) == (10, deltas_in_a_chunk)

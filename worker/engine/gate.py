@@ -13,7 +13,6 @@ from reviewchain.worker.engine.traffic import fell_in_outage
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Store, Transaction
 
-_DAY = 86_400
 # Time for a job that is given back to find another worker, or for other jobs to meet the same fault
 _MOMENT_SECONDS = 1
 
@@ -22,15 +21,14 @@ class Gate:
     def __init__(self, settings: Settings, store: Store) -> None:
         self._settings = settings
         self._store = store
-        self._hold_seconds = settings.hold_minutes * 60
         # What the API said when it refused this process's key
         self.key_refusal: str | None = None
 
     def lets_through(self, change: Transaction) -> bool:
         """Whether the job may call now. If not, it has been parked or made due later."""
         job = change.job
-        if job.run.started_at is None and self.day_is_spent(change.now):
-            lifecycle.park(change, "spend", until=change.now - change.now % _DAY + _DAY)
+        if job.run.started_at is None and self._store.day_is_spent(change.now):
+            lifecycle.park(change, "spend", until=change.now - change.now % limits.DAY + limits.DAY)
             return False
         if not self._can_wait(change):
             return True
@@ -67,13 +65,9 @@ class Gate:
         suspected = change.traffic.failing and self._store.due_by("new", change.now, limit=1)
         return _MOMENT_SECONDS if suspected else 0
 
-    def day_is_spent(self, now: float) -> bool:
-        cap = self._settings.daily_spend_usd
-        return cap is not None and self._store.spent_on_day_of(now) >= cap
-
     def _can_wait(self, change: Transaction) -> bool:
         since = change.job.run.held_since
-        return change.now - (since or change.now) < self._hold_seconds
+        return change.now - (since or change.now) < self._settings.hold_seconds
 
     def _excuse_outage(self, change: Transaction) -> None:
         for attempt in change.job.run_attempts():
@@ -119,7 +113,7 @@ class Gate:
         # Time in the queue during a hold is part of the wait.
         began = max(hold.since.timestamp(), job.queued_at) if hold else change.now
         job.run.held_since = job.run.held_since or began
-        lifecycle.park(change, "hold", until=job.run.held_since + self._hold_seconds)
+        lifecycle.park(change, "hold", until=job.run.held_since + self._settings.hold_seconds)
 
     def _delay(self, change: Transaction, seconds: float, excusing: Attempt | None = None) -> None:
         job = change.job

@@ -12,12 +12,10 @@ import structlog
 from reviewchain.schemas.errors import SetupError
 from reviewchain.schemas.job import Progress
 from reviewchain.worker.claude.exchange import Exchange
+from reviewchain.worker.engine.limits import SECONDS_AFTER_THAW
 from reviewchain.worker.store import Store
 
 log = structlog.get_logger(__name__)
-
-# A process that was frozen may find its lease gone and its reply waiting. This is time to read that.
-_SECONDS_AFTER_THAW = 2
 
 
 @dataclass
@@ -75,7 +73,7 @@ class LeaseKeeper:
         ]
         answers, now = self._store.renew_leases(held), time.monotonic()
         if now - self._last_round > self._lease_seconds / 2:
-            self._drops_from = now + _SECONDS_AFTER_THAW
+            self._drops_from = now + SECONDS_AFTER_THAW
         self._last_round = now
         for call, go_on in zip(calls, answers, strict=True):
             if call and not go_on and now >= self._drops_from:

@@ -3,11 +3,9 @@
 from reviewchain.schemas.errors import ErrorCode
 from reviewchain.schemas.job import CANCELLED, OK, Attempt, Failure, Lane, Parking, Progress, Status
 from reviewchain.worker.claude.prices import cost_usd
-from reviewchain.worker.engine.limits import MAX_DEATHS
+from reviewchain.worker.engine.limits import MAX_DEATHS, SECONDS_AFTER_THAW
 from reviewchain.worker.engine.remedies import job_failure
 from reviewchain.worker.store import Transaction
-
-_SECONDS_FOR_A_LOST_REPLY = 2
 
 
 def queue(change: Transaction, step: str, *, lane: Lane = "begun", delay: float = 0) -> None:
@@ -87,7 +85,7 @@ def await_lost_reply(change: Transaction) -> bool:
     if job.attempts[last].outcome != ErrorCode.WORKER_LOST:
         return False
     job.run.awaited_attempt = last
-    queue(change, job.step, delay=_SECONDS_FOR_A_LOST_REPLY)
+    queue(change, job.step, delay=SECONDS_AFTER_THAW)
     return True
 
 

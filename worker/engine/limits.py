@@ -14,6 +14,9 @@ MAX_PAUSE_SECONDS = 60
 MAX_RUN_PAUSE_SECONDS = 600
 MIN_SECONDS_LEFT = 30
 MAX_DEATHS = 3
+DAY = 86_400
+# A process that was frozen may find its lease gone and its reply waiting. This is time to read that.
+SECONDS_AFTER_THAW = 2
 
 # The soft limit stands behind a call's own deadline, and the hard limit behind that.
 SOFT_LIMIT_MARGIN = 10

@@ -9,14 +9,13 @@ from reviewchain.schemas.errors import ErrorCode, SetupError
 from reviewchain.schemas.job import LANES, Job, Lane
 from reviewchain.worker.engine import lifecycle
 from reviewchain.worker.engine.control import Control
+from reviewchain.worker.engine.limits import DAY
 from reviewchain.worker.engine.waiters import Waiters
 from reviewchain.worker.engine.waking import Waking, wake
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Transaction
 
 log = structlog.get_logger(__name__)
-
-_DAY = 86_400
 
 
 class Recovery:
@@ -60,7 +59,7 @@ class Recovery:
 
     def remove_expired(self) -> None:
         if self._retention_days:
-            cutoff = self._store.now() - self._retention_days * _DAY
+            cutoff = self._store.now() - self._retention_days * DAY
             for job_id in self._store.ended_by(cutoff):
                 self._recover(job_id, partial(_past_retention, cutoff))
 

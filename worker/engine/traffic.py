@@ -16,13 +16,14 @@ _MAX_SECONDS_BETWEEN_PROBES = 30
 _LEAST_SPACING, _FIRST_SPACING, _MOST_SPACING = 0.05, 0.25, 10
 _SLOWER, _FASTER = 1.5, 0.95
 
+_OF_AN_OUTAGE = (ErrorCode.API_UNAVAILABLE, ErrorCode.SPEND_LIMIT)
 # These show neither that the API is down nor that it is back.
 _SAY_NOTHING = (CANCELLED, ErrorCode.TIMEOUT, ErrorCode.AUTHENTICATION_FAILED, ErrorCode.INTERNAL_ERROR)
 
 
 def observe(change: Transaction, attempt: Attempt, settings: Settings, *, unreachable: bool) -> None:
     traffic, was_held = change.traffic, change.traffic.hold is not None
-    if attempt.outcome in (ErrorCode.API_UNAVAILABLE, ErrorCode.SPEND_LIMIT):
+    if attempt.outcome in _OF_AN_OUTAGE:
         _count_failure(change, attempt, certain=unreachable or attempt.outcome == ErrorCode.SPEND_LIMIT)
     elif attempt.outcome == ErrorCode.RATE_LIMITED:
         _slow_down(traffic, attempt, change.now)
@@ -36,7 +37,7 @@ def observe(change: Transaction, attempt: Attempt, settings: Settings, *, unreac
 
 def fell_in_outage(traffic: Traffic, attempt: Attempt) -> bool:
     return (
-        attempt.outcome in (ErrorCode.API_UNAVAILABLE, ErrorCode.SPEND_LIMIT)
+        attempt.outcome in _OF_AN_OUTAGE
         and attempt.started_at + attempt.seconds >= traffic.outage_began
         and (traffic.hold is not None or attempt.started_at <= traffic.outage_ended)
     )

@@ -9,7 +9,6 @@ from reviewchain.schemas.errors import ErrorCode
 from reviewchain.schemas.job import LANES, Failure
 from reviewchain.schemas.traffic import Hold
 from reviewchain.worker.engine import lifecycle
-from reviewchain.worker.engine.gate import Gate
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Store, Transaction
 
@@ -17,8 +16,7 @@ from reviewchain.worker.store import Store, Transaction
 class Waking:
     def __init__(self, settings: Settings, store: Store) -> None:
         self._store = store
-        self._gate = Gate(settings, store)
-        self._hold_seconds = settings.hold_minutes * 60
+        self._hold_seconds = settings.hold_seconds
         self._worker = uuid.uuid4().hex
         # What the API said when it refused this worker's key
         self.key_refusal: str | None = None
@@ -31,7 +29,7 @@ class Waking:
         elif now >= traffic.probe_at:
             # The one that has waited longest, so that no single job's own fault can keep the hold on.
             yield from self._store.parked("hold", limit=1)
-        if not self._gate.day_is_spent(now):
+        if not self._store.day_is_spent(now):
             yield from self._store.parked("spend")
 
     def jobs_without_a_key(self, now: float) -> dict[str, Callable[[Transaction], bool]]:

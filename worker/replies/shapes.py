@@ -63,7 +63,6 @@ def is_model(annotation: Any) -> TypeGuard[type[BaseModel]]:
     return isinstance(annotation, type) and issubclass(annotation, BaseModel)
 
 
-@lru_cache(maxsize=256)
 def alternatives(annotation: Any) -> list[Any]:
     """The types that an annotation allows, other than None, without their metadata."""
     origin = get_origin(annotation)
@@ -78,7 +77,6 @@ def alternatives(annotation: Any) -> list[Any]:
     return [] if annotation is NoneType else [annotation]
 
 
-@lru_cache(maxsize=256)
 def choices(annotation: Any) -> list[str]:
     """The strings that a Literal or an enum allows; none if the annotation also allows other types."""
     values: list[Any] = []

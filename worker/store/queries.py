@@ -24,6 +24,7 @@ class Queries:
         self.url = settings.redis_url
         self._backend_url = settings.result_backend or self.url
         self._lease_seconds = settings.lease_seconds
+        self._daily_cap = settings.daily_spend_usd
         self._redis = connect(self.url)
 
     def close(self) -> None:
@@ -87,6 +88,9 @@ class Queries:
     def spent_on_day_of(self, moment: float) -> float:
         """Dollars, for the priced calls that ended on that UTC day."""
         return float(self._ask("GET", keys.spend(moment)) or 0)
+
+    def day_is_spent(self, moment: float) -> bool:
+        return self._daily_cap is not None and self.spent_on_day_of(moment) >= self._daily_cap
 
     def any_good_key(self, worker: str, *, good: bool, now: float) -> bool:
         """Report on this worker's key. Says whether any living worker has a good one."""

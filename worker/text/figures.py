@@ -77,7 +77,7 @@ def figure_starts(lower_case: str) -> list[int]:
 
 
 def written_figures(text: str, language: Language, starts: list[int] | None = None) -> list[list[Figure]]:
-    """The readings of each figure, the likeliest first. A caller that has the `figure_starts` may give them."""
+    """The readings of each figure, the likeliest first. `starts` spares a second `figure_starts`."""
     text = folded(text)
     matches = matches_at(figure_starts(text) if starts is None else starts, _FIGURE, text)
     figures = [readings for match in matches if (readings := _readings(match, language))]

@@ -30,6 +30,10 @@ _LEADING_ABBREVIATION = re.compile(
     r"(?<![\w.])(?:Dr|Mrs?|Ms|Prof|Cllr|St|[Aa]pprox|vs|Им|[Сс]м|[Сс]в|[Пп]роф|[Аа]кад|наб|пер|просп|"
     r"[Тт]\. ?[екн]|[Нн]апр|[А-ЯЁ](?<!Я))\.\s*$"
 )
+# sentencex takes "2.0 m." for an abbreviation, even before a capital or the number of a paragraph.
+_UNIT_THAT_ENDS = re.compile(
+    r"\d\s?(?:sq\.? ?)?(?:[ckm]?m|mph|ft|ha)\.(?=\s+(?:\d+(?:\.\d+)+\s+)?[A-Z](?:[a-z]|\s|[A-Z]+\b))"
+)
 _ABBREVIATION_BEFORE_NUMBER = re.compile(r"(?<!\w)(?:рис|стр|табл|гл|ст|ок|им|pp|[Vv]ol)\.\s*$")
 
 
@@ -66,7 +70,8 @@ def _edges(block: str, language: Language) -> list[int]:
 def _sentence_ends(block: str, language: Language) -> Iterator[int]:
     """The end of each sentence but the last."""
     start, last = 0, len(block.rstrip())
-    for proposed in _proposed_ends(block, language):
+    after_units = map(re.Match.end, _UNIT_THAT_ENDS.finditer(block))
+    for proposed in sorted({*_proposed_ends(block, language), *after_units}):
         closing = _CLOSING_MARKS.match(block, proposed)
         if closing and start < closing.end() < last and not _runs_on(block, start, closing.end()):
             start = closing.end()
