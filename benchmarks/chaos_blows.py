@@ -18,6 +18,7 @@ _POOL_HEADER = "x-pool"
 _REDIS_AWAY_SECONDS = 1.5
 _SECONDS_TO_FIND_A_CALL = 3
 _SECONDS_TO_STOP = 60
+_LONGEST_OUTAGE_SECONDS = 20
 
 
 class Blows:
@@ -87,8 +88,13 @@ class Blows:
             time.sleep(self._outage_seconds)
 
     def _answer_503(self) -> None:
-        self._rig.stand_in.fail_for(self._outage_seconds)
+        """Until the workers know it for an outage: errors that few reviews meet count as their own."""
+        self._rig.stand_in.fail_for(_LONGEST_OUTAGE_SECONDS)
+        enough = time.monotonic() + _LONGEST_OUTAGE_SECONDS
         time.sleep(self._outage_seconds)
+        store = self._rig.client.control.store
+        self._rig.server.wait_until(lambda: bool(store.traffic().hold) or time.monotonic() > enough)
+        self._rig.stand_in.fail_for(0)
 
     def _refuse_connections(self) -> None:
         self._rig.stand_in.stop()

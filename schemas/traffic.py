@@ -23,8 +23,9 @@ class Hold(BaseModel):
 class Traffic(BaseModel):
     """Times are epoch seconds by Redis's clock."""
 
-    # The jobs that have had server errors since the API last gave a proper answer, and when that began
+    # The jobs that have had server errors since the API last gave a proper answer
     failing: list[str] = []
+    # When the errors began. Only the answer to a later call shows that they have ended.
     failing_since: float = 0
 
     hold: Hold | None = None

@@ -34,16 +34,14 @@ def assert_both_replies_are_used(stack, ids):
 
 
 @pytest.mark.own_stack(pool="threads")
-@pytest.mark.parametrize(
-    ("second", "answer"), [(signal.SIGINT, "saved first"), (signal.SIGQUIT, "will terminate")]
-)
-def test_a_second_signal_on_threads_still_saves_both_replies(stack, second, answer):
+@pytest.mark.parametrize("second", [signal.SIGINT, signal.SIGQUIT])
+def test_a_second_signal_on_threads_still_saves_both_replies(stack, second):
     release, ids = open_two_calls(stack)
 
     signal_group(stack.workers[0], signal.SIGINT, "Warm shutdown")
     # By then it has left its event loop, and is waiting for the calls.
     time.sleep(1.2)
-    signal_group(stack.workers[0], second, answer)
+    signal_group(stack.workers[0], second, "saved first")
     release.set()
 
     assert_both_replies_are_used(stack, ids)

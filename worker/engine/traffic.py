@@ -49,19 +49,20 @@ def _count_failure(change: Transaction, attempt: Attempt, *, certain: bool) -> N
         if traffic.prober == change.job_id:
             traffic.hold.reason, traffic.hold.message = attempt.outcome, attempt.error or ""
         return
-    if not traffic.failing:
-        traffic.failing_since = attempt.started_at
+    traffic.failing_since = traffic.failing_since or attempt.started_at
     if change.job_id not in traffic.failing:
         traffic.failing.append(change.job_id)
     if certain or len(traffic.failing) >= JOBS_THAT_MAKE_AN_OUTAGE:
         since = datetime.fromtimestamp(change.now, UTC)
         traffic.hold = Hold(reason=attempt.outcome, message=attempt.error or "", since=since)
         traffic.outage_began = min(traffic.failing_since, attempt.started_at)
-        traffic.failing, traffic.probes = [], 0
+        traffic.failing, traffic.failing_since, traffic.probes = [], 0, 0
 
 
 def _count_answer(traffic: Traffic, attempt: Attempt, now: float) -> None:
     traffic.failing = []
+    if attempt.started_at >= traffic.failing_since:
+        traffic.failing_since = 0
     faster = traffic.spacing * _FASTER
     traffic.spacing = faster if faster >= _LEAST_SPACING else 0
     # A stream that was open before the outage may well finish during it.

@@ -7,6 +7,7 @@ import threading
 from typing import Any
 
 _STILL_SAVING = b"\nworker: Open calls are finished and saved first. Ctrl+C once more abandons them.\n"
+_IMPATIENT_SIGNALS = (signal.SIGINT, signal.SIGQUIT)
 
 
 def obey_only_the_parents_sigterm(**_: Any) -> None:
@@ -29,10 +30,15 @@ def _await_parents_sigterm() -> None:
 
 
 def keep_calls_through_a_second_ctrl_c(**_: Any) -> None:
-    """Once a `threads` worker is stopping. Celery would try to cancel the threads, and crash."""
-    signal.signal(signal.SIGINT, _warn_of_the_next)
+    """Once a `threads` worker is stopping. Celery would try to cancel the threads, and crash.
+
+    Python would then exit without the thread that it was waiting for, and so without its reply.
+    """
+    for number in _IMPATIENT_SIGNALS:
+        signal.signal(number, _warn_of_the_next)
 
 
 def _warn_of_the_next(*_: object) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    for number in _IMPATIENT_SIGNALS:
+        signal.signal(number, signal.SIG_DFL)
     os.write(2, _STILL_SAVING)
