@@ -27,7 +27,8 @@ _FIGURE = re.compile(
     rf"|\b(?P<words>(?:{_NUMBER_WORD}|{_MULTIPLIER}){_FURTHER_WORD}{{0,4}})(?: \(\d{{1,3}}\))?)"
     rf"(?:[\s*-]{{0,3}}(?P<multiplier>{_MULTIPLIER})|(?=(?P<letter>[kmb])\b))?"
     r"(?:[\s*-]{0,3}(?:(?:more|further|extra|additional|full|working|calendar|consecutive|linear) )?"
-    rf"(?P<unit>{UNIT})|(?P<inches>[\"”″]))?"
+    # In "£10 - £20", the second sign is the next figure's.
+    rf"(?![£€$₽]\d)(?P<unit>{UNIT})|(?P<inches>[\"”″]))?"
 )
 _FIRST_SIGN = re.compile(r"[0-9£€$₽\[.](?:(?<=[0-9])[0-9]*|(?<!\.)|(?=[0-9]))")
 _FIRST_WORDS = (*NUMBER_WORDS, *MULTIPLIERS, "http", "www", "usd", "gbp", "eur", "rub")

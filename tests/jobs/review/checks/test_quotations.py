@@ -110,3 +110,15 @@ def test_an_aspect_s_quotes_are_on_the_sheet_and_an_edited_one_is_doubted():
 
     assert (true.doubt, true.source.sentence, true.source.pages) == (None, sentence, "4")
     assert (edited.where, bool(edited.doubt)) == ("aspects.0.quotes.1.text", True)
+
+
+@pytest.mark.parametrize("title", ["Town Council Comments", "Covering Letter", "Transport Addendum"])
+def test_words_credited_to_any_sort_of_document_must_stand_in_it(title):
+    words = "the junction works well at all times"
+    evidence = evidence_of(
+        chunk(f"We find that {words}.", source_file="Safety Audit.pdf"),
+        chunk("The stores are close to every front door.", source_file=f"{title}.pdf"),
+    )
+
+    assert doubted("quotation", review_of(prose=f'The {title} says "{words}".'), evidence) == [words]
+    assert doubted("quotation", review_of(prose=f'The {title} says "the stores are close".'), evidence) == []

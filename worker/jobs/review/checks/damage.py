@@ -1,4 +1,4 @@
-"""Values that a model or a server broke: cut short, escaped twice, or ending in a leaked tag."""
+"""Values that a model or a server broke: cut short, escaped twice, unfilled, or with a leaked tag."""
 
 import re
 from collections.abc import Iterator
@@ -12,6 +12,7 @@ from reviewchain.worker.jobs.review.checks.texts import texts_of
 # Not the backslash of a Windows path, as in "C:\new"
 _ESCAPE = re.compile(r"(?<![A-Z]:)(?:\\[nr])+|\\u[0-9a-fA-F]{4}|\\t(?![a-z])|\\\"")
 _CLOSING_TAGS = re.compile(r"</[A-Za-z][\w:-]{0,40}>(?:\s*</?[A-Za-z][^<>]{0,80}>){0,8}\s*\Z")
+_PLACEHOLDER = re.compile(r"\[(?i:insert|todo|tbc|tbd|placeholder)\b[^\[\]\n]{0,80}\](?!\()")
 # A straight mark opens a quotation only before a word: in `a 4" kerb` it means inches.
 _OPEN_QUOTATION = re.compile(
     r"""(?:“[^“”"]*|"(?<![^\s(\[:]")(?:[^\s"”][^"”]*)?|[‘'](?<!\S.)(?:[A-Za-z](?:[^'‘’]|\b['’]\b)*+)?)\Z"""
@@ -44,6 +45,9 @@ def _damage(texts: dict[str, str]) -> Iterator[Claim]:
         if "\\" in text and (escape := _ESCAPE.search(text)):
             doubt = f"The text holds the code {escape[0]} where a line break or a character was meant."
             yield Claim("damaged", where, _words_around(text, escape), doubt=doubt)
+        if blank := _PLACEHOLDER.search(text):
+            doubt = "The text holds a placeholder that was never filled in."
+            yield Claim("damaged", where, blank[0], doubt=doubt)
         last_line = text.rstrip().rpartition("\n")[2]
         if tags := _CLOSING_TAGS.search(text[-800:]):
             doubt = "The text ends in a closing tag, which leaked from the model's reply."

@@ -11,6 +11,7 @@ _POLICY_NOUNS = (
 )
 _OTHER_NOUNS = (
     "Statement|Assessment|Report|Audit|Appraisal|Survey|Study|Response|Form|Note|Terms|Act|Regulations"
+    "|Comments|Letter|Addendum|Representations?|Memorandum"
 )
 _NOUN = rf"(?:{_POLICY_NOUNS}|{_OTHER_NOUNS}|LTCP|LTP ?\d?|LCWIP|LP)\b"
 _WORD = r"[A-Z][A-Za-z]*(?:-[A-Za-z]+)?(?:['’]s)?"

@@ -31,6 +31,8 @@ _OWN_SUBJECTS = re.compile(
     r"|recommendation|document|drawing|plan|problem|shortfall|objection|ground|thing|question|requirement|test"
     r"|conflict|finding|failing|defect|weaknesse|omission|remedie|option|step|figure|statement|part|time)s\b"
 )
+# "Two-bedroom" names a kind of home.
+_BEDROOMS = re.compile(r"-bed(?:room)?\b")
 _POINTING_BACK = re.compile(r"\b(?:the|these|those|all|other|first|last) \Z")
 
 
@@ -113,6 +115,8 @@ def is_own_count(claim: Mention) -> bool:
 
 def is_loose(claim: Mention) -> bool:
     """ "One link" is mostly no more than "a link", and "half" is as often "the eastern half"."""
+    if _BEDROOMS.match(claim.passage.text, claim.quantity.end):
+        return True
     first_word = claim.words.lower().partition(" ")[0]
     return first_word == "half" or (
         first_word == "one"

@@ -32,8 +32,8 @@ _RATE = re.compile(
 )
 _PERIODS = {"hour": "hour", "hourly": "hour", "vph": "hour", "daily": "day", "vpd": "day", "aadt": "day"}
 _PERIOD_WORD = re.compile(rf"\b(?:{'|'.join(_PERIODS)})\b")
-_DAILY_HEADING = re.compile(r"\b(?:aadt|aawt|daily|vpd)\b")
-_HOURLY_HEADING = re.compile(r"\b(?:[ap]m|peak|hour\w*|vph)\b|\d:\d\d")
+_DAILY_HEADING = re.compile(r"\b(?:aadt|aawt|daily|vpd|24[ -]?h(?:ou)?rs?)\b")
+_HOURLY_HEADING = re.compile(r"\b(?:[ap]m|peak|(?<!24[ -])hour\w*|vph)\b|\d:\d\d")
 _FOLLOWING = re.compile(r"(?: ?no\b\.?| other| more|\*\*)?\s?-?(?!x\b)([^\W\d_]+(?:['’-][^\W\d_]+)*)")
 # Unlike `split_sentences`, this also ends one after "2.0 m." and after each row of a table.
 _SENTENCE_END = re.compile(
@@ -176,6 +176,7 @@ def _set_in_table(mention: Mention, lower_case: str, heading: str) -> None:
         mention.row = frozenset() if _WHOLE_COLUMN.search(label) else topic_of(label, 1).keys()
     # Daily, under "AADT", unless the table has peak hours too
     if mention.quantity.kind == COUNT and _DAILY_HEADING.search(heading):
+        mention.about["day"] = _IN_THE_HEADING
         mention.period = mention.period or (None if _HOURLY_HEADING.search(heading) else "day")
 
 
@@ -184,6 +185,10 @@ def _period(lower_case: str, span: tuple[int, int], count: Quantity) -> str | No
         return rate[1]
     if count.amount < 20:
         return None
-    near = lower_case[max(span[0], count.start - 50) : min(span[1], count.end + 50)]
-    named = {_PERIODS[word] for word in _PERIOD_WORD.findall(near)}
-    return named.pop() if len(named) == 1 and " day" not in near and "weekday" not in near else None
+    before = lower_case[max(span[0], count.start - 50) : count.start]
+    after = lower_case[count.start : min(span[1], count.end + 50)]
+    named = {_PERIODS[word] for word in _PERIOD_WORD.findall(before + after)}
+    if len(named) != 1 or any(day in before + after for day in (" day", "weekday")):
+        return None
+    # In "96 in the peak hour, well under the 2,000 allowed", the hour is not the 2,000's.
+    return named.pop() if _PERIOD_WORD.search(before.rpartition(", ")[2] + after) else None

@@ -22,17 +22,17 @@ _DOUBTED_ABOVE = 0.15
 _OWN_SOURCE, _REPEATED, _ONLY_IN_POLICY = 0.9, 0.3, 0.5
 # A round number needs some words in common with its source even when it has no rival.
 _LEAST_RIVAL = 0.15
+_COMMON_KINDS = (COUNT, "length", "percent", "GBP")
 _RIVAL_TO_A_STANDARD = 0.6
 # So like its source that no rival is sought, which saves the longest step for most figures
 _BEYOND_DOUBT = 1.0
-_RIVALLED_BY_AN_INPUT = 0.2
+_RIVALLED_BY_AN_INPUT, _RIVALLED_BY_ITS_SUM = 0.2, 0.2
 _SWAP_GAIN = 0.2
 _SPEAKS_OF_A_RULE = 0.3
 # A path's width is not mistaken for its length.
 _RIVAL_WITHIN_TIMES = 5
 _MOST_COMPARED = 6
 _PART_OF = re.compile(r" (?:out )?of (?:the |those |these |its )?")
-
 # As in "12 of the 3 bed houses"
 _OF_A_SIZE = re.compile(r"-| (?:bed|storey|person)")
 
@@ -78,6 +78,10 @@ def _weigh(lookup: Lookup, same: Match, compared: list[Mention], sources: Source
     if same.likeness >= _BEYOND_DOUBT and (of_a_rule or not same.source.passage.is_policy):
         lookup.suspicion = 0
         return
+    # A sound sum has few words of its own, and few figures share three digits with one by chance.
+    if quantity.is_telling and same.source.inputs and same.source.quantity.amount == quantity.amount:
+        lookup.suspicion = 0
+        return
     may_be_policy = of_a_rule or same.source.passage.is_policy
     alike = [each for each in compared if each.quantity.kind == quantity.kind]
 
@@ -90,11 +94,12 @@ def _weigh(lookup: Lookup, same: Match, compared: list[Mention], sources: Source
             and (may_be_policy or not source.passage.is_policy)
             # In "10 m against a maximum of 6 m", each figure has the other's words, and is no rival to it.
             and not is_compared(source.quantity.amount)
+            and not _share_a_row(source, same.source)
             and (source.quantity.amount != 1 or quantity.kind != COUNT or claim.is_rate)
         )
 
     rival = lookup.rival = sources.rival(claim, is_rival)
-    is_common = quantity.kind in (COUNT, "length", "percent") and not quantity.is_telling
+    is_common = quantity.kind in _COMMON_KINDS and not quantity.is_telling
     rival_likeness = max(rival.likeness if rival else 0, _LEAST_RIVAL if is_common else 0)
     by_the_applicant = rival and not rival.source.passage.is_policy
     # A standard is restated in the words of the thing that fails it: "the radii should be 6 m".
@@ -104,15 +109,25 @@ def _weigh(lookup: Lookup, same: Match, compared: list[Mention], sources: Source
     # A sum stands in the words of its own inputs, and few words of its own describe it.
     if rival and term_for(rival.source.quantity) in same.source.inputs:
         lookup.suspicion -= _RIVALLED_BY_AN_INPUT
+    elif rival and term_for(quantity) in rival.source.inputs:
+        lookup.suspicion -= _RIVALLED_BY_ITS_SUM
     # A standard's figure, given as the scheme's own
     if by_the_applicant and not of_a_rule and all(each.passage.is_policy for each in lookup.stating):
         lookup.suspicion += _ONLY_IN_POLICY
+
+
+def _share_a_row(one: Mention, other: Mention) -> bool:
+    """Of a PDF's table, whose cells have the same words, as nothing shows their columns."""
+    return "\n" in one.heading and one.heading == other.heading
 
 
 def _doubt_if_swapped(first: Lookup, second: Lookup, sources: Sources) -> None:
     """Two figures that fit the evidence better in each other's place."""
     ours, theirs = first.claim.quantity, second.claim.quantity
     if not (first.same and second.same) or ours.kind != theirs.kind or ours.amount == theirs.amount:
+        return
+    # One sum has the words of another that it rests on.
+    if first.same.source.inputs and second.same.source.inputs and ours.is_telling:
         return
     # In "64 of the 158", the part cannot have changed places with the whole.
     text = first.claim.passage.text

@@ -31,25 +31,27 @@ Footpath Service
 _LABELS = frozenset(_LABEL_WORDS.split() + _CAPITALISED_LABEL_WORDS.split())
 _PREVIOUS_WORD = re.compile(r"(?<![^\W\d_])(?<!['’])([^\W\d_]+|[§#])\.?[ \n]?\Z")
 _LIST_LINK = re.compile(r"(?:\([a-z\d]{1,3}\))* ?(?:,|,? and|,? or|to|of|[-–&]) ?|\(")
-_JOINED_BEFORE = re.compile(r"\w/|[A-Z]-")
+_JOINED_BEFORE = re.compile(r"\w/|[A-Z]-|\d\(")
 _JOINED_AFTER = re.compile(r"/\d|/[a-z]+/|[a-z]\b(?<!x)|(?!no)[a-z]{1,2}\d(?<!x\d)|_|\.[a-z]{3}\b")
 _KIND_OF_THING = re.compile(r"[-\s]{1,2}(?:way|tier|sided|dimensional|off|wheeled|fold)\b")
 _STREET = re.compile(
     r"(?:[-–]\d+)?,? (?:[A-Z][\w'’]+ ){1,3}(?:Street|Road|Lane|Avenue|Close|Drive|Way|Place|Square|Terrace)\b"
 )
-_LINE_START = re.compile(r"(?:\A|\n|[.:] )[ \t#*>|(-]*\Z")
+_LINE_START = re.compile(r"(?:\A|\n|[.:] |[A-Z]{5} )[ \t#*>|(-]*\Z")
 _AFTER_A_PARAGRAPH_NUMBER = re.compile(r"[.)]?\**\s+[A-Z*\"“‘]|[.)]\s")
 # What a number counts, as in "12 covered spaces"
 _COUNTED_PLURAL = re.compile(
     r"(?: ?no\b\.?)?(?:[ -](?!(?:of|to|in|and|for|the|which|that)\b)[a-z-]+){0,2}?"
     r" (?!(?:[hw]as|this|its|says|sets|shows|gives|states|requires|allows|expects|seeks)\b)[a-z-]+[^s\W]s\b"
 )
+_SHARE_OF_A_PLACE = re.compile(r" (?:in all|in total|(?:at|in|for) (?:Unit|Block|Phase|Plot|Building))\b")
 _NEXT_WORD = re.compile(r"[ -]([a-z]+)")
 _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
 # In a table read from a PDF, "978 985" is two numbers.
 _SPACE_BETWEEN_DIGITS = re.compile(r" (?<=\d )(?=\d)")
 _FRACTION = re.compile(r"[ -](third|quarter|fifth|tenth)s?\b")
 _HALF = re.compile(r"half\b(?<!\whalf)(?! an? |-)")
+_BIENNIAL = re.compile("biennial(?:ly)?")
 _ONE_IN = re.compile(r"one(?<!\wone) in (?:every )?([1-9]\d?|three|four|five|ten|twenty)\b")
 _PARTS = {"third": 3, "quarter": 4, "fifth": 5, "tenth": 10}
 
@@ -80,6 +82,8 @@ class Quantity:
     step: float = 0
     # With no word after it, so that a table's heading may give its unit
     is_bare: bool = False
+    # Its unit is that of the next figure, which is right for "2 to 3 m" but not for "8,000 and 35 mph".
+    shares_unit: bool = False
 
     @property
     def is_telling(self) -> bool:
@@ -99,12 +103,18 @@ def quantities_in(text: str, lower_case: str) -> list[Quantity]:
             continue
         # As in "paragraphs 115, 116 and 117"
         in_list = figure.start - label_end < 20 and _LIST_LINK.fullmatch(lower_case, label_end, figure.start)
-        is_listed = in_list and not figure.unit and not _COUNTED_PLURAL.match(text, figure.end)
+        is_listed = in_list and not figure.unit and not _is_counting(text, figure.end)
         if is_listed or _is_label(figure, text, lower_case):
             label_end = figure.end
         elif quantity := _quantity(figure, text, lower_case):
+            quantity.shares_unit = bool(figure.unit) and not readings[-1].unit
             found.append(quantity)
     return sorted(found + compounds, key=lambda quantity: quantity.start) if compounds else found
+
+
+def _is_counting(text: str, end: int) -> bool:
+    """As the 24 is in "paragraph 5 and 24 stands", or in "58 at Unit 2 and 24 at Unit 3"."""
+    return bool(_COUNTED_PLURAL.match(text, end) or _SHARE_OF_A_PLACE.match(text, end))
 
 
 def _is_label(figure: Figure, text: str, lower_case: str) -> bool:
@@ -113,6 +123,8 @@ def _is_label(figure: Figure, text: str, lower_case: str) -> bool:
         return False
     before = text[max(0, start - 18) : start]
     if _JOINED_BEFORE.fullmatch(before[-2:]) or _JOINED_AFTER.match(lower_case, end):
+        return True
+    if before.endswith(("by year ", "in year ")):
         return True
     word = _PREVIOUS_WORD.search(before)
     if word and (word[1] in _LABELS or word[1].lower() in _LABELS):
@@ -179,6 +191,8 @@ def _is_year(figure: Figure, text: str) -> bool:
 def _compounds(lower_case: str, starts: list[int]) -> Iterator[Quantity]:
     for half in _HALF.finditer(lower_case):
         yield Quantity(half.start(), half.end(), "percent", 50, 50, step=10)
+    for word in _BIENNIAL.finditer(lower_case):
+        yield Quantity(word.start(), word.end(), "time", 2 * float(unit_named("years").size), 2)
     for ratio in _ONE_IN.finditer(lower_case):
         share = 100 / int(NUMBER_WORDS.get(ratio[1], ratio[1]))
         yield Quantity(ratio.start(), ratio.end(), "percent", share, share, step=share / 5)

@@ -1,7 +1,6 @@
 """Every figure of the evidence, to be looked up by its value and by what it is about."""
 
 import math
-import re
 from bisect import bisect_left, bisect_right, insort
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -11,13 +10,15 @@ from itertools import chain, islice
 
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.worker.jobs.review.checks.figures.describing import mentions_in
+from reviewchain.worker.jobs.review.checks.figures.implied import (
+    heading_units,
+    other_readings,
+    take_unit_of_column,
+)
 from reviewchain.worker.jobs.review.checks.figures.mentions import Mention, Passage
 from reviewchain.worker.jobs.review.checks.figures.quantities import COUNT, Quantity
 from reviewchain.worker.jobs.review.checks.figures.rounding import WIDEST_ROUNDING, is_fair
-from reviewchain.worker.jobs.review.checks.figures.tables import row_label
 from reviewchain.worker.jobs.review.checks.figures.words import PROPOSED, REQUIRED, topic_of
-from reviewchain.worker.text.figures import folded
-from reviewchain.worker.text.units import UNIT, Unit, unit_named
 
 # What a term weighs when it is not in the figure's own sentence. Its side is policy, or the application.
 _IN_THE_TITLE, _IN_THE_PASSAGE, _OF_ITS_SIDE = 0.15, 0.1, 0.6
@@ -29,11 +30,6 @@ _OF_ANOTHER_THING = 0.4
 # The cells of a column share all their words but the row's label.
 _OF_ANOTHER_ROW = 0.6
 _MOST_RIVALS = 3
-# As in "Width (m)", "Distance, km" and "Share %"
-_HEADING_UNIT = re.compile(rf"(?:[(\[]|, |\bin )({UNIT})\s*(?:[)\]|\n]|\Z)|([%£])(?<!\d%)(?!\d)")
-# Not "Trips (hour)", nor "Spaces (%)", which stands over "42 (30%)"
-_COLUMN_UNIT = re.compile(rf"[(\[](?!%|(?:hour|hr|day|week|year)\b)({UNIT})[)\]]")
-_HEADING_REACH = 1500
 
 
 @dataclass(slots=True)
@@ -46,12 +42,12 @@ class Match:
 
 class Sources:
     def __init__(self, evidence: Evidence) -> None:
-        self._heading_units = cache(_heading_units)
+        self._heading_units = cache(heading_units)
         self._passages = list(_passages(evidence))
         mentions = [mention for passage in self._passages for mention in mentions_in(passage)]
         for mention in mentions:
             if mention.heading:
-                _take_unit_of_column(mention)
+                take_unit_of_column(mention)
         # For each kind, its distinct amounts in order
         self._amounts: dict[str, list[float]] = defaultdict(list)
         self._by_amount: dict[tuple[str, float], list[Mention]] = defaultdict(list)
@@ -61,6 +57,9 @@ class Sources:
         )
         for mention in sorted(mentions, key=lambda mention: mention.quantity.amount):
             self.add(mention)
+        for mention in mentions:
+            for reading in other_readings(mention):
+                self._index_by_amount(replace(mention, quantity=reading))
         # A word that stands beside many figures says little about which one is meant.
         counts = Counter(chain.from_iterable(mention.about for mention in mentions))
         total = len(mentions) + 20
@@ -68,13 +67,16 @@ class Sources:
         self._rarity = dict(zip(counts, map(rarities.__getitem__, counts.values()), strict=True))
         self._rarity |= {REQUIRED: _WORTH_OF_A_SIDE, PROPOSED: _WORTH_OF_A_SIDE}
 
-    def add(self, mention: Mention) -> None:
+    def _index_by_amount(self, mention: Mention) -> None:
         kind, amount = mention.quantity.kind, mention.quantity.amount
         if (kind, amount) not in self._by_amount:
             insort(self._amounts[kind], amount)
         self._by_amount[kind, amount].append(mention)
+
+    def add(self, mention: Mention) -> None:
+        self._index_by_amount(mention)
         self._by_number[mention.quantity.number].append(mention)
-        by_term = self._by_term[kind]
+        by_term = self._by_term[mention.quantity.kind]
         for term, weight in mention.about.items():
             if weight >= _CLOSE and term[0] not in "#@":
                 by_term[term].append((mention, weight))
@@ -117,6 +119,8 @@ class Sources:
     def _has_implied_unit(self, claim: Mention, source: Mention) -> bool:
         """Whether one of two equal numbers leaves out the unit that the other has."""
         ours, theirs = claim.quantity, source.quantity
+        if ours.shares_unit and theirs.kind == COUNT and source.thing:
+            return True
         if ours.kind != COUNT:
             return theirs.kind == COUNT and any(
                 unit.kind == ours.kind and math.isclose(theirs.number * float(unit.size), ours.amount)
@@ -155,26 +159,6 @@ class Sources:
                 quantity = replace(year, start=start, end=start + 4)
                 return Mention(quantity, passage, (0, len(passage.text)), {})
         return None
-
-
-def _heading_units(source: Mention) -> set[Unit]:
-    """The units that the heading of its table may give to a number that has none."""
-    quantity, text = source.quantity, source.passage.text
-    if not (quantity.is_bare or text.startswith(("\n", "\r"), quantity.end)):
-        return set()
-    above = source.heading or folded(text[max(0, quantity.start - _HEADING_REACH) : quantity.start])
-    above += "\n" + row_label(text, source.sentence[0], quantity).lower()
-    return {unit_named(named or sign) for named, sign in _HEADING_UNIT.findall(above)}
-
-
-def _take_unit_of_column(source: Mention) -> None:
-    """In a table with bars, 1,300 under "Distance (m)" is a length, and so equals 1.3 km."""
-    quantity, heading = source.quantity, source.heading
-    if quantity.is_bare and "\n" not in heading and (named := _COLUMN_UNIT.search(heading)):
-        unit = unit_named(named[1])
-        size = float(unit.size)
-        amount = round(quantity.amount * size, 9)
-        source.quantity = replace(quantity, kind=unit.kind, amount=amount, step=quantity.step * size)
 
 
 def _passages(evidence: Evidence) -> Iterator[Passage]:

@@ -43,11 +43,11 @@ high height tall
 long length
 deep depth thick
 radius radii
-vehicle traffic car flow vpd aadt motor movement trip
+vehicle veh traffic car flow vpd aadt motor movement trip
 carry generate
 hgv lorry truck heavy
 staff employ employee worker job
-collision accident crash casualty injury injure hurt
+collision accident crash casualty injury injure hurt pic pia
 space place
 store storage shed
 road street carriageway
@@ -63,7 +63,7 @@ day daily weekday daytime
 night dark dusk
 hour hourly
 year annual annum yearly
-area floorspace footprint
+area floorspace footprint gia gea gfa nia
 gradient slope steep steeper steepest
 child children pupil schoolchildren
 people person

@@ -1,6 +1,7 @@
 """The sums and asks that a model declares in `workings`. Each sum is done again, and its inputs looked up."""
 
 import ast
+import math
 import operator
 import re
 from collections.abc import Callable, Sequence
@@ -70,10 +71,10 @@ def _fault(expression: str, result: Mention, sources: Sources) -> str | None:
     inputs = _inputs(expression, result.passage) if len(expression) <= _LONGEST_SUM else []
     try:
         # In base units, for "11.4 m - 500 mm"; and as written, for "30 / 120 x 100" and "12% - 6%"
-        values = [
-            _evaluate(expression, inputs, lambda each: each.amount / (100 if each.kind == "percent" else 1)),
-            _evaluate(expression, inputs, lambda each: each.number),
-        ]
+        in_base_units = _evaluate(expression, inputs, _base_value)
+        as_written = _evaluate(expression, inputs, lambda each: each.number)
+        # Standards round up for each building or use, before the total.
+        rounded_up = _evaluate(expression, inputs, _base_value, lambda term: float(math.ceil(term)))
     except (SyntaxError, ValueError, ArithmeticError):
         return "cannot be followed"
     for each in inputs:
@@ -81,10 +82,15 @@ def _fault(expression: str, result: Mention, sources: Sources) -> str | None:
             return f"uses {each.words}, which was not found in the evidence"
     written = result.quantity
     size = written.amount / written.number if written.number else 1
-    amounts = [values[0] * (100 if written.kind == "percent" else 1), values[1] * size]
-    if any(is_result(result, abs(amount)) for amount in amounts):
+    amount = in_base_units * (100 if written.kind == "percent" else 1)
+    amounts = [amount, as_written * size, *([rounded_up] if written.kind == COUNT else [])]
+    if any(is_result(result, abs(each)) for each in amounts):
         return None
-    return f"comes to {amounts[0] / size:,.6g}"
+    return f"comes to {round(amount / size, 4):,.15g}"
+
+
+def _base_value(quantity: Quantity) -> float:
+    return quantity.amount / (100 if quantity.kind == "percent" else 1)
 
 
 def _inputs(expression: str, result: Passage) -> list[Mention]:
@@ -115,7 +121,12 @@ def _is_known(given: Mention, sources: Sources) -> bool:
     return bool(match and (match.likeness > 0 or given.quantity.is_telling))
 
 
-def _evaluate(expression: str, inputs: list[Mention], value_of: Callable[[Quantity], float]) -> float:
+def _evaluate(
+    expression: str,
+    inputs: list[Mention],
+    value_of: Callable[[Quantity], float],
+    round_term: Callable[[float], float] = float,
+) -> float:
     parts, position, previous = [], 0, None
     for quantity in (each.quantity for each in inputs):
         between = expression[position : quantity.start]
@@ -128,12 +139,15 @@ def _evaluate(expression: str, inputs: list[Mention], value_of: Callable[[Quanti
         parts += [*signs, repr(value_of(quantity))]
         position, previous = quantity.end, quantity
     parts += [")"] * expression.count(")", position)
-    return _value(ast.parse(" ".join(parts), mode="eval").body)
+    return _value(ast.parse(" ".join(parts), mode="eval").body, round_term)
 
 
-def _value(node: ast.expr) -> float:
+def _value(node: ast.expr, round_term: Callable[[float], float]) -> float:
     if isinstance(node, ast.Constant) and isinstance(node.value, float):
         return node.value
     if isinstance(node, ast.BinOp) and type(node.op) in _OPERATIONS:
-        return _OPERATIONS[type(node.op)](_value(node.left), _value(node.right))
+        left, right = _value(node.left, round_term), _value(node.right, round_term)
+        if isinstance(node.op, ast.Add):
+            left, right = round_term(left), round_term(right)
+        return _OPERATIONS[type(node.op)](left, right)
     raise ValueError("not plain arithmetic")
