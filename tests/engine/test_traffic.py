@@ -9,8 +9,9 @@ from reviewchain.worker.engine.traffic import fell_in_outage, observe
 from reviewchain.worker.settings import load_settings
 
 
-def call(traffic, job_id, outcome, started_at):
+def call(traffic, job_id, outcome, started_at, seconds=0):
     attempt = Attempt(step="report", run=1, outcome=outcome, started_at=started_at, model="m", max_tokens=1)
+    attempt.seconds = seconds
     change = SimpleNamespace(traffic=traffic, job_id=job_id, now=200)
     observe(change, attempt, load_settings(), unreachable=False)
     return attempt
@@ -21,7 +22,7 @@ def test_an_outage_dates_from_its_first_error_unless_a_later_call_was_answered(
     answered_call_began, is_excused
 ):
     traffic = Traffic()
-    first = call(traffic, "a", ErrorCode.API_UNAVAILABLE, 100)
+    first = call(traffic, "a", ErrorCode.API_UNAVAILABLE, 50, seconds=50)
     call(traffic, "b", OK, answered_call_began)
 
     for job_id in "cde":

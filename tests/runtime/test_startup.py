@@ -1,9 +1,12 @@
 """A worker that could only fail does not start."""
 
+import sys
+
 import pytest
 from celery import Celery
 
 from reviewchain import SetupError
+from reviewchain.worker.runtime import startup
 from reviewchain.worker.runtime.celery_config import celery_config
 from reviewchain.worker.runtime.startup import prepare_worker
 from reviewchain.worker.settings import load_settings
@@ -90,3 +93,14 @@ def test_dot_env_is_read_as_windows_saves_it_and_the_environment_wins(monkeypatc
     settings = load_settings()
 
     assert (settings.model, settings.title) == ("a", "From the environment")
+
+
+def test_a_module_that_fails_to_preload_does_not_stop_the_worker(monkeypatch, tmp_path):
+    (tmp_path / "misconfigured_library.py").write_text("raise ValueError('no such propagator')")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(startup, "_LOADED_LATE", ("misconfigured_library", "this_is_missing", "colorsys"))
+    monkeypatch.delitem(sys.modules, "colorsys", raising=False)
+
+    prepare_worker(load_settings(api_key="dummy"), "prefork")
+
+    assert "colorsys" in sys.modules

@@ -133,6 +133,7 @@ def test_a_match_has_the_quote_s_own_digits(source, quote):
         ("The kerb is 280 mm. 5.4 Following advice, it is cut.", "The kerb", "The kerb is 280 mm."),
         ("It is 2.0 m. A path is lit. Go at 20 mph. LTN 1/20 agrees.", "path is lit", "A path is lit."),
         ("It is lit. Go at 20 mph. LTN 1/20 agrees.", "Go at", "Go at 20 mph."),
+        ("It has 500 sq.m. GFA at 45 m. AOD. Go.", "It has", "It has 500 sq.m. GFA at 45 m. AOD."),
         ("It has 30 sq. m. Homes are near.", "are near", "Homes are near."),
         ("It is 3 m. wide, not 4 m. (13 ft) wide.", "It is", "It is 3 m. wide, not 4 m. (13 ft) wide."),
         ("Stores in Phase2 are lit7. Go.", "are lit", "Stores in Phase2 are lit."),

@@ -65,8 +65,9 @@ class Caller:
         """Make the one request; the outcome is left in `exchange`. Cancelling the future drops it."""
         with self._starting:
             if self._loop is None:
-                self._loop = asyncio.new_event_loop()
-                threading.Thread(target=self._loop.run_forever, name="claude-calls", daemon=True).start()
+                loop = asyncio.new_event_loop()
+                threading.Thread(target=loop.run_forever, name="claude-calls", daemon=True).start()
+                self._loop = loop
         return asyncio.run_coroutine_threadsafe(self._call(exchange), self._loop)
 
     async def _call(self, exchange: Exchange) -> None:

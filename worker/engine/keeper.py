@@ -36,14 +36,17 @@ class LeaseKeeper:
         self._lease_seconds = lease_seconds
         self._last_round = self._drops_from = 0.0
         self._leases: dict[str, HeldLease] = {}
-        self._unstarted = threading.Semaphore()
+        self._starting = threading.Lock()
+        self._started = False
 
     @contextmanager
     def keeping(self, lease: HeldLease) -> Iterator[None]:
         # At the first lease, since threads do not survive a fork
-        if self._unstarted.acquire(blocking=False):
-            self._last_round = time.monotonic()
-            threading.Thread(target=self._run, name="lease-keeper", daemon=True).start()
+        with self._starting:
+            if not self._started:
+                self._last_round = time.monotonic()
+                threading.Thread(target=self._run, name="lease-keeper", daemon=True).start()
+                self._started = True
         self._leases[lease.token] = lease
         try:
             yield

@@ -49,7 +49,7 @@ def _count_failure(change: Transaction, attempt: Attempt, *, certain: bool) -> N
         if traffic.prober == change.job_id:
             traffic.hold.reason, traffic.hold.message = attempt.outcome, attempt.error or ""
         return
-    traffic.failing_since = traffic.failing_since or attempt.started_at
+    traffic.failing_since = traffic.failing_since or attempt.started_at + attempt.seconds
     if change.job_id not in traffic.failing:
         traffic.failing.append(change.job_id)
     if certain or len(traffic.failing) >= JOBS_THAT_MAKE_AN_OUTAGE:

@@ -16,7 +16,7 @@ from reviewchain.worker.engine.kind import Kind
 from reviewchain.worker.settings import Settings, verifying_tls
 
 _M_ARENA_MAX = -8
-# Libraries import these at first use, which would be in each child. Not every installation has them all.
+# Libraries import these at first use, which would be in each child. One may be missing, or refuse a setting.
 _LOADED_LATE = (
     "anyio._backends._asyncio",
     "celery.backends.redis",
@@ -36,7 +36,7 @@ def prepare_worker(settings: Settings, pool: Any, kinds: Iterable[Kind[Any]] = (
     for kind in kinds:
         _load(kind, settings)
     for module in _LOADED_LATE:
-        with suppress(ImportError):
+        with suppress(Exception):
             import_module(module)
     _share_one_malloc_arena()
     # This loads the table of prices.

@@ -32,7 +32,8 @@ _LEADING_ABBREVIATION = re.compile(
 )
 # sentencex takes "2.0 m." for an abbreviation, even before a capital or the number of a paragraph.
 _UNIT_THAT_ENDS = re.compile(
-    r"\d\s?(?:sq\.? ?)?(?:[ckm]?m|mph|ft|ha)\.(?=\s+(?:\d+(?:\.\d+)+\s+)?[A-Z](?:[a-z]|\s|[A-Z]+\b))"
+    r"\d\s?(?:sq\.? ?)?(?:mm?|mph)\."
+    r"(?=\s+(?:\d+(?:\.\d+)+\s+)?(?![GN][EFI]A\b|AOD\b)[A-Z](?:[a-z]|\s|[A-Z]+\b))"
 )
 _ABBREVIATION_BEFORE_NUMBER = re.compile(r"(?<!\w)(?:рис|стр|табл|гл|ст|ок|им|pp|[Vv]ol)\.\s*$")
 

@@ -20,7 +20,6 @@ EVIDENCE = evidence_of(chunk("Some evidence."))
         ("Light it.\\n\\nReason: safety.", "it.\\n\\nReason:"),
         ("Use the applicant\\u2019s land.", "applicant\\u2019s"),
         ("Pay [insert amount] for the link.", "[insert amount]"),
-        ("Open the link by [TBC].", "[TBC]"),
         ("Light it.</summary>\n</invoke>", "</summary>\n</invoke>"),
     ],
 )
@@ -32,6 +31,7 @@ def test_a_broken_value_is_doubted(text, words):
     "text",
     [
         "Build Route A",
+        'Settle the deed\'s "£[TBC]".',
         "Follow [2019] EWHC 12 and the [inserted] words.",
         'Remove the sign that says "Cyclists dismount."',
         'Lower the 4" kerb.',

@@ -33,6 +33,15 @@ RATES = "Cycle parking for employment uses (per sqm GIA)\nOffice 1 per 100\nWare
         ("A count (0700-1900) found 87 cycles.", "The count found 87 cycles in {}.", "12 hours", "10 hours"),
         ("Cycling is banned between 10am and 4pm.", "Cycling is banned for {}.", "six hours", "four hours"),
         ("The gate is locked 22:30 to 06:00.", "The gate is locked for {}.", "7.5 hours", "6.5 hours"),
+        ("The gate is open 00:00-24:00.", "The gate is open for {}.", "24 hours", "12 hours"),
+        ("It is a 60-bed care home.", "It is a {} care home.", "60-bed", "90-bed"),
+        ("Spaces in TOTAL 120. The site is flat.", "There are {}.", "120 spaces", "130 spaces"),
+        (
+            "Car spaces (Blue Badge): 388(20).",
+            "There are {}.",
+            "20 Blue Badge spaces",
+            "25 Blue Badge spaces",
+        ),
         ("Surveys will be repeated biennially.", "Surveys are every {}.", "two years", "three years"),
         ("There were 17 PICs. There are 9 trees.", "There were {}.", "17 collisions", "9 collisions"),
         ("Crossings cost £18,500. Rates yield £57,000.", "The crossings cost {}.", "£18,500", "£57,000"),
@@ -66,12 +75,25 @@ def test_the_true_figure_passes_and_its_twin_is_doubted(evidence, text, true, wr
     [
         "The flats meet M4(3).",
         "The target is due by year 3.",
-        "CYCLE STORES 6.9 Each has a roof.",
+        "Submit biennial travel surveys.",
         "It has two-bedroom flats.",
     ],
 )
 def test_a_number_that_only_names_something_is_not_doubted(text):
     assert doubted(text) == []
+
+
+@pytest.mark.parametrize(
+    ("evidence", "text"),
+    [
+        ("CYCLE STORES 6.9 Each house has a shed.", "There are 6.9 stores."),
+        ("Peaks are at 08:00 and 17:00.", "The peaks last nine hours."),
+        ("The ramp is 1 in 20.", "There are 20 ramps."),
+        ("The cycle track is 3 m wide and has 2 lanes.", "The cycle track is 2 to 3 m wide."),
+    ],
+)
+def test_a_number_of_another_sort_bears_nothing_out(evidence, text):
+    assert len(doubted(text, evidence)) == 1
 
 
 @pytest.mark.parametrize(
@@ -83,6 +105,20 @@ def test_a_number_that_only_names_something_is_not_doubted(text):
             "£2,420,000",
             "£9",
             "2,420,000",
+        ),
+        (
+            "Works for 80 flats need 1.5 and 0.25 spaces.",
+            "80 flats x (1.5 + 0.25)",
+            "140 spaces",
+            "240 spaces",
+            "140",
+        ),
+        (
+            "Works: 7% of 100 homes, 14% of 50 flats.",
+            "100 homes x 7% + 50 flats x 14%",
+            "14 spaces",
+            "16 spaces",
+            "14",
         ),
         ("The works ramp is 1 in 20, and rises 2.4 m.", "2.4 m x 20", "48 m", "40 m", "48"),
         (

@@ -12,7 +12,7 @@ from reviewchain.worker.jobs.review.checks.texts import texts_of
 # Not the backslash of a Windows path, as in "C:\new"
 _ESCAPE = re.compile(r"(?<![A-Z]:)(?:\\[nr])+|\\u[0-9a-fA-F]{4}|\\t(?![a-z])|\\\"")
 _CLOSING_TAGS = re.compile(r"</[A-Za-z][\w:-]{0,40}>(?:\s*</?[A-Za-z][^<>]{0,80}>){0,8}\s*\Z")
-_PLACEHOLDER = re.compile(r"\[(?i:insert|todo|tbc|tbd|placeholder)\b[^\[\]\n]{0,80}\](?!\()")
+_PLACEHOLDER = re.compile(r"\[(?i:insert|todo|placeholder)\b[^\[\]\n]{0,80}\](?!\()")
 # A straight mark opens a quotation only before a word: in `a 4" kerb` it means inches.
 _OPEN_QUOTATION = re.compile(
     r"""(?:“[^“”"]*|"(?<![^\s(\[:]")(?:[^\s"”][^"”]*)?|[‘'](?<!\S.)(?:[A-Za-z](?:[^'‘’]|\b['’]\b)*+)?)\Z"""

@@ -31,7 +31,8 @@ _OWN_SUBJECTS = re.compile(
     r"|recommendation|document|drawing|plan|problem|shortfall|objection|ground|thing|question|requirement|test"
     r"|conflict|finding|failing|defect|weaknesse|omission|remedie|option|step|figure|statement|part|time)s\b"
 )
-# "Two-bedroom" names a kind of home.
+# "Two-bedroom" names a kind of home, but "90-bed" is the size of a care home.
+_MOST_BEDROOMS = 6
 _BEDROOMS = re.compile(r"-bed(?:room)?\b")
 _POINTING_BACK = re.compile(r"\b(?:the|these|those|all|other|first|last) \Z")
 
@@ -115,10 +116,10 @@ def is_own_count(claim: Mention) -> bool:
 
 def is_loose(claim: Mention) -> bool:
     """ "One link" is mostly no more than "a link", and "half" is as often "the eastern half"."""
-    if _BEDROOMS.match(claim.passage.text, claim.quantity.end):
+    if claim.quantity.amount <= _MOST_BEDROOMS and _BEDROOMS.match(claim.passage.text, claim.quantity.end):
         return True
     first_word = claim.words.lower().partition(" ")[0]
-    return first_word == "half" or (
+    return first_word in ("half", "biennial", "biennially") or (
         first_word == "one"
         and claim.quantity.kind == COUNT
         and claim.quantity.amount == 1

@@ -15,8 +15,8 @@ _HEADING_UNIT = re.compile(rf"(?:[(\[]|, |\bin )({UNIT})\s*(?:[)\]|\n]|\Z)|([%£
 # Not "Trips (hour)", nor "Spaces (%)", which stands over "42 (30%)"
 _COLUMN_UNIT = re.compile(rf"[(\[](?!%|(?:hour|hr|day|week|year)\b)({UNIT})[)\]]")
 _HEADING_REACH = 1500
+_MINUTES_A_DAY = 24 * 60
 _SQUARE_METRES = re.compile(r"\b(?:m[2²]|sq\.? ?m|square metres?)(?!\w)", re.IGNORECASE)
-_RATIO = re.compile(r"1(?: in |:)(\d+)")
 # The rest of "0700-1900" or "10am to 4pm"
 _UNTIL = re.compile(
     r" ?(?:[-–]|to|and|until) ?(?P<hour>\d\d?)(?:[:.]?(?P<minute>\d\d)|(?= ?[ap]m)) ?(?:(?P<half>[ap])m)?"
@@ -43,10 +43,9 @@ def other_readings(source: Mention) -> Iterator[Quantity]:
     """What else a figure may bear out, though too uncertain to be a rival."""
     quantity, text = source.quantity, source.passage.text
     if quantity.kind == "clock" and (until := _UNTIL.match(text, quantity.end)):
-        yield replace(quantity, end=until.end(), kind="time", amount=_seconds_until(quantity, until))
-    elif quantity.kind == "percent" and (ratio := _RATIO.match(text, quantity.start)):
-        # A ramp's length is its rise times the 20 of "1 in 20".
-        yield replace(quantity, kind=COUNT, amount=float(ratio[1]), step=1)
+        # "Peaks at 08:00 and 17:00" is no span.
+        if "and" not in until[0] or source.before(8) == "between ":
+            yield replace(quantity, end=until.end(), kind="time", amount=_seconds_until(quantity, until))
     elif quantity.kind == COUNT and not source.thing:
         # A parking standard gives the unit of all its rates once, as in "Spaces per sq m".
         if text.endswith(" per ", 0, quantity.start) and _SQUARE_METRES.search(_above(source)):
@@ -74,4 +73,4 @@ def _seconds_until(clock: Quantity, until: re.Match[str]) -> float:
     hour = int(until["hour"]) % 12 + 12 * (until["half"] == "p") if until["half"] else int(until["hour"])
     first_hour, first_minute = divmod(clock.amount, 100)
     minutes = 60 * (hour - first_hour) + int(until["minute"] or 0) - first_minute
-    return 60.0 * (minutes % (24 * 60))
+    return 60.0 * (minutes % _MINUTES_A_DAY or _MINUTES_A_DAY)

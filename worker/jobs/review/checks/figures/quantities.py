@@ -31,13 +31,15 @@ Footpath Service
 _LABELS = frozenset(_LABEL_WORDS.split() + _CAPITALISED_LABEL_WORDS.split())
 _PREVIOUS_WORD = re.compile(r"(?<![^\W\d_])(?<!['’])([^\W\d_]+|[§#])\.?[ \n]?\Z")
 _LIST_LINK = re.compile(r"(?:\([a-z\d]{1,3}\))* ?(?:,|,? and|,? or|to|of|[-–&]) ?|\(")
-_JOINED_BEFORE = re.compile(r"\w/|[A-Z]-|\d\(")
+_JOINED_BEFORE = re.compile(r"(?:\w/|[A-Z]-|[A-Z]\d\()\Z")
 _JOINED_AFTER = re.compile(r"/\d|/[a-z]+/|[a-z]\b(?<!x)|(?!no)[a-z]{1,2}\d(?<!x\d)|_|\.[a-z]{3}\b")
 _KIND_OF_THING = re.compile(r"[-\s]{1,2}(?:way|tier|sided|dimensional|off|wheeled|fold)\b")
 _STREET = re.compile(
     r"(?:[-–]\d+)?,? (?:[A-Z][\w'’]+ ){1,3}(?:Street|Road|Lane|Avenue|Close|Drive|Way|Place|Square|Terrace)\b"
 )
-_LINE_START = re.compile(r"(?:\A|\n|[.:] |[A-Z]{5} )[ \t#*>|(-]*\Z")
+_LINE_START = re.compile(r"(?:\A|\n|[.:] )[ \t#*>|(-]*\Z")
+# A converter may run a heading into its first paragraph: "CYCLE STORES 6.9 Each house has".
+_AFTER_A_HEADING = re.compile(r"(?<=[A-Z]{5} )\d+\.\d+ [A-Z]")
 _AFTER_A_PARAGRAPH_NUMBER = re.compile(r"[.)]?\**\s+[A-Z*\"“‘]|[.)]\s")
 # What a number counts, as in "12 covered spaces"
 _COUNTED_PLURAL = re.compile(
@@ -82,7 +84,7 @@ class Quantity:
     step: float = 0
     # With no word after it, so that a table's heading may give its unit
     is_bare: bool = False
-    # Its unit is that of the next figure, which is right for "2 to 3 m" but not for "8,000 and 35 mph".
+    # Its unit is that of the next figure, which is right for "2 and 3 m" but not for "8,000 and 35 mph".
     shares_unit: bool = False
 
     @property
@@ -107,9 +109,16 @@ def quantities_in(text: str, lower_case: str) -> list[Quantity]:
         if is_listed or _is_label(figure, text, lower_case):
             label_end = figure.end
         elif quantity := _quantity(figure, text, lower_case):
-            quantity.shares_unit = bool(figure.unit) and not readings[-1].unit
+            quantity.shares_unit = _shares_unit(readings, lower_case)
             found.append(quantity)
     return sorted(found + compounds, key=lambda quantity: quantity.start) if compounds else found
+
+
+def _shares_unit(readings: list[Figure], lower_case: str) -> bool:
+    figure = readings[0]
+    if not figure.unit or readings[-1].unit or lower_case.endswith("between ", 0, figure.start):
+        return False
+    return lower_case.startswith((" and ", " or "), figure.end)
 
 
 def _is_counting(text: str, end: int) -> bool:
@@ -122,7 +131,7 @@ def _is_label(figure: Figure, text: str, lower_case: str) -> bool:
     if text[start:end].strip("0123456789.,"):
         return False
     before = text[max(0, start - 18) : start]
-    if _JOINED_BEFORE.fullmatch(before[-2:]) or _JOINED_AFTER.match(lower_case, end):
+    if _JOINED_BEFORE.search(before[-3:]) or _JOINED_AFTER.match(lower_case, end):
         return True
     if before.endswith(("by year ", "in year ")):
         return True
@@ -133,6 +142,8 @@ def _is_label(figure: Figure, text: str, lower_case: str) -> bool:
     if _AFTER_A_PARAGRAPH_NUMBER.match(text, end) and _LINE_START.search(before):
         # "3.1 The site" and "4. The site", but not "12 Sheffield stands"
         return "." in text[start : end + 1] or text[end] == ")"
+    if _AFTER_A_HEADING.match(text, start):
+        return True
     is_page_number = (
         before[-1:] in ("", "\n") and text[end : end + 1] in ("", "\n") and len(text) > end - start
     )

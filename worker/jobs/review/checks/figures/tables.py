@@ -6,8 +6,8 @@ from bisect import bisect_left
 from reviewchain.worker.jobs.review.checks.figures.quantities import Quantity
 
 _CELL_END = re.compile(r"[ *]*\|")
-# Two cells or more, of which the later may be empty
-_ROW_END = re.compile(r" [\d£][\d,.%]*(?: (?:[-+(]?[\d£][\d,.%)]*|[-–]|n/a))+(?<!\.)$", re.MULTILINE)
+# Two cells or more, of which the later may be empty. The limit keeps the time linear.
+_ROW_END = re.compile(r" [\d£][\d,.%]*+(?: (?:[-+(]?[\d£][\d,.%)]*+|[-–]|n/a)){1,30}+(?<!\.)$", re.MULTILINE)
 _TABLE_RULE = re.compile(r"[\s|:-]*")
 _HEADER_LINES, _LONGEST_LINE, _LONGEST_HEADING = 2, 100, 200
 

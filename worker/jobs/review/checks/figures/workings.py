@@ -74,11 +74,12 @@ def _fault(expression: str, result: Mention, sources: Sources) -> str | None:
         in_base_units = _evaluate(expression, inputs, _base_value)
         as_written = _evaluate(expression, inputs, lambda each: each.number)
         # Standards round up for each building or use, before the total.
-        rounded_up = _evaluate(expression, inputs, _base_value, lambda term: float(math.ceil(term)))
+        rounded_up = _evaluate(expression, inputs, _base_value, lambda term: float(math.ceil(round(term, 9))))
     except (SyntaxError, ValueError, ArithmeticError):
         return "cannot be followed"
     for each in inputs:
-        if not _is_known(each, sources) and (len(inputs) == 1 or not _is_constant(each.quantity)):
+        is_factor = len(inputs) > 1 and (_is_constant(each.quantity) or _is_gradient(each.quantity, sources))
+        if not (is_factor or _is_known(each, sources)):
             return f"uses {each.words}, which was not found in the evidence"
     written = result.quantity
     size = written.amount / written.number if written.number else 1
@@ -116,6 +117,12 @@ def _is_constant(quantity: Quantity) -> bool:
     return quantity.kind == COUNT and quantity.number in _CONSTANTS
 
 
+def _is_gradient(quantity: Quantity, sources: Sources) -> bool:
+    """A ramp's length is its rise times the 20 of "1 in 20"."""
+    shares = sources.written_as(100 / quantity.number) if quantity.kind == COUNT and quantity.number else []
+    return any(each.words.startswith(("1 in ", "1:")) for each in shares)
+
+
 def _is_known(given: Mention, sources: Sources) -> bool:
     match = sources.best(given, sources.stating(given))
     return bool(match and (match.likeness > 0 or given.quantity.is_telling))
@@ -146,8 +153,8 @@ def _value(node: ast.expr, round_term: Callable[[float], float]) -> float:
     if isinstance(node, ast.Constant) and isinstance(node.value, float):
         return node.value
     if isinstance(node, ast.BinOp) and type(node.op) in _OPERATIONS:
-        left, right = _value(node.left, round_term), _value(node.right, round_term)
-        if isinstance(node.op, ast.Add):
-            left, right = round_term(left), round_term(right)
+        # Only the parts of the total are rounded, not the rates in "80 flats x (1.5 + 0.25)".
+        rounded = round_term if isinstance(node.op, ast.Add) else float
+        left, right = (rounded(_value(side, rounded)) for side in (node.left, node.right))
         return _OPERATIONS[type(node.op)](left, right)
     raise ValueError("not plain arithmetic")
