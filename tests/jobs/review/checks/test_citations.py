@@ -272,3 +272,12 @@ def test_a_table_is_not_found_in_a_use_class():
     evidence = evidence_of({"text": "A site."}, {"text": text, "source": "policy"})
     review = review_of(prose="Table C2 sets a standard, and so does Table C3.")
     assert doubted("citation", review, evidence) == ["Table C3"]
+
+
+def test_a_paragraph_in_italics_is_supplied():
+    text = "Cycle parking must meet the standard.\n\n_9.24 Surveys of other buildings justify nothing._"
+    evidence = evidence_of(chunk("Flats."), chunk(text, source="policy", source_title="Wexlow Local Plan"))
+    prose = "Paragraph {} of the Local Plan rejects that."
+
+    assert doubted("citation", review_of(prose=prose.format("9.24")), evidence) == []
+    assert len(doubted("citation", review_of(prose=prose.format("9.25")), evidence)) == 1

@@ -34,6 +34,7 @@ RATES = "Cycle parking for employment uses (per sqm GIA)\nOffice 1 per 100\nWare
         ("Cycling is banned between 10am and 4pm.", "Cycling is banned for {}.", "six hours", "four hours"),
         ("The gate is locked 22:30 to 06:00.", "The gate is locked for {}.", "7.5 hours", "6.5 hours"),
         ("The gate is open 00:00-24:00.", "The gate is open for {}.", "24 hours", "12 hours"),
+        ("It adds 2no. 28-bed wards.", "It adds two {} wards.", "28-bed", "38-bed"),
         ("It is a 60-bed care home.", "It is a {} care home.", "60-bed", "90-bed"),
         ("Spaces in TOTAL 120. The site is flat.", "There are {}.", "120 spaces", "130 spaces"),
         (
@@ -120,6 +121,7 @@ def test_a_number_of_another_sort_bears_nothing_out(evidence, text):
             "16 spaces",
             "14",
         ),
+        ("Works of 420 sq m need 1 space per 70 sqm.", "420 sq m / 70", "6 spaces", "8 spaces", "6"),
         ("The works ramp is 1 in 20, and rises 2.4 m.", "2.4 m x 20", "48 m", "40 m", "48"),
         (
             "Works of 4,650 sq m, 2,320 sq m and 935 sq m need a space per 450 sq m.",

@@ -11,7 +11,7 @@ from reviewchain.worker.jobs.review.checks.names import Name, is_policy_name, na
 
 # A whole number needs its full stop: pages and footnotes are numbered too, and have none.
 _HEADING = re.compile(
-    r"(?<![^\s*])(?P<dotted>\d{1,2}(?:\.\d{1,3}){1,3})\.?\**\s+(?=[A-Z][A-Za-z ]|[(“\"])"
+    r"(?<![^\s*_])(?P<dotted>\d{1,2}(?:\.\d{1,3}){1,3})\.?\**\s+(?=[A-Z][A-Za-z ]|[(“\"])"
     r"|(?=[\dA-Z])(?:(?<![^\n])|(?<=[.:;#*|] )|(?<=\n )|(?<=\*\*))"
     r"(?:(?P<whole>\d{1,3})[.)]\**\s*(?=[A-Z(“\"])|(?P<letters>[A-Z]{1,4}) (?P<code>\d{1,3})(?=:| [–-] ))"
 )

@@ -30,6 +30,7 @@ Footpath Service
 """
 _LABELS = frozenset(_LABEL_WORDS.split() + _CAPITALISED_LABEL_WORDS.split())
 _PREVIOUS_WORD = re.compile(r"(?<![^\W\d_])(?<!['’])([^\W\d_]+|[§#])\.?[ \n]?\Z")
+_NUMBER_OF = re.compile(r"\d[Nn]o\.?\s\Z")
 _LIST_LINK = re.compile(r"(?:\([a-z\d]{1,3}\))* ?(?:,|,? and|,? or|to|of|[-–&]) ?|\(")
 _JOINED_BEFORE = re.compile(r"(?:\w/|[A-Z]-|[A-Z]\d\()\Z")
 _JOINED_AFTER = re.compile(r"/\d|/[a-z]+/|[a-z]\b(?<!x)|(?!no)[a-z]{1,2}\d(?<!x\d)|_|\.[a-z]{3}\b")
@@ -135,7 +136,8 @@ def _is_label(figure: Figure, text: str, lower_case: str) -> bool:
         return True
     if before.endswith(("by year ", "in year ")):
         return True
-    word = _PREVIOUS_WORD.search(before)
+    # The "no." of "2no. 28-bed wards" belongs to the 2.
+    word = None if _NUMBER_OF.search(before) else _PREVIOUS_WORD.search(before)
     if word and (word[1] in _LABELS or word[1].lower() in _LABELS):
         # A full stop may close "para.", but after "policy" it closes the sentence.
         return "." not in word[0] or len(word[1]) <= 5

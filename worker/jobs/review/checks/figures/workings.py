@@ -124,7 +124,9 @@ def _is_gradient(quantity: Quantity, sources: Sources) -> bool:
 
 
 def _is_known(given: Mention, sources: Sources) -> bool:
-    match = sources.best(given, sources.stating(given))
+    # A sum may leave a unit out, as in "420 sq m / 70".
+    unitless = sources.written_as(given.quantity.number) if given.quantity.is_bare else []
+    match = sources.best(given, [*sources.stating(given), *unitless])
     return bool(match and (match.likeness > 0 or given.quantity.is_telling))
 
 
