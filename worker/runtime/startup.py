@@ -32,6 +32,7 @@ def prepare_worker(settings: Settings, pool: Any, kinds: Iterable[Kind[Any]] = (
             ErrorCode.MISCONFIGURED, "This pool loses tasks. Use --pool prefork or --pool threads."
         )
     _keep_to_the_clients_broker(settings)
+    # The engine's client checks this too, but loading a job's schema already uses the SDK.
     require_recent_sdk()
     for kind in kinds:
         _load(kind, settings)

@@ -34,7 +34,6 @@ _FIRST_SIGN = re.compile(r"[0-9£€$₽\[.](?:(?<=[0-9])[0-9]*|(?<!\.)|(?=[0-9]
 _FIRST_WORDS = (*NUMBER_WORDS, *MULTIPLIERS, "http", "www", "usd", "gbp", "eur", "rub")
 _BEFORE_FIRST_WORD = re.compile(f"[^0-9a-zа-я]{any_of(_FIRST_WORDS)}")
 _RANGE_LINK = re.compile(r"\s?(?:[-–—x×*]|to|and|or|by|до|и|или|против)\s?")
-_LONGEST_LINK = len(" против ")
 _FOLLOWING_WORD = re.compile(r"[ -]?(?!(?:in|to|and|or|в|до|и|или)\b)[^\W\d_]")
 _THOUSANDS = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:\{mark}\d{{2,3}})*\{mark}\d{{3}}") for mark in ",."}
 _NO_BREAK_SPACES = "\u00a0\u202f\u2009"
@@ -85,8 +84,7 @@ def written_figures(text: str, language: Language, starts: list[int] | None = No
     # In "3 to 4 million", "10-12%" and "2.4 x 43 m", a figure shares what follows the next.
     for index in range(len(figures) - 2, -1, -1):
         first, second = figures[index][0], figures[index + 1]
-        gap = second[0].start - first.end
-        if gap <= _LONGEST_LINK and _RANGE_LINK.fullmatch(text, first.end, first.end + gap):
+        if _RANGE_LINK.fullmatch(text, first.end, second[0].start):
             shared = [_sharing(own, other) for other in second for own in figures[index]]
             figures[index] = list(dict.fromkeys(shared + figures[index]))
     return figures
@@ -140,11 +138,7 @@ def _readings(match: re.Match[str], language: Language) -> list[Figure]:
         senses = [scaled] if is_money or letter == "k" else [*senses, scaled]
         end += not named
     has_own_unit = bool(scale or _FOLLOWING_WORD.match(text, end))
-    readings = []
-    for number in numbers:
-        for multiplier, unit in senses:
-            readings.append(Figure(number, multiplier, unit, has_own_unit, start, end))
-    return readings
+    return [Figure(number, times, of, has_own_unit, start, end) for number in numbers for times, of in senses]
 
 
 @lru_cache(maxsize=1024)

@@ -35,7 +35,7 @@ _PERIOD_WORD = re.compile(rf"\b(?:{'|'.join(_PERIODS)})\b")
 _DAILY_HEADING = re.compile(r"\b(?:aadt|aawt|daily|vpd|24[ -]?h(?:ou)?rs?)\b")
 _HOURLY_HEADING = re.compile(r"\b(?:[ap]m|peak|(?<!24[ -])hour\w*|vph)\b|\d:\d\d")
 _FOLLOWING = re.compile(r"(?: ?no\b\.?| other| more|\*\*)?\s?-?(?!x\b)([^\W\d_]+(?:['’-][^\W\d_]+)*)")
-# Unlike `split_sentences`, this also ends one after "2.0 m." and after each row of a table.
+# Unlike `split_sentences`, this also ends one after each row of a PDF's table.
 _SENTENCE_END = re.compile(
     r"[.!?\n](?:(?<!\n)(?<!\dno\.)(?<!\b[Nn]o\.)(?<!\bc\.)(?<!approx\.)(?<!\bpara\.)(?<!\bp\.)"
     r"[\"”’)*]*\s+(?=[^a-z\s])"
@@ -158,11 +158,10 @@ def _weigh(about: dict[str, float], terms: Iterable[str], weight: float) -> None
         elif in_row and term[0] == "=":
             about[term] = _IN_THE_HEADING
             continue
-        elif weight <= _IN_THE_SENTENCE:
-            if term not in about or about[term] < _IN_THE_SENTENCE:
-                about[term] = _IN_THE_SENTENCE
         else:
-            if term not in about or about[term] < weight:
+            if weight < _IN_THE_SENTENCE:
+                weight = _IN_THE_SENTENCE
+            if about.get(term, 0) < weight:
                 about[term] = weight
             weight *= _PAST_A_FIGURE if term[0] == "=" else _PAST_A_WORD
         in_row = False
@@ -187,8 +186,9 @@ def _period(lower_case: str, span: tuple[int, int], count: Quantity) -> str | No
         return None
     before = lower_case[max(span[0], count.start - 50) : count.start]
     after = lower_case[count.start : min(span[1], count.end + 50)]
-    named = {_PERIODS[word] for word in _PERIOD_WORD.findall(before + after)}
-    if len(named) != 1 or any(day in before + after for day in (" day", "weekday")):
+    near = before + after
+    named = {_PERIODS[word] for word in _PERIOD_WORD.findall(near)}
+    if len(named) != 1 or " day" in near or "weekday" in near:
         return None
     # In "96 in the peak hour, well under the 2,000 allowed", the hour is not the 2,000's.
     return named.pop() if _PERIOD_WORD.search(before.rpartition(", ")[2] + after) else None

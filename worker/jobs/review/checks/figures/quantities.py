@@ -112,7 +112,7 @@ def quantities_in(text: str, lower_case: str) -> list[Quantity]:
         elif quantity := _quantity(figure, text, lower_case):
             quantity.shares_unit = _shares_unit(readings, lower_case)
             found.append(quantity)
-    return sorted(found + compounds, key=lambda quantity: quantity.start) if compounds else found
+    return sorted(found + compounds, key=lambda quantity: quantity.start)
 
 
 def _shares_unit(readings: list[Figure], lower_case: str) -> bool:
@@ -172,9 +172,7 @@ def _quantity(figure: Figure, text: str, lower_case: str) -> Quantity | None:
         if _is_year(figure, text):
             return Quantity(start, end, "year", number, number)
     if not unit:
-        return Quantity(start, end, COUNT, number, number, step, not figure.has_own_unit)
-    if unit.size == 1:
-        return Quantity(start, end, unit.kind, number, number, step)
+        return Quantity(start, end, COUNT, number, number, step, is_bare=not figure.has_own_unit)
     return Quantity(start, end, unit.kind, float(figure.value * unit.size), number, step * float(unit.size))
 
 

@@ -63,8 +63,7 @@ class Sources:
         # A word that stands beside many figures says little about which one is meant.
         counts = Counter(chain.from_iterable(mention.about for mention in mentions))
         total = len(mentions) + 20
-        rarities = {count: math.log(total / count) / math.log(total) for count in set(counts.values())}
-        self._rarity = dict(zip(counts, map(rarities.__getitem__, counts.values()), strict=True))
+        self._rarity = {term: math.log(total / count) / math.log(total) for term, count in counts.items()}
         self._rarity |= {REQUIRED: _WORTH_OF_A_SIDE, PROPOSED: _WORTH_OF_A_SIDE}
 
     def _index_by_amount(self, mention: Mention) -> None:

@@ -17,9 +17,8 @@ def headings_in(lower_case: str, quantities: list[Quantity]) -> dict[int, str]:
     if "\n" not in lower_case:
         return {}
     starts = [quantity.start for quantity in quantities]
-    return (_column_headings(lower_case, starts) if "|" in lower_case else {}) or _row_headings(
-        lower_case, starts
-    )
+    with_bars = _column_headings(lower_case, starts) if "|" in lower_case else {}
+    return with_bars or _row_headings(lower_case, starts)
 
 
 def row_label(text: str, start: int, figure: Quantity) -> str:
