@@ -60,7 +60,7 @@ coverage: setup-tests ## Show the branch coverage of each file, workers included
 	$(BIN)/coverage run -m $(PYTEST) $(ARGS)
 	$(BIN)/coverage combine --quiet
 	$(BIN)/coverage report
-	$(if $(ARGS),,$(BIN)/coverage report --include='worker/jobs/verdict/*' --format=total --fail-under=95)
+	$(if $(ARGS),,$(BIN)/coverage report --include='reviewchain/verdict/*' --format=total --fail-under=95)
 
 lint: setup ## Check style, types and the import rules
 	$(BIN)/ruff check .

@@ -10,10 +10,10 @@ import redis
 
 from benchmarks.rig import COLOURS, Rig
 from reviewchain import JobError, JobStatus, ReviewResult
+from reviewchain.report.renderer import Renderer
 from reviewchain.schemas.errors import ErrorCode
 from reviewchain.schemas.job import OK, STATUSES, Attempt
 from reviewchain.stand_in import Request
-from reviewchain.worker.jobs.review.report import Renderer
 
 AMBIGUOUS_RATING = "amber/red"
 # With the hold on, and a good key at hand, no step may give up for these.

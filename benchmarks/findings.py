@@ -17,16 +17,16 @@ from typing import get_args
 from benchmarks.figure import HEADER, Figure
 from benchmarks.findings_figures import changed_figures
 from benchmarks.findings_plants import Mistake, other_mistakes
+from reviewchain.review.checks import claims_of, findings_of
+from reviewchain.review.evidence.preparing import prepare_evidence
+from reviewchain.review.reading.grounding import ground
+from reviewchain.review.reading.sections import add_prose, read_sections
 from reviewchain.schemas.assessment import Assessment
 from reviewchain.schemas.errors import InputError
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.finding import FindingKind
 from reviewchain.schemas.request import parse_request
 from reviewchain.schemas.review import Review
-from reviewchain.worker.jobs.review.checks import claims_of, findings_of
-from reviewchain.worker.jobs.review.evidence import prepare_evidence
-from reviewchain.worker.jobs.review.grounding import ground
-from reviewchain.worker.jobs.review.report import add_prose, read_sections
 
 EXAMPLES = Path(__file__).parents[1] / "examples" / "reviews"
 UNTIDY = Path(__file__).parent / "reviews"

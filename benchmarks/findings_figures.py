@@ -8,9 +8,9 @@ from itertools import zip_longest
 from random import Random
 
 from benchmarks.findings_plants import Mistake
+from reviewchain.review.checks.texts import texts_of
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.review import Review
-from reviewchain.worker.jobs.review.checks.texts import texts_of
 
 _WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _WRONG_UNITS = {"m": "km", "km": "miles", "mm": "cm", "cm": "mm", "mph": "km/h", "sq m": "sq ft"}

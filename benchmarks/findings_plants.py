@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
+from reviewchain.review.checks.texts import texts_of
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.finding import FindingKind
 from reviewchain.schemas.review import Review
-from reviewchain.worker.jobs.review.checks.texts import texts_of
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from benchmarks.figure import Figure
 from benchmarks.gather_folders import example_request, write_buried
 from examples.downloads import EXAMPLE
 from reviewchain import ReviewRequest, gather
-from reviewchain.worker.text.sentences import split_sentences
+from reviewchain.text.sentences import split_sentences
 
 _COLOURS = ("red", "amber", "green")
 _BURIED_PAGES = 300

@@ -10,9 +10,9 @@ from benchmarks.figure import Figure
 from benchmarks.findings import EXAMPLES, honest_review
 from benchmarks.rig import Rig, cpu_seconds, example, running
 from benchmarks.timing import median_milliseconds
+from reviewchain.review.checks import findings_of
 from reviewchain.schemas.job import Job
 from reviewchain.worker.engine.recovery import Recovery
-from reviewchain.worker.jobs.review.checks import findings_of
 from reviewchain.worker.store import Result, Transaction
 
 FEW, MANY = 100, 10_000

@@ -8,7 +8,7 @@ from functools import partial
 from benchmarks.figure import Figure
 from benchmarks.rig import ROOT
 from benchmarks.timing import LINEAR, median_milliseconds
-from reviewchain.worker.jobs.summary.shaping import shape_summary
+from reviewchain.summary.shaping import shape_summary
 
 EXAMPLES = ROOT / "examples" / "summaries"
 WORDS = 10_000

@@ -10,11 +10,11 @@ from benchmarks.figure import Figure
 from benchmarks.rig import COLOURS, example, running
 from reviewchain import ReviewResult
 from reviewchain.prompts.review import fallback_prompt
+from reviewchain.review.evidence.preparing import prepare_evidence
 from reviewchain.schemas.job import OK, Attempt
 from reviewchain.schemas.request import parse_request
+from reviewchain.text.tokens import tokens_in
 from reviewchain.worker.claude.prices import cost_usd
-from reviewchain.worker.jobs.review.evidence import prepare_evidence
-from reviewchain.worker.text.tokens import tokens_in
 
 
 def tokens() -> Iterator[Figure]:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from benchmarks.figure import Figure
 from benchmarks.timing import LINEAR, median_milliseconds
-from reviewchain.worker.jobs.verdict import merge_verdict
-from reviewchain.worker.jobs.verdict.reading import read_verdict
+from reviewchain.verdict import merge_verdict
+from reviewchain.verdict.reading import read_verdict
 
 USUAL_BYTES = 10_000
 LARGER = 100

@@ -13,11 +13,11 @@ from reviewchain.schemas.request import ReviewRequest, parse_request
 from reviewchain.schemas.review import ReviewResult
 from reviewchain.schemas.status import JobStatus
 from reviewchain.schemas.summary import Summary
+from reviewchain.summary.pages import request_for
 from reviewchain.tasks import review, summary  # noqa: F401  They register their chains.
 from reviewchain.worker.engine.control import Control, checked_id
 from reviewchain.worker.jobs.review.job import new_review
 from reviewchain.worker.jobs.summary.job import new_summary
-from reviewchain.worker.jobs.summary.pages import request_for
 from reviewchain.worker.runtime.celery_app import app
 from reviewchain.worker.runtime.celery_config import Publisher
 from reviewchain.worker.settings import Settings, load_settings

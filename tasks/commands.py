@@ -44,7 +44,7 @@ def replay_task(self: Task, review_id: str, from_step: str | None = None) -> dic
 # The result holds the draft, which is kept out of Flower and the log as well.
 @task(Request=WithheldArguments, resultrepr_maxsize=1)
 def merge_verdict_task(draft: str, verdict: str) -> dict[str, Any]:
-    from reviewchain.worker.jobs.verdict import merge_verdict
+    from reviewchain.verdict import merge_verdict
 
     return merge_verdict(draft, verdict).model_dump(mode="json")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from reviewchain.documents.lines import Line
 from reviewchain.documents.numbering import NUMBERED, Numbering
 from reviewchain.documents.paragraphs import Kind, Paragraph, paragraphs_of
-from reviewchain.worker.text.sentences import split_sentences
+from reviewchain.text.sentences import split_sentences
 
 # In characters. Short passages waste little of the request, but one sentence alone often misleads.
 _SHORTEST = 250

@@ -16,7 +16,7 @@ from tornado.httputil import HTTPHeaders, ResponseStartLine
 from reviewchain.stand_in.message import Delta, Message, event
 from reviewchain.stand_in.reply import Reply
 from reviewchain.stand_in.request import Request
-from reviewchain.worker.text.tokens import tokens_in
+from reviewchain.text.tokens import tokens_in
 
 _PING_SECONDS = 0.1
 _HOLD_POLL_SECONDS = 0.1

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from reviewchain.schemas.usage import STAND_IN_MODEL
 from reviewchain.stand_in.reply import Quirk, Reply
-from reviewchain.worker.text.tokens import BYTES_PER_TOKEN, tokens_in
+from reviewchain.text.tokens import BYTES_PER_TOKEN, tokens_in
 
 _SIGNATURE = "stand-in"
 

@@ -7,7 +7,7 @@ from collections import OrderedDict
 from typing import Any
 
 from reviewchain.stand_in.rules import prompt_blocks
-from reviewchain.worker.text.tokens import tokens_in
+from reviewchain.text.tokens import tokens_in
 
 CACHE_SECONDS = 300
 MAX_CACHE_ENTRIES = 20_000

@@ -116,7 +116,7 @@ def test_an_equal_run_replaces_the_result_and_has_fresh_budgets(stack, review_id
 def test_a_render_failure_keeps_the_replies(bare_stack, review_id, tmp_path):
     stack, templates = bare_stack, tmp_path / "templates"
     templates.mkdir()
-    built_in = (ROOT / "worker/jobs/review/report/templates/page.md.j2").read_text()
+    built_in = (ROOT / "reviewchain/report/templates/page.md.j2").read_text()
     letterhead = f'{{% if review_id == "{review_id}" %}}{{% include "letterhead.md" %}}{{% endif %}}\n'
     (templates / "page.md.j2").write_text(letterhead + built_in)
     stack.start_worker(template_dir=templates)

@@ -8,7 +8,7 @@ from reviewchain import InputError, JobError
 from reviewchain.stand_in import Reply
 from tests.acceptance.fixtures import both_pools
 from tests.acceptance.stack import example_reply, example_request, until
-from tests.jobs.review.report.parsing import assert_report_equals_json
+from tests.report.parsing import assert_report_equals_json
 
 SIX_FIELDS = (
     "overall_rating",

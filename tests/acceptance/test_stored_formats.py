@@ -5,7 +5,7 @@ import json
 import pytest
 
 from reviewchain import SetupError
-from reviewchain.worker.jobs.review.report import Renderer
+from reviewchain.report.renderer import Renderer
 from tests.acceptance.stack import ROOT
 
 STORED = json.loads((ROOT / "tests" / "data" / "format-1.json").read_text())

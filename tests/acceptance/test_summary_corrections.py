@@ -5,7 +5,7 @@ import json
 import pytest
 
 from reviewchain.stand_in import Reply
-from tests.jobs.summary.samples import ARTICLE, REQUIRED, SPANISH, codes
+from tests.summary.samples import ARTICLE, REQUIRED, SPANISH, codes
 
 LONG_TLDR = "After years of argument the council has decided not to open the lane"
 GOOD, FOREIGN, LONG = (

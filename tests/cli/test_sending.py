@@ -15,7 +15,7 @@ from reviewchain.cli.saved.formats import chosen_format
 from reviewchain.stand_in import Reply
 from tests.acceptance.stack import example_reply
 from tests.cli.commands import invoke, invoke_json, request_file
-from tests.sending.reading import comments, opened
+from tests.report.reading import comments, opened
 
 CUT_SHORT = "Light the path between the school and the"
 LEAKED = "Widen the gate.</answer>"
@@ -272,7 +272,7 @@ def test_a_missing_extra_gives_the_command_that_installs_it(
     review, monkeypatch, format, library, ours, extra
 ):
     monkeypatch.setitem(sys.modules, library, None)
-    monkeypatch.delitem(sys.modules, f"reviewchain.sending.{ours}", raising=False)
+    monkeypatch.delitem(sys.modules, f"reviewchain.report.{ours}", raising=False)
     review.with_suffix(f".{format}").touch()
     refused, accepted = invoke("render", review, "--format", format), invoke("accept", review, 1)
 

@@ -107,5 +107,5 @@ from reviewchain.schemas.job import Job
 assert len(tasks.review_chain(Job(id="a", kind="review", plan=[], content_hash="")).tasks) == 3
 assert "anthropic" not in sys.modules
 """
-    for source in (program, "import reviewchain.worker.app, reviewchain.tasks.steps, reviewchain.__main__"):
+    for source in (program, "import reviewchain.worker.app, reviewchain.tasks.review, reviewchain.__main__"):
         subprocess.run([sys.executable, "-c", source], env={"REDIS_URL": "nonsense"}, cwd=ROOT, check=True)

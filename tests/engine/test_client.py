@@ -23,7 +23,7 @@ reviewchain.Client().submit(json.load(sys.stdin))
 assert celery.current_app._get_current_object() is theirs
 assert not celery.signals.setup_logging.receivers
 assert not [name for name in theirs.tasks if name.startswith("reviewchain")]
-assert not {"anthropic", "reviewchain.worker.jobs.review.report"} & set(sys.modules)
+assert not {"anthropic", "reviewchain.report"} & set(sys.modules)
 """
     environment = child_environment(bare_stack.server.url, {"CELERY_BROKER_URL": "memory://"})
     request = (EXAMPLES / "amber.json").read_bytes()

@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
+from reviewchain.review.evidence.preparing import prepare_evidence
 from reviewchain.schemas.assessment import Assessment
 from reviewchain.schemas.request import parse_request
-from reviewchain.worker.jobs.review.evidence import prepare_evidence
 from reviewchain.worker.replies import read_reply
 
 FOLDER = Path(__file__).parents[2] / "examples" / "reviews"

@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+from reviewchain.review.checks import findings_of
+from reviewchain.review.reading.grounding import ground
+from reviewchain.review.reading.sections import add_prose, read_sections
 from reviewchain.schemas.assessment import ASPECT_NAMES
-from reviewchain.worker.jobs.review.checks import findings_of
-from reviewchain.worker.jobs.review.grounding import ground
-from reviewchain.worker.jobs.review.report import add_prose, read_sections
 from tests.prompts.examples import COLOURS, evidence_of, reading_of, reply_of, request_of
 
 pytestmark = pytest.mark.parametrize("colour", COLOURS)

@@ -5,6 +5,9 @@ from dataclasses import replace
 import pytest
 
 from reviewchain.prompts.review import MAX_FALLBACK_LINKS, fallback_prompt, report_prompt, structure_prompt
+from reviewchain.review.checks import findings_of
+from reviewchain.review.reading.grounding import ground
+from reviewchain.review.reading.sections import read_sections
 from reviewchain.schemas.assessment import (
     ASPECT_NAMES,
     DOCUMENT_CATEGORIES,
@@ -16,11 +19,8 @@ from reviewchain.schemas.assessment import (
 from reviewchain.schemas.evidence import EVIDENCE_TRIMMED, Evidence, Extract
 from reviewchain.schemas.request import Application, ContextBlock, Document
 from reviewchain.schemas.warning import JobWarning
-from reviewchain.worker.jobs.review.checks import findings_of
-from reviewchain.worker.jobs.review.grounding import ground
-from reviewchain.worker.jobs.review.report import read_sections
-from tests.jobs.review.report.parsing import SECTIONS
 from tests.prompts.examples import evidence_of, reading_of
+from tests.report.parsing import SECTIONS
 
 
 @pytest.fixture

@@ -6,11 +6,11 @@ import pytest
 from reviewchain.files import read_request
 from reviewchain.prompts.review import structure_prompt
 from reviewchain.prompts.summary import summary_prompt
+from reviewchain.review.evidence.preparing import prepare_evidence
 from reviewchain.schemas.assessment import ASPECT_NAMES, Assessment
 from reviewchain.schemas.summary_reply import InsightsReply, SummaryReply
 from reviewchain.schemas.summary_request import Source
 from reviewchain.stand_in.content import EXAMPLES
-from reviewchain.worker.jobs.review.evidence import prepare_evidence
 from reviewchain.worker.replies.reader import read_reply
 from tests.stand_in.calls import text_of
 

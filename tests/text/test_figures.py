@@ -1,6 +1,6 @@
 import pytest
 
-from tests.jobs.summary.samples import codes, shape
+from tests.summary.samples import codes, shape
 
 
 def check(source, value, unit=None):

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from reviewchain.worker.text.quotes import QuoteFinder
+from reviewchain.text.quotes import QuoteFinder
 
 
 @pytest.mark.parametrize(

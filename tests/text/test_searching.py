@@ -1,7 +1,7 @@
 import re
 from random import Random
 
-from reviewchain.worker.text.searching import any_of, matches_at, starts_of
+from reviewchain.text.searching import any_of, matches_at, starts_of
 
 
 def test_trying_a_pattern_at_its_starts_finds_what_a_search_does():

@@ -9,9 +9,9 @@ import httpx2
 from anthropic import AsyncStream
 
 from reviewchain.schemas.errors import ErrorCode
+from reviewchain.text.tokens import tokens_in
 from reviewchain.worker.claude.exchange import Exchange
 from reviewchain.worker.claude.faults import Fault, answer_fault, event_fault, foreign_stream_fault
-from reviewchain.worker.text.tokens import tokens_in
 
 _STREAM_OPENING = re.compile(rb"\s*(event|data|id|retry|):")
 _LARGEST_BODY = 4_000_000

@@ -4,8 +4,8 @@ import time
 from typing import Any
 
 from reviewchain.schemas.job import Progress
+from reviewchain.text.tokens import estimate_tokens, fewest_tokens, tokens_in
 from reviewchain.worker.claude.faults import Fault, storable
-from reviewchain.worker.text.tokens import estimate_tokens, fewest_tokens, tokens_in
 
 _INPUT_FIELDS = {
     "input_tokens": "input_tokens",

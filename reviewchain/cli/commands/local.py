@@ -104,9 +104,9 @@ def summarize(
     from reviewchain.cli.running.state import summary_state
     from reviewchain.local.private_stack import PrivateStack, private_settings
     from reviewchain.schemas.summary import Summary
-    from reviewchain.worker.jobs.summary.card import summary_card
+    from reviewchain.summary.card import summary_card
+    from reviewchain.summary.pages import request_for
     from reviewchain.worker.jobs.summary.job import new_summary, request_hash
-    from reviewchain.worker.jobs.summary.pages import request_for
 
     text = read_source(file, encoding)
     request = request_for(text, url=url, title=title, language=language)

@@ -29,7 +29,7 @@ def merge(
     from reviewchain.cli.inputs.draft_file import MAX_FILE_BYTES, DraftFile
     from reviewchain.cli.writing import is_same_file, write_atomically
     from reviewchain.files import read_text
-    from reviewchain.worker.jobs.verdict import merge_verdict
+    from reviewchain.verdict import merge_verdict
 
     if out and in_place:
         raise typer.BadParameter("Give either --out or --in-place.")

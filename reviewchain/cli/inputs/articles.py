@@ -6,7 +6,7 @@ from reviewchain.documents.reading import PAGES, PAGES_IN_ONE_FILE, page_in
 from reviewchain.documents.unread import Unreadable
 from reviewchain.files import read_text
 from reviewchain.schemas.errors import ErrorCode, InputError
-from reviewchain.worker.jobs.summary.pages import MAX_PAGE_BYTES, is_page
+from reviewchain.summary.pages import MAX_PAGE_BYTES, is_page
 
 
 def read_source(file: str, encoding: str | None) -> str:

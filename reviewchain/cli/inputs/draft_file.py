@@ -11,7 +11,7 @@ from typing import Self
 from reviewchain.cli.writing import create, write_atomically
 from reviewchain.files import decode, read_bytes
 from reviewchain.schemas.errors import ErrorCode, InputError
-from reviewchain.worker.jobs.verdict.merge import MAX_BYTES
+from reviewchain.verdict.merge import MAX_BYTES
 
 # The merge's limit counts UTF-8, and UTF-32 is up to four times as large.
 MAX_FILE_BYTES = 4 * (MAX_BYTES + 1)

@@ -8,8 +8,8 @@ from reviewchain.cli.inputs.requests import RequestFile
 from reviewchain.cli.output import emit_json, say
 from reviewchain.cli.running.estimate import estimate
 from reviewchain.cli.tables import print_table
+from reviewchain.review.evidence.preparing import prepare_evidence
 from reviewchain.schemas.evidence import Evidence, Extract
-from reviewchain.worker.jobs.review.evidence import prepare_evidence
 from reviewchain.worker.settings import Settings
 
 _PLACES_SHOWN = 12

@@ -8,10 +8,10 @@ from reviewchain.schemas.assessment import Assessment
 from reviewchain.schemas.errors import ErrorCode
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.tasks.review import RETRIES
+from reviewchain.text.tokens import estimate_tokens
 from reviewchain.worker.claude.prices import price_usd, unpriced_models
 from reviewchain.worker.jobs.review.job import REVIEW
 from reviewchain.worker.settings import Settings
-from reviewchain.worker.text.tokens import estimate_tokens
 
 # About the length of the examples' replies
 _ASSESSMENT_TOKENS = 4_000

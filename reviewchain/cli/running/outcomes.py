@@ -7,12 +7,12 @@ from pydantic import BaseModel
 from reviewchain.cli.output import note, say
 from reviewchain.cli.saved.findings import open_findings, what_to_do
 from reviewchain.cli.tables import dollars, print_table
+from reviewchain.report.sheet import other_warnings
 from reviewchain.schemas.finding import Finding
 from reviewchain.schemas.job import Failure, Status
 from reviewchain.schemas.review import ReviewResult
 from reviewchain.schemas.status import JobStatus
 from reviewchain.schemas.warning import JobWarning
-from reviewchain.sending.sheet import other_warnings
 
 _WARNINGS_SHOWN = 5
 

@@ -13,11 +13,11 @@ from reviewchain.cli.saved.formats import Formats
 from reviewchain.cli.saved.review_files import checked_renderer
 from reviewchain.cli.saved.review_folder import ReviewFolder
 from reviewchain.local.private_stack import PrivateStack, locked, private_settings
+from reviewchain.review.evidence.preparing import prepare_evidence
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.review import ReviewResult
 from reviewchain.schemas.status import JobStatus
 from reviewchain.worker.engine.control import Control
-from reviewchain.worker.jobs.review.evidence import prepare_evidence
 from reviewchain.worker.jobs.review.job import new_review
 from reviewchain.worker.store import Transaction
 

@@ -5,9 +5,9 @@ import textwrap
 from collections.abc import Iterable, Mapping
 
 from reviewchain.cli.tables import counted
+from reviewchain.review.checks.citations.marking import CITATION_NOT_FOUND, mark_citations
 from reviewchain.schemas.finding import Finding
 from reviewchain.schemas.review import ReviewResult
-from reviewchain.worker.jobs.review.checks.citations.marking import CITATION_NOT_FOUND, mark_citations
 
 _LONGEST_WORDS = 200
 

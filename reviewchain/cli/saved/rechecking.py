@@ -10,12 +10,12 @@ from reviewchain.cli.saved.review_files import checked_renderer, note_contradict
 from reviewchain.cli.saved.siblings import REQUEST
 from reviewchain.files import read_request
 from reviewchain.local.private_stack import private_settings
+from reviewchain.review.checks import findings_of
+from reviewchain.review.evidence.preparing import prepare_evidence
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.finding import Finding
 from reviewchain.schemas.request import ReviewRequest
 from reviewchain.schemas.review import ReviewResult
-from reviewchain.worker.jobs.review.checks import findings_of
-from reviewchain.worker.jobs.review.evidence import prepare_evidence
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,10 @@ from pydantic import ValidationError
 
 from reviewchain.cli.output import note
 from reviewchain.files import MAX_REQUEST_FILE_BYTES, read_json
+from reviewchain.report.renderer import Renderer
+from reviewchain.review.reading.sections import contradicting_texts
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.review import ReviewResult
-from reviewchain.worker.jobs.review.report import Renderer, contradicting_texts
 from reviewchain.worker.settings import Settings
 
 _PROBLEMS_SHOWN = 10

@@ -8,12 +8,12 @@ from reviewchain.cli.saved.formats import Formats
 from reviewchain.cli.saved.review_files import checked_renderer
 from reviewchain.client import Client
 from reviewchain.local.private_stack import private_settings
+from reviewchain.review.evidence.preparing import prepare_evidence
 from reviewchain.schemas.errors import JobError
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.request import ReviewRequest
 from reviewchain.schemas.review import ReviewResult
-from reviewchain.worker.jobs.review.evidence import prepare_evidence
-from reviewchain.worker.jobs.summary.card import summary_card
+from reviewchain.summary.card import summary_card
 
 
 def shown(client: Client, job_id: str, format: Format | None) -> str | bytes:

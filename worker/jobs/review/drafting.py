@@ -9,6 +9,13 @@ from pathlib import Path
 from reviewchain.prompts.filling import compile_templates
 from reviewchain.prompts.prompt import Prompt
 from reviewchain.prompts.review import fallback_prompt, report_prompt, structure_prompt
+from reviewchain.report.renderer import Renderer
+from reviewchain.review.checks import Checker, findings_of
+from reviewchain.review.checks.citations.marking import CITATION_NOT_FOUND, mark_citations
+from reviewchain.review.evidence.preparing import prepare_evidence
+from reviewchain.review.reading.fallback import read_fallback
+from reviewchain.review.reading.grounding import ground
+from reviewchain.review.reading.sections import add_prose, add_shown_context, read_sections
 from reviewchain.schemas.assessment import AspectName, Assessment
 from reviewchain.schemas.draft import Draft
 from reviewchain.schemas.errors import ErrorCode, ReplyError
@@ -16,21 +23,10 @@ from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.request import ReviewRequest
 from reviewchain.schemas.review import Generation, Mode, ResultMetadata, Review, ReviewResult
 from reviewchain.schemas.warning import JobWarning
+from reviewchain.text.sentences import split_sentences
 from reviewchain.worker.engine.job_logic import JobLogic, Reply
-from reviewchain.worker.jobs.review.checks import Checker, findings_of
-from reviewchain.worker.jobs.review.checks.citations.marking import CITATION_NOT_FOUND, mark_citations
-from reviewchain.worker.jobs.review.evidence import prepare_evidence
-from reviewchain.worker.jobs.review.grounding import ground
-from reviewchain.worker.jobs.review.report import (
-    Renderer,
-    add_prose,
-    add_shown_context,
-    read_fallback,
-    read_sections,
-)
 from reviewchain.worker.replies import OUT_OF_ROOM, check_stop_reason, read_reply, without_thinking
 from reviewchain.worker.settings import Settings
-from reviewchain.worker.text.sentences import split_sentences
 
 
 @cache

@@ -11,9 +11,9 @@ from reviewchain.schemas.summary_reply import InsightsReply, SummaryReply
 from reviewchain.schemas.summary_request import Source, SummaryRequest
 from reviewchain.schemas.usage import STAND_IN_MODEL
 from reviewchain.schemas.warning import JobWarning
+from reviewchain.summary.language import LANGUAGE_NAMES, in_another_language
+from reviewchain.summary.source import prepare_source
 from reviewchain.worker.engine.job_logic import JobLogic, Reply
-from reviewchain.worker.jobs.summary.language import LANGUAGE_NAMES, in_another_language
-from reviewchain.worker.jobs.summary.source import prepare_source
 from reviewchain.worker.replies import Reading, read_reply
 
 _STAND_IN = JobWarning(code="stand_in", message="The stand-in server wrote this summary, not a model.")
@@ -51,7 +51,7 @@ class Summarising(JobLogic):
 
     def result(self, seconds: float) -> tuple[Summary, str]:
         # Its text libraries load only when a summary runs.
-        from reviewchain.worker.jobs.summary.shaping import build_summary
+        from reviewchain.summary.shaping import build_summary
 
         insights = read_reply(self.saved["insights"], InsightsReply) if "insights" in self.saved else None
         warnings = [

@@ -1,0 +1,1 @@
+"""A stored review in each of its formats."""

@@ -1,0 +1,72 @@
+"""Each open finding as a Word comment on the doubted words."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
+
+from docx.document import Document
+from docx.text.paragraph import Paragraph
+from docx.text.run import Run
+
+from reviewchain.report.printables import Check
+from reviewchain.report.word.writer import storable
+
+# The paragraphs that show each value, by its dotted path in `review`. The empty path is the last resort.
+Places = Mapping[str, Sequence[Paragraph]]
+
+
+def add_comment(document: Document, check: Check, places: Places) -> None:
+    """Words that the report does not show, such as notes that prose has replaced, get it on their heading."""
+    steps = check.where.split(".")
+    paths = (".".join(steps[:length]) for length in range(len(steps), -1, -1))
+    paragraphs = next(places[path] for path in paths if _has_words(places.get(path, ())))
+    runs = _runs_of_words(paragraphs, storable(check.text)) or next(filter(None, map(_runs, paragraphs)))
+    comment = document.add_comment(runs, storable(str(check)), author="reviewchain", initials="RC")
+    # The time of writing would make each copy of one review differ.
+    comment._comment_elm.date = None
+
+
+def _has_words(paragraphs: Sequence[Paragraph]) -> bool:
+    return any(map(_runs, paragraphs))
+
+
+def _runs(paragraph: Paragraph) -> list[Run]:
+    """Those with text, in links too."""
+    return [Run(element, paragraph) for element in paragraph._p.xpath(".//w:r") if element.text]
+
+
+def _runs_of_words(paragraphs: Sequence[Paragraph], words: str) -> list[Run]:
+    """The runs that hold just these words. They are cut to fit, as a comment can only take whole runs."""
+    placed = list(_with_offsets(paragraphs))
+    text = "\n".join("".join(run.text for run in _runs(paragraph)) for paragraph in paragraphs)
+    pattern = r"\s+".join(map(re.escape, words.split()))
+    # "5 m" is not to be found in "15 m", "1.5 m" or "5 minutes".
+    whole = rf"(?<!\w)(?<!\d[.,]){pattern}(?!\w|[.,]\d)"
+    found = pattern and (re.search(whole, text) or re.search(pattern, text))
+    if not found:
+        return []
+    runs = []
+    for offset, run in placed:
+        start, end, length = found.start() - offset, found.end() - offset, len(run.text)
+        if start < length and end > 0:
+            if end < length:
+                _cut(run, end)
+            runs.append(_cut(run, start) if start > 0 else run)
+    return runs
+
+
+def _with_offsets(paragraphs: Sequence[Paragraph]) -> Iterator[tuple[int, Run]]:
+    offset = 0
+    for paragraph in paragraphs:
+        for run in _runs(paragraph):
+            yield offset, run
+            offset += len(run.text)
+        offset += len("\n")
+
+
+def _cut(run: Run, position: int) -> Run:
+    """Leaves the text before `position` in `run`, and gives a new run with the rest."""
+    rest = Run(deepcopy(run._r), run._parent)
+    run.text, rest.text = run.text[:position], run.text[position:]
+    run._r.addnext(rest._r)
+    return rest

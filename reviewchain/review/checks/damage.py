@@ -1,0 +1,99 @@
+"""Values that a model or a server broke: cut short, escaped twice, unfilled, or with a leaked tag."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from reviewchain.review.checks.fallback_parts import parts_of
+from reviewchain.review.checks.texts import texts_of
+from reviewchain.schemas.finding import Claim
+from reviewchain.schemas.review import Review
+
+# Not the backslash of a Windows path, as in "C:\new"
+_ESCAPE = re.compile(r"(?<![A-Z]:)(?:\\[nr])+|\\u[0-9a-fA-F]{4}|\\t(?![a-z])|\\\"")
+_CLOSING_TAGS = re.compile(r"</[A-Za-z][\w:-]{0,40}>(?:\s*</?[A-Za-z][^<>]{0,80}>){0,8}\s*\Z")
+_PLACEHOLDER = re.compile(r"\[(?i:insert|todo|placeholder)\b[^\[\]\n]{0,80}\](?!\()")
+# A straight mark opens a quotation only before a word: in `a 4" kerb` it means inches.
+_OPEN_QUOTATION = re.compile(
+    r"""(?:“[^“”"]*|"(?<![^\s(\[:]")(?:[^\s"”][^"”]*)?|[‘'](?<!\S.)(?:[A-Za-z](?:[^'‘’]|\b['’]\b)*+)?)\Z"""
+)
+# Words and marks that always lead on to something. "A" is left out for "Route A".
+_UNFINISHED = re.compile(
+    r"(?:(?<![\w-])(?:a|an|the|and|or|but|nor|of|than|that|which|whose|because|although|whereas|unless|until"
+    r"|its|their|says?|states?|reads?|including|between|must|shall|should|would|will|such as|with|to|at|from)"
+    r"|[,:(\[]|\s[–—-])\Z"
+)
+_SENTENCE_END = re.compile(r"""[.!?…][\s"”'’)\]*_]*\Z""")
+_ENDS_A_SENTENCE_WITHIN = re.compile(r"[a-z]{2}[.!?] +[A-Z]")
+_LIST_ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)]) ")
+# A line that needs no full stop: a heading, a table row, a quotation or a quotation's source
+_NOT_A_SENTENCE = re.compile(r"\s*(?:[*#|>—–]|```)")
+_SHOWN_WORDS = 6
+
+
+def check_damage(review: Review) -> Iterator[Claim]:
+    if not review.fallback_text:
+        yield from _damage(texts_of(review))
+        return
+    parts = parts_of(review.fallback_text)
+    for claim in _damage({part.path: part.text for part in parts}):
+        yield replace(claim, where="fallback_text")
+
+
+def _damage(texts: dict[str, str]) -> Iterator[Claim]:
+    for where, text in texts.items():
+        if "\\" in text and (escape := _ESCAPE.search(text)):
+            doubt = f"The text holds the code {escape[0]} where a line break or a character was meant."
+            yield Claim("damaged", where, _words_around(text, escape), doubt=doubt)
+        if blank := _PLACEHOLDER.search(text):
+            doubt = "The text holds a placeholder that was never filled in."
+            yield Claim("damaged", where, blank[0], doubt=doubt)
+        last_line = text.rstrip().rpartition("\n")[2]
+        if tags := _CLOSING_TAGS.search(text[-800:]):
+            doubt = "The text ends in a closing tag, which leaked from the model's reply."
+            yield Claim("damaged", where, tags[0].rstrip(), doubt=doubt)
+        elif opened := _OPEN_QUOTATION.search(last_line):
+            doubt = "A quotation mark is opened and never closed, so the text may have been cut short."
+            words = opened[0] if len(opened[0]) > 1 else _last_words(last_line)
+            yield Claim("damaged", where, words, doubt=doubt)
+        elif _stops_short(where, last_line, texts):
+            doubt = "The text stops in mid-sentence, so its end may have been lost."
+            yield Claim("damaged", where, _last_words(last_line), doubt=doubt)
+
+
+def _stops_short(where: str, last_line: str, texts: dict[str, str]) -> bool:
+    if _SENTENCE_END.search(last_line[-20:]):
+        return False
+    is_unfinished = bool(_UNFINISHED.search(last_line[-20:]))
+    # A fallback report's headings and lead-ins are no sentences, and may lead on unless they end it.
+    if where.startswith("others."):
+        return is_unfinished and where == next(reversed(texts))
+    if is_unfinished:
+        return True
+    # Some models write whole lists without full stops, so a missing one counts only where it stands out.
+    if _LIST_ITEM.match(last_line):
+        earlier = [line for line in texts[where].rstrip().split("\n")[-4:-1] if _LIST_ITEM.match(line)]
+        return bool(earlier) and all(_SENTENCE_END.search(line[-20:]) for line in earlier)
+    if where.endswith(("key_issue", "requirement", "policy_source")) or _NOT_A_SENTENCE.match(last_line):
+        return False
+    if where == "summary" or where.endswith(".detail") or _ENDS_A_SENTENCE_WITHIN.search(last_line):
+        return True
+    field = _field(where)
+    others = [text for path, text in texts.items() if path != where and _field(path) == field]
+    return bool(others) and all(_SENTENCE_END.search(text[-20:]) for text in others)
+
+
+def _field(where: str) -> list[str]:
+    """The same for `recommendations.0` and `recommendations.3`."""
+    return [part for part in where.split(".") if not part.isdigit()]
+
+
+def _last_words(line: str) -> str:
+    starts = [word.start() for word in re.finditer(r"\S+", line)]
+    return line[starts[-_SHOWN_WORDS:][0] :]
+
+
+def _words_around(text: str, match: re.Match[str]) -> str:
+    before = re.split(r"\s", text[max(0, match.start() - 40) : match.start()])[-1]
+    after = re.split(r"\s", text[match.end() : match.end() + 40])[0]
+    return f"{before}{match[0]}{after}"

@@ -1,0 +1,57 @@
+"""Share a token budget evenly among groups of texts."""
+
+import heapq
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from reviewchain.text.tokens import estimate_tokens, shorten
+
+# Below about a paragraph, fewer whole texts are worth more than many stubs.
+_SHORTEST_CUT = 200
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A text that competes for room. `overhead` is the tokens of the labels that go with it."""
+
+    key: int
+    text: str
+    overhead: int
+
+    @property
+    def tokens(self) -> int:
+        return self.overhead + estimate_tokens(self.text)
+
+
+def share_evenly(groups: Sequence[Sequence[Piece]], room: int) -> dict[int, Piece]:
+    """The pieces that fit, by key. Groups are read in order, and the one that has had least goes next.
+
+    A piece is shortened only if it alone exceeds its group's share. The very first piece is always kept.
+    """
+    share = _even_share([sum(piece.tokens for piece in group) for group in groups], room)
+    longest = min(max(share, _SHORTEST_CUT), room)
+    kept: dict[int, Piece] = {}
+    turns = [(0, number, 0) for number in range(len(groups))]
+    while turns:
+        spent, number, position = heapq.heappop(turns)
+        piece = groups[number][position]
+        if piece.tokens > longest:
+            text_tokens = max(longest - piece.overhead, _SHORTEST_CUT // 10)
+            piece = Piece(piece.key, shorten(piece.text, text_tokens), piece.overhead)
+        if piece.tokens <= room or not kept:
+            kept[piece.key] = piece
+            room -= piece.tokens
+            spent += piece.tokens
+        if position + 1 < len(groups[number]):
+            heapq.heappush(turns, (spent, number, position + 1))
+    return kept
+
+
+def _even_share(needs: list[int], room: int) -> int:
+    """The most that any group may have, once smaller groups have taken only what they need."""
+    for served, need in enumerate(sorted(needs)):
+        share = room // (len(needs) - served)
+        if need > share:
+            return share
+        room -= need
+    return max(needs, default=0)

@@ -1,0 +1,1 @@
+"""From the model's replies to a review."""

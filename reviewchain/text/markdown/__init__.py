@@ -1,0 +1,1 @@
+"""A model's markdown, made safe to set inside a report."""

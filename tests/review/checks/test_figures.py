@@ -1,0 +1,385 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from reviewchain.review.checks.figures import FigureCheck
+from reviewchain.review.evidence.preparing import prepare_evidence
+from reviewchain.schemas.assessment import Working
+from reviewchain.schemas.finding import Source
+from reviewchain.schemas.request import parse_request
+from reviewchain.schemas.review import STRUCTURED_FIELDS, Review
+
+STATEMENT = """
+4.7 The scheme has 96 flats and 14 houses. It provides 42 cycle spaces for residents in a locked store.
+4.8 The footway is 1,800 mm wide, and the cycle track is 3.0 m wide. The lamp columns are 6.04 m high.
+4.9 Mill Road carries 9,420 vehicles a day. There were five collisions, and 18 trees will be felled.
+See Table 7 on page 33 for the contribution of £1.25 million. The ramp is at 1:20.
+"""
+STANDARD = "Flats need 120 cycle spaces for residents. Corner radii should not exceed 6 m."
+
+
+def claims(text, evidence=STATEMENT, *, field="summary", workings=(), **request):
+    chunks = [
+        {"text": evidence, "metadata": {"source_file": "Statement", "page_numbers": "3"}},
+        {"text": STANDARD, "source": "policy", "metadata": {"source_title": "Standards"}},
+    ]
+    parsed = parse_request({"application": {"reference": "26/1/F"}, "evidence": chunks} | request)
+    fields = dict.fromkeys(STRUCTURED_FIELDS) | {field: text}
+    declared = [Working(about=about, sum=sum_, figure=figure) for about, sum_, figure in workings]
+    return list(FigureCheck(prepare_evidence(parsed, 150_000)).claims(Review(**fields, workings=declared)))
+
+
+def doubted(*arguments, **options):
+    return [claim.text for claim in claims(*arguments, **options) if claim.doubt]
+
+
+def test_a_true_figure_comes_with_its_sentence_document_and_page():
+    (claim,) = claims("Residents get 42 bike spaces.")
+    assert (claim.kind, claim.where, claim.text, claim.doubt) == ("figure", "summary", "42 bike spaces", None)
+    sentence = "It provides 42 cycle spaces for residents in a locked store."
+    assert claim.source == Source(sentence, "Statement", "3")
+
+
+def test_a_doubt_names_the_figure_and_the_nearest_one_found():
+    (claim,) = claims("The store has 48 cycle spaces.")
+    assert claim.doubt.startswith("“48 cycle spaces” was not found in the evidence; the nearest is 42 cycle")
+    assert claim.doubt.endswith("(Statement).")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The pavement is 1.8 m wide.",
+        "The pavement is 180cm in width.",
+        "It has a 3-metre track.",
+        "The columns are 6 m tall.",
+        "There were 5 collisions.",
+        "Eighteen trees would go.",
+        "Forty-two cycle spaces are proposed.",
+        "There are about 40 cycle spaces.",
+        "Mill Road has about 9,500 vehicles a day.",
+        "Mill Road has 9,400 vehicles a day.",
+        "Mill Road has over 9,000 vehicles daily.",
+        "The contribution is £1,250,000.",
+        "The contribution is £1.25m.",
+        "The ramp has a gradient of 5%.",
+        "The ramp is 1 in 20.",
+        "The ramp is one in twenty.",
+    ],
+)
+def test_spellings_and_fair_roundings_are_one_value(text):
+    assert [claim.doubt for claim in claims(text)] == [None]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("There are 40 cycle spaces.", ["40 cycle spaces"]),
+        ("The footway is 2 m wide.", ["2 m wide"]),
+        ("The footway is 1.8 km wide.", ["1.8 km wide"]),
+        ("Mill Road has under 9,000 vehicles a day.", ["9,000 vehicles"]),
+        ("Mill Road has 9,420 vehicles an hour.", ["9,420 vehicles"]),
+        ("The contribution is €1.25 million.", ["€1.25 million"]),
+        ("The contribution is £1.25.", ["£1.25"]),
+        ("There were 42% more collisions.", ["42% more collisions"]),
+        # In the evidence, about something else
+        ("The store has 18 cycle spaces.", ["18 cycle spaces"]),
+        ("There were 14 collisions.", ["14 collisions"]),
+        ("There are 18 bus shelters.", ["18 bus shelters"]),
+        ("The footway is 3.0 m wide.", ["3.0 m wide"]),
+        ("The applicant provides 120 cycle spaces in a locked store.", ["120 cycle spaces"]),
+        ("It has 14 flats and 96 houses.", ["14 flats", "96 houses"]),
+        ("It has a 3.0 m footway and a 1.8 m cycle track.", ["3.0 m footway", "1.8 m cycle"]),
+        # Numbers of a page, a table and a paragraph
+        ("There are 33 contributions.", ["33 contributions"]),
+        ("There are seven contributions.", ["seven contributions"]),
+        ("The footway is 4.8 m wide.", ["4.8 m wide"]),
+    ],
+)
+def test_a_slip_is_doubted(text, expected):
+    assert doubted(text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "See paragraphs 115, 116 and 117(c) of the NPPF (2024), LTN 1/20 Table 5-2 and Policy T4.",
+        "The Equality Act 2010 and section 106 apply to 26/01873/F, at 53 Station Road on the A4095.",
+        "The Stage 1 audit covers plots 41 to 58, drawing 2291-TS-02 and National Cycle Route 57.",
+        "A s.278 agreement was delayed by COVID-19, and Footpath 14 keeps to the eastern half.",
+        "1. A two-way track and two-tier racks are one of the gains, open 24/7.",
+        "There are three concerns, and the two crossings are among them.",
+        "See https://example.org/files/77 and Smith v Jones [2014] EWCA Civ 137.",
+    ],
+)
+def test_a_number_that_is_no_quantity_is_left_alone(text):
+    assert claims(text) == []
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| Link | Width (m) | Cyclists |\n|---|---|---|\n| Mill Road | 2.2 | 310 |\n| Ash Lane | 3.4 | 125 |",
+        "Link Width (m) Cyclists\nMill Road 2.2 310\nAsh Lane 3.4 125",
+        "Link Width (m) Cyclists\r\nMill Road 2.2 310\r\nAsh Lane 3.4 125",
+    ],
+)
+def test_a_table_gives_its_cells_their_unit_and_subject(table):
+    assert doubted("Ash Lane is 3.4 m wide, and has 125 cyclists.", table) == []
+    assert doubted("Ash Lane is 3.4 km long.", table) == ["3.4 km long"]
+    assert doubted("Ash Lane has 310 cyclists.", table) == ["310 cyclists"]
+
+
+def test_dates_times_and_years_are_compared_as_such():
+    evidence = "The count was made on 12/05/2025 from 07:00 to 19:00."
+    assert doubted("It was counted on 12 May 2025, from 7am to 7 pm.", evidence) == []
+    assert doubted("It was counted on 13 May 2023, from 8am.", evidence) == ["13 May", "2023", "8am"]
+
+
+def test_the_context_details_and_positions_are_sources_too():
+    found = claims(
+        "The 77 homes are 2.3 km from the school. It needs a 20 mph limit. Comments close on 8 January.",
+        application={"reference": "26/1/F", "proposal": "77 dwellings", "consultation_end": "2027-01-08"},
+        context=[{"title": "Routes", "text": "The school is 2.3 km away."}],
+        positions="We want a 20 mph limit on every street.",
+    )
+    details = "The application's details"
+    assert [each.doubt for each in found] == [None] * 4
+    assert [each.source.document for each in found] == [details, "Routes", "The group's positions", details]
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong"),
+    [
+        ("It has 96 flats and 14 houses, or {} homes in all.", (110, 112)),
+        ("It provides 42 cycle spaces where 120 are required, which is {} too few.", (78, 88)),
+        ("It provides 42 cycle spaces, or {}% of the 120 required.", (35, 45)),
+        ("The 42 cycle spaces would take {} stands.", (21, 24)),
+        ("The 1.8 m footway is {} m narrower than the 3.0 m track.", (1.2, 1.4)),
+    ],
+)
+def test_a_plain_sum_of_checked_figures_passes_undeclared(text, wrong):
+    right, wrong = wrong
+    assert doubted(text.format(right)) == []
+    (words,) = doubted(text.format(wrong))
+    assert words.startswith(str(wrong))
+
+
+def test_a_sum_needs_its_inputs_beside_it_and_checked():
+    assert doubted("There are 78 too few cycle spaces.") == ["78"]
+    assert doubted("It has 90 flats and 14 houses, or 104 homes in all.") == ["90 flats", "104 homes"]
+
+
+@pytest.mark.parametrize(
+    ("sum_", "figure", "fault"),
+    [
+        ("96 flats x 2 + 14 houses", "206 spaces", None),
+        ("(96 flats + 14 houses) × 2 = 220", "220 spaces", None),
+        ("5% of 42 cycle spaces", "3 spaces", None),
+        ("8% of 42 cycle spaces", "4 spaces", "uses 8%"),
+        ("42 two-tier spaces / 120 spaces", "35%", None),
+        ("3.0 m track − 1,800 mm footway", "1.2 m", None),
+        ("96 flats / 14 houses", "7 spaces", None),
+        ("96 flats x 2 + 14 houses", "216 spaces", "comes to 206"),
+        ("90 flats x 2 + 14 houses", "194 spaces", "uses 90"),
+        ("206", "206 spaces", "uses 206"),
+        ("96 flats / 0", "206 spaces", "cannot be followed"),
+        ("by the usual method", "206 spaces", "cannot be followed"),
+        ("96 ** 96 ** 96", "206 spaces", "cannot be followed"),
+    ],
+)
+def test_a_declared_sum_is_done_again_and_its_inputs_are_looked_up(sum_, figure, fault):
+    (claim,) = claims(f"The overall demand is {figure}.", workings=[("overall demand", sum_, figure)])
+    if fault:
+        assert fault in claim.doubt
+    else:
+        assert (claim.doubt, claim.source.document) == (None, "The review's own sum")
+
+
+def test_a_declared_sum_may_rest_on_a_sound_one_before_it():
+    second = ("visitor spaces", "110 homes / 2", "55 spaces")
+    text = "Visitors need 55 spaces."
+    assert doubted(text, workings=[("homes", "96 flats + 14 houses", "110 homes"), second]) == []
+    assert doubted(text, workings=[("homes", "96 flats + 18 trees", "110 homes"), second]) == ["55 spaces"]
+
+
+def test_an_ask_passes_when_declared_and_only_as_a_request():
+    ask, request = [("visitor stands", None, "25 stands")], ["Provide 25 stands for visitors."]
+    assert doubted(request, field="recommendations") == ["25 stands"]
+    assert doubted(request, field="recommendations", workings=ask) == []
+    assert doubted("Visitors should have 25 stands.", workings=ask) == []
+    assert doubted("The applicant offers 25 stands for visitors.", workings=ask) == ["25 stands"]
+
+
+def test_a_condition_may_choose_its_time_limit_and_restate_a_standard():
+    conditions = [
+        "Within three months of opening, the corner radii shall be cut to 6 m.",
+        "No more than 50 dwellings shall be occupied until the 3.5 m cycle track is open.",
+    ]
+    assert doubted(conditions, field="suggested_conditions") == ["3.5 m cycle"]
+    assert doubted("The track would open within three months.") == ["three months"]
+
+
+def test_a_fallback_report_is_checked():
+    text = "## 1. Parking\n\n| Aspect | Issue |\n|---|---|\n| Parking | 44 cycle spaces for 96 flats |"
+    assert [(each.where, each.text) for each in claims(text, field="fallback_text") if each.doubt] == [
+        ("fallback_text", "44 cycle spaces")
+    ]
+
+
+PIECES = [
+    *'0123456789.,:/|-()£%x \n"İ',
+    " m",
+    " in ",
+    "one ",
+    "two",
+    " May",
+    "am",
+    " of ",
+    "9" * 29,
+    " million",
+]
+ANY_TEXT = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(ANY_TEXT, ANY_TEXT, ANY_TEXT)
+def test_any_text_is_checked_and_a_claim_holds_its_own_words(text, evidence, sum_):
+    for claim in claims(text, f"Note {evidence}", workings=[("it", sum_, text)]):
+        assert claim.text in text
+        assert claim.doubt or claim.source
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        "Provision is 48 No. cycle spaces and 96no car spaces.",
+        "**Cycle parking:** 48\n\n**Car parking:** 96",
+        "<tr><td>Cycle spaces</td><td>48</td></tr><tr><td>Car spaces</td><td>96</td></tr>",
+        "There will be forty-eight cycle\nspaces and\u00a096 car\nspaces.\nPage 12 of 40",
+    ],
+)
+def test_evidence_is_read_as_converters_write_it(evidence):
+    assert doubted("There are 48 cycle spaces and 96 car spaces.", evidence) == []
+    assert doubted("There are 96 cycle spaces.", evidence) == ["96 cycle spaces"]
+    assert doubted("There are 40 cycle spaces.", evidence) == ["40 cycle spaces"]
+
+
+def test_a_width_and_a_length_are_not_taken_for_each_other():
+    evidence = "A shared path will be built for 260m. Busy shared paths should be 4.5m."
+    assert doubted("Widen the shared path to 4.5 m over its 260 m length.", evidence) == []
+
+
+PARKING = """The site is served by 13 buses, and the store at the school has 60 spaces.
+Table 4.1: Proposed Parking Provision
+Type Unit 1 Unit 2 Total
+Car (incl. accessible) 352 134 486
+Cycle 48 16 64
+Table 4.2: Speeds
+Direction Mean (mph) 85th %ile (mph)
+Two-way 38.8 45.0
+The road has a speed limit of 40 mph. The floor area is 52,400 sq m. The standard is 1 space per 400 sq m."""
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong"),
+    [
+        ("There are 64 cycle spaces, and 486 for cars.", []),
+        ("The 85th percentile speed is 45 mph.", []),
+        ("One space per 400 sq m, on a floor area of 52,400 sq m, means 131 spaces.", []),
+        ("One space per 400 sq m, on a floor area of 52,400 sq m, means 113 spaces.", ["113 spaces"]),
+        ("Two policies unmet", []),
+    ],
+)
+def test_a_table_from_a_pdf_and_a_standard_applied_to_it(text, wrong):
+    assert doubted(text, PARKING) == wrong
+
+
+def test_a_part_is_not_taken_to_be_swapped_with_its_whole():
+    evidence = "Of the collisions, four involved cyclists, three of them at the roundabout."
+    assert doubted("Three of those four were at the roundabout.", evidence) == []
+
+
+def test_a_figure_stands_beside_the_sentence_that_says_most_of_it():
+    evidence = (
+        "The £126,000 towards the bridge is fair.\n\nTravel: £126,000 (indexed), payable in full, "
+        "from the date of the decision, towards widening the greenway."
+    )
+    assert "greenway" in claims("Offers £126,000 towards widening the greenway.", evidence)[0].source.sentence
+
+
+def test_a_fallback_report_is_read_in_its_parts():
+    report = "## Recommendations\n1. Light the store within three months.\n2. Add 77 stands."
+    found = claims(report, field="fallback_text")
+    assert [(claim.where, claim.text) for claim in found if claim.doubt] == [("fallback_text", "77 stands")]
+
+
+def test_a_flow_under_a_daily_heading_is_not_hourly():
+    table = "Direction AADT Speed\nTwo-way 11,240 38.8"
+    assert doubted("It carries 11,240 vehicles a day.", table) == []
+    assert doubted("It carries 11,240 vehicles an hour.", table) == ["11,240 vehicles"]
+
+
+def test_the_nearest_figure_is_of_a_like_size():
+    evidence = "There are two warehouses. The site would employ 680 staff."
+    assert "680 staff" in claims("The warehouses would take on 860 employees.", evidence)[0].doubt
+
+
+def test_a_figure_in_brackets_belongs_to_the_words_before_it():
+    evidence = "The path leads to the town centre (3.2km) and the railway station (2.6km)."
+    assert doubted("It reaches the station (2.6 km) and town centre (3.2 km).", evidence) == []
+    assert doubted("It reaches the station (3.2 km) and town centre (2.6 km).", evidence) == [
+        "3.2 km",
+        "2.6 km",
+    ]
+
+
+def test_a_chance_sum_does_not_excuse_a_figure_that_the_evidence_plainly_gives_otherwise():
+    evidence = "The open bike shelters are 110 m from the staff entrance. The splay is 120 m. "
+    evidence += "The ramp is 45 m long. The fence is 75 m long."
+    text = "The ramp is 45 m long. The fence is 75 m long. "
+    text += "The open bike shelters are 120 m from the staff entrance."
+    assert doubted(text, evidence) == ["120 m"]
+
+
+JOURNEYS = """
+| Place | Distance (m) | Ride (mins) | 85th %ile (mph) | HGV % | Trips (hour) |
+|---|---|---|---|---|---|
+| Library | 1,400 | 6 | 31.5 | 3.2% | 75 |
+| Hospital | 2,700 | 11 | 36.5 | 7.9% | 48 |
+
+| Item | Before | After |
+|---|---|---|
+| Verge width (m) | 1.4 | 2.6 |
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The library is 1.4 km away, a six-minute ride.", []),
+        ("Speeds by the hospital reach 36.5 mph.", []),
+        ("The hospital attracts 48 trips.", []),
+        ("HGVs make up 3.2%.", []),
+        ("The verge would be 2.6 m wide.", []),
+        ("The library is 1.4 miles away.", ["1.4 miles away"]),
+        ("The library is 2.7 km away.", ["2.7 km away"]),
+        ("The library is an 11-minute ride.", ["11-minute ride"]),
+    ],
+)
+def test_a_cell_is_known_by_its_column_and_its_row(text, expected):
+    assert doubted(text, JOURNEYS) == expected
+
+
+def test_a_part_cannot_be_more_than_its_whole():
+    evidence = (
+        "Nine collisions involved a cyclist, seven of these at night. 12 of the 3 bed houses have sheds."
+    )
+    assert doubted("Seven of nine cyclist collisions were at night.", evidence) == []
+    assert doubted("Nine of seven cyclist collisions were at night.", evidence)
+    assert doubted("Sheds come with 12 of the 3 bed houses.", evidence) == []
+
+
+def test_all_day_is_a_request_in_a_condition_and_a_claim_elsewhere():
+    assert doubted(["Keep the link open 24 hours a day."], field="suggested_conditions") == []
+    assert doubted("The link is open 24 hours a day.") == ["24 hours"]
