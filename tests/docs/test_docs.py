@@ -15,11 +15,13 @@ from reviewchain.schemas.errors import ErrorCode
 from reviewchain.worker.settings import Settings, variable_name
 from tests.acceptance.stack import ROOT
 
+MANUAL = sorted((ROOT / "docs").glob("*.md"))
 PAGES = [
     ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
     ROOT / "CONTRIBUTING.md",
     ROOT / "examples" / "README.md",
-    *sorted((ROOT / "docs").glob("*.md")),
+    *MANUAL,
 ]
 
 
@@ -50,8 +52,8 @@ def test_commands_and_snippets_run(stack, tmp_path, page):
 @pytest.mark.parametrize("page", PAGES, ids=name)
 def test_links_lead_somewhere(page):
     text = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
-    for target, anchor in re.findall(r'(?:\]\(|src=")(?!https?:)([^)"#]+)#?([^)"]*)', text):
-        linked = page.parent / target
+    for target, anchor in re.findall(r'(?:\]\(|src=")(?!https?:)([^)"#]*)#?([^)"]*)', text):
+        linked = page.parent / target if target else page
         assert linked.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text().lower(), flags=re.MULTILINE)
@@ -61,11 +63,12 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text()
 
-    assert [page.name for page in PAGES[3:] if f"(docs/{page.name})" not in readme] == []
+    assert [page.name for page in MANUAL if f"(docs/{page.name})" not in readme] == []
 
 
 def test_every_setting_is_documented_and_no_other():
-    documented = re.findall(r"^\| (`.*?) \|", (ROOT / "docs" / "settings.md").read_text(), flags=re.MULTILINE)
+    table = (ROOT / "docs" / "settings.md").read_text().partition("## Models")[0]
+    documented = re.findall(r"^\| (`.*?) \|", table, flags=re.MULTILINE)
 
     expected = {*map(variable_name, Settings.model_fields), "REVIEWCHAIN_ENV_FILE"}
     assert set(re.findall(r"\w+", " ".join(documented))) == expected
