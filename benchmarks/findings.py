@@ -30,7 +30,7 @@ from reviewchain.schemas.review import Review
 
 EXAMPLES = Path(__file__).parents[1] / "examples" / "reviews"
 UNTIDY = Path(__file__).parent / "reviews"
-# The figure check's rules and weights were chosen on these. docs/figures.md says how far the other is unseen.
+# The figure check's rules and weights were chosen on these. docs/checks.md says how far the other is unseen.
 TUNED_ON = (*(EXAMPLES / f"{name}.json" for name in ("amber", "green", "red")), UNTIDY / "foodstore.json")
 HELD_OUT = (UNTIDY / "school.json",)
 _NO_TRIMMING = 10**7

@@ -112,4 +112,4 @@ def test_a_cancel_and_a_failure_reach_the_hosts_record_and_so_does_a_replay(site
 def test_the_page_quotes_the_adapter_as_it_is():
     (adapter,) = re.findall(r"async def generate_review.*?\n(?=\n\nclass )", EXAMPLE.read_text(), re.DOTALL)
 
-    assert f"```py\n{adapter}```" in (ROOT / "docs" / "moving-over.md").read_text()
+    assert f"```py\n{adapter}```" in (ROOT / "docs" / "integrating.md").read_text()

@@ -1,4 +1,4 @@
-"""The `figure` check. docs/figures.md gives its rules.
+"""The `figure` check. docs/checks.md gives its rules.
 
 `quantities` and `describing` read the evidence (`sources`) and the review (`claims`) into `mentions`.
 `tables` and `implied` add what a figure takes from its setting.
