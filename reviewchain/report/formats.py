@@ -1,104 +1,55 @@
-"""One Jinja environment for each format, in which every printed value is escaped for that format."""
+"""A review in any of its formats. The libraries for Word and PDF are optional, and are loaded on demand."""
 
-import re
-from collections.abc import Callable, Iterable
-from typing import Literal
+import io
+import sys
+from contextlib import redirect_stdout
+from typing import Any, Literal
 
-from jinja2 import BaseLoader, Environment, StrictUndefined
-from markupsafe import Markup
+from reviewchain.report.renderer import Renderer
+from reviewchain.report.sheet import check_sheet
+from reviewchain.schemas.errors import ErrorCode, SetupError, missing_extra
+from reviewchain.schemas.evidence import Evidence
+from reviewchain.schemas.review import ReviewResult
 
-from reviewchain.report.printables import Check, Link, Prose
-from reviewchain.text.markdown.converting import to_html, to_text
-from reviewchain.text.markdown.escaping import escape, markdown_link, one_line, showable
-
-Format = Literal["markdown", "html", "text"]
-SUFFIXES: dict[Format, str] = {"markdown": "md", "html": "html", "text": "txt"}
-
-_BADGE_PLACE = re.compile(
-    r"(<td>|Overall Rating:</strong> )(?:<strong>)?(RED|AMBER|GREEN)(?:</strong>)?(?=</[tp])"
-)
-_CHECK = Markup('<blockquote class="check"><p><strong>Check:</strong> {}</p></blockquote>')
+ReportFormat = Literal["markdown", "html", "text", "docx", "pdf", "check"]
 
 
-class _Rendered(str):
-    """The output of a macro or a block, whose values have been escaped already."""
+def in_format(
+    renderer: Renderer, result: ReviewResult, format: ReportFormat, evidence: Evidence | None = None
+) -> str | bytes:
+    """Bytes for `docx` and `pdf`, else text. Raises SetupError for a format whose extra is missing.
+
+    `evidence` is what the model was given. The check sheet shows its sentences beside the review's.
+    """
+    match format:
+        case "docx":
+            return word_file(renderer.view(result))
+        case "pdf":
+            return pdf_file(renderer.render(result, "html"))
+        case "check":
+            return check_sheet(result, renderer.view(result), evidence)
+    return renderer.render(result, format)
 
 
-def _join(parts: Iterable[str]) -> str:
-    return _Rendered("".join(parts))
+def word_file(view: dict[str, Any]) -> bytes:
+    """`view` is `Renderer.view`'s. Raises SetupError without the `documents` extra."""
+    try:
+        from reviewchain.report.word.report import write_report
+    except ImportError:
+        raise missing_extra("A Word file", "documents") from None
+    return write_report(view)
 
 
-def _as_markdown(value: object) -> str:
-    match value:
-        case _Rendered():
-            return value
-        case Prose(markdown):
-            return markdown
-        case Check():
-            return f"> {escape(str(value))}"
-        case Link(label, address):
-            return markdown_link(escape(label), address) if address else escape(label)
-    return "" if value is None else escape(str(value))
-
-
-def _as_text(value: object) -> str:
-    match value:
-        case _Rendered():
-            return value
-        case Prose(markdown):
-            return to_text(markdown)
-        case Check():
-            return f"> {value}"
-        case Link(label, address):
-            return one_line(label) + (f" <{address}>" if address else "")
-    return "" if value is None else one_line(str(value))
-
-
-def _as_html(value: object) -> str:
-    """Jinja escapes whatever is returned that is not `Markup`."""
-    match value:
-        case Markup():
-            return value
-        case Prose(markdown):
-            return Markup(_BADGE_PLACE.sub(_with_badge, to_html(markdown)))
-        case Check():
-            return _CHECK.format(value.remark)
-        case Link(label, address) if address:
-            return Markup('<a href="{}" rel="noreferrer">{}</a>').format(address, showable(label))
-        case Link(label):
-            return showable(label)
-    return "" if value is None else showable(str(value))
-
-
-def _with_badge(found: re.Match[str]) -> str:
-    """Ratings in a fallback report's own table look like those of our templates."""
-    return f'{found[1]}<span class="badge {found[2].lower()}">{found[2]}</span>'
-
-
-_PRINTERS: dict[Format, Callable[[object], str]] = {
-    "markdown": _as_markdown,
-    "html": _as_html,
-    "text": _as_text,
-}
-
-
-def environment_for(format: Format, loader: BaseLoader) -> Environment:
-    def printed(value: object) -> str:
-        if isinstance(value, Prose | Check):
-            value.printed = True
-        return _PRINTERS[format](value)
-
-    environment = Environment(
-        loader=loader,
-        autoescape=format == "html",
-        finalize=printed,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        # A template that was checked at start-up must not be swapped for one that was not.
-        auto_reload=False,
-    )
-    if format != "html":
-        environment.concat = _join  # type: ignore[method-assign]
-    return environment
+def pdf_file(page: str) -> bytes:
+    """`page` is the report as HTML. Raises SetupError without the `pdf` extra, or without Pango."""
+    try:
+        # Without Pango, WeasyPrint prints advice to stdout, which may be where the PDF is going.
+        with redirect_stdout(io.StringIO()):
+            from reviewchain.report.pdf import write_pdf
+    except ImportError:
+        raise missing_extra("A PDF", "pdf") from None
+    except OSError:
+        command = "brew install pango" if sys.platform == "darwin" else "sudo apt install libpangoft2-1.0-0"
+        message = f"A PDF needs the Pango library, which pip does not supply. To install it: `{command}`"
+        raise SetupError(ErrorCode.MISCONFIGURED, message) from None
+    return write_pdf(page)

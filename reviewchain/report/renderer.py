@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import FileSystemLoader, Template, TemplateNotFound, TemplateSyntaxError
 
 from reviewchain.report import trial
-from reviewchain.report.formats import SUFFIXES, Format, environment_for
+from reviewchain.report.environments import SUFFIXES, TextFormat, environment_for
 from reviewchain.report.view import add_unprinted, view_of
 from reviewchain.schemas.errors import ErrorCode, InputError, SetupError
 from reviewchain.schemas.review import DEFAULT_TITLE, ReviewResult
@@ -41,7 +41,7 @@ class Renderer:
         """The values that every format is made from. docs/templates.md lists them."""
         return view_of(result, self._title, self._group)
 
-    def render(self, result: ReviewResult, format: Format) -> str:
+    def render(self, result: ReviewResult, format: TextFormat) -> str:
         """The report, from the record's data alone: its `full_markdown` and usage play no part.
 
         Raises InputError for an unknown format, or a record that lacks a field which its mode needs.
@@ -67,14 +67,14 @@ class Renderer:
             if self._users_files(kind, format) and (problems := trial.problems(kind, format, self.render)):
                 raise self._refusal(kind, format, problems)
 
-    def _compile(self, kind: str, format: Format) -> Template:
+    def _compile(self, kind: str, format: TextFormat) -> Template:
         name = f"{kind}.{SUFFIXES[format]}.j2"
         try:
             return self._environments[format].get_template(name)
         except (TemplateSyntaxError, UnicodeDecodeError, OSError) as error:
             raise self._refusal(kind, format, [_describe(error)]) from error
 
-    def _users_files(self, kind: str, format: Format) -> list[str]:
+    def _users_files(self, kind: str, format: TextFormat) -> list[str]:
         """Those that this report is made from. A fault may be in any of them."""
         names = [f"{part}.{SUFFIXES[format]}.j2" for part in (kind, "page")] + ["style.css"] * (
             format == "html"
@@ -83,7 +83,7 @@ class Renderer:
             str(folder / name) for folder in self._folders[:-1] for name in names if (folder / name).exists()
         ]
 
-    def _refusal(self, kind: str, format: Format, problems: list[str]) -> SetupError:
+    def _refusal(self, kind: str, format: TextFormat, problems: list[str]) -> SetupError:
         suspects = " with ".join(self._users_files(kind, format)) or f"{kind}.{SUFFIXES[format]}.j2"
         return SetupError(
             ErrorCode.INVALID_TEMPLATE,

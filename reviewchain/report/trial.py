@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import cycle
 
-from reviewchain.report.formats import Format
+from reviewchain.report.environments import TextFormat
 from reviewchain.schemas.assessment import ASPECT_NAMES
 from reviewchain.schemas.evidence import EVIDENCE_TRIMMED
 from reviewchain.schemas.request import Application
@@ -30,7 +30,7 @@ _ROWS = [f"marker requirement {number} end" for number in range(12)]
 _UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|<(head|style|script)\b.*?</\1>|<[a-z/!][^<>]*>", re.S | re.I)
 
 
-def problems(kind: str, format: Format, render: Callable[[ReviewResult, Format], str]) -> list[str]:
+def problems(kind: str, format: TextFormat, render: Callable[[ReviewResult, TextFormat], str]) -> list[str]:
     """What the template of this kind and format drops or breaks, one line each."""
     found = []
 

@@ -4,7 +4,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pypdfium2
 
-from reviewchain.report.extras import pdf_file
+from reviewchain.report.formats import pdf_file
 from reviewchain.report.renderer import Renderer
 from reviewchain.schemas.finding import Finding
 from tests.report import samples

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reviewchain.report.extras import word_file
+from reviewchain.report.formats import word_file
 from reviewchain.report.renderer import Renderer
 from reviewchain.schemas.finding import Finding
 from reviewchain.schemas.review import ShownBlock

@@ -12,7 +12,7 @@ import typer
 from reviewchain.cli.options import Format
 from reviewchain.cli.output import as_json, emit, is_terminal
 from reviewchain.cli.writing import write_atomically
-from reviewchain.report.extras import pdf_file, word_file
+from reviewchain.report.formats import pdf_file, word_file
 from reviewchain.report.renderer import Renderer
 from reviewchain.report.sheet import check_sheet
 from reviewchain.schemas.evidence import Evidence
