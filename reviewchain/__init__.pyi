@@ -2,7 +2,7 @@
 
 from reviewchain.client import AsyncClient as AsyncClient
 from reviewchain.client import Client as Client
-from reviewchain.documents.gathering import gather as gather
+from reviewchain.gathering import gather as gather
 from reviewchain.schemas.errors import InputError as InputError
 from reviewchain.schemas.errors import JobError as JobError
 from reviewchain.schemas.errors import ReplyError as ReplyError

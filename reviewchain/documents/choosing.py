@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from reviewchain.documents.passages import Passage
 from reviewchain.documents.ranking import Candidate, Ranking, candidates_of, rank
-from reviewchain.documents.shelf import Source
+from reviewchain.documents.shelf import ShelvedDocument
 from reviewchain.documents.vocabulary import TOPICS, USES, Phrases, Topic, words_of
 from reviewchain.schemas.request_limits import MAX_CHUNKS
 
@@ -31,7 +31,7 @@ _LONGEST_JOINED = 1_500
 
 @dataclass(frozen=True)
 class Choice:
-    source: Source
+    document: ShelvedDocument
     text: str
     pages: list[int]
     section: str | None
@@ -39,7 +39,10 @@ class Choice:
 
 
 def choose(
-    application: Sequence[Source], policies: Sequence[Source], characters: int, proposal: str | None
+    application: Sequence[ShelvedDocument],
+    policies: Sequence[ShelvedDocument],
+    characters: int,
+    proposal: str | None,
 ) -> tuple[list[Choice], list[Choice]]:
     """The application's passages and the policies', each in reading order, within `characters` in all."""
     candidates = candidates_of(application)
@@ -55,7 +58,7 @@ def choose(
     own.filled(rankings, _LEAST_SCORE)
     # The vocabulary cannot know every word, so spare room goes to the rest of the transport documents.
     for candidate in candidates:
-        if candidate.source.kind.is_transport or candidate.position < _OPENING_PASSAGES:
+        if candidate.document.kind.is_transport or candidate.position < _OPENING_PASSAGES:
             own.add(candidate, None)
     policy = policy_within(min(characters - own.size, characters * _MOST_POLICY))
     return own.choices(), policy.choices()
@@ -122,13 +125,15 @@ class _Basket:
         choices: list[Choice] = []
         last = None
         for candidate in sorted(self._chosen, key=lambda each: each.position):
-            source, passage = candidate.source, candidate.passage
-            follows = last and last.source is source and last.position + 1 == candidate.position
+            document, passage = candidate.document, candidate.passage
+            follows = last and last.document is document and last.position + 1 == candidate.position
             if last and follows and _can_join(choices[-1], last.passage, passage):
                 choices[-1] = replace(choices[-1], text=f"{choices[-1].text}\n{passage.text}")
             else:
                 text = passage.text if follows else passage.with_lead
-                choices.append(Choice(source, text, passage.pages, passage.section, self._chosen[candidate]))
+                choices.append(
+                    Choice(document, text, passage.pages, passage.section, self._chosen[candidate])
+                )
             last = candidate
         return choices
 

@@ -9,7 +9,6 @@ from reviewchain.documents.choosing import Choice, choose
 from reviewchain.documents.folder import Found, find_files
 from reviewchain.documents.limits import MAX_POSITIONS_CHARACTERS
 from reviewchain.documents.options import (
-    DEFAULT_CHARACTERS,
     FEWEST_CHARACTERS,
     MOST_CHARACTERS,
     GatherOptions,
@@ -22,7 +21,6 @@ from reviewchain.documents.unread import Reason, Unread, Unreadable, unread_bloc
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.request import ContextBlock, ReviewRequest, parse_request
 from reviewchain.schemas.request_values import clean_reference
-from reviewchain.worker.settings import load_settings
 
 # Told the file that is being read, and how many of how many files are done
 OnProgress = Callable[[str, float, int], None]
@@ -46,29 +44,6 @@ class Gathered:
         return _unread(self.application, self.policies)
 
 
-def gather(
-    folder: PathName | Sequence[PathName],
-    reference: str,
-    *,
-    policies: PathName | None = None,
-    positions: PathName | None = None,
-    address: str | None = None,
-    proposal: str | None = None,
-    max_characters: int = DEFAULT_CHARACTERS,
-    include_private: bool = False,
-) -> ReviewRequest:
-    """The request for a folder, a file, or a list of either. The same files always give the same request.
-
-    `policies` is a folder or a file, by default `REVIEWCHAIN_POLICY_DIR`; `positions` is a file.
-    Raises `InputError`, or `SetupError` if a file needs the `documents` extra and it is missing.
-    """
-    paths = [folder] if isinstance(folder, str | os.PathLike) else folder
-    options = GatherOptions(
-        reference, policies, positions, address, proposal, max_characters, include_private
-    )
-    return gather_files(paths, options).request
-
-
 def gather_files(
     names: Sequence[PathName], options: GatherOptions, on_progress: OnProgress = lambda *_: None
 ) -> Gathered:
@@ -88,14 +63,14 @@ def gather_files(
 
     application = Shelf(reference, is_policy=False, include_private=options.include_private)
     application.fill(files, on_page)
-    if not any(source.passages for source in application.sources):
+    if not any(each.passages for each in application.documents):
         raise _nothing_readable(paths, application)
     policies = Shelf(reference, is_policy=True, include_private=True)
     policies.fill(policy_files, on_page)
 
-    own, policy = choose(application.sources, policies.sources, options.max_characters, options.proposal)
+    own, policy = choose(application.documents, policies.documents, options.max_characters, options.proposal)
     unread = _unread(application, policies)
-    titles = {each.file: each.title for each in application.sources}
+    titles = {each.file: each.title for each in application.documents}
     titles |= {each.file: each.title for each in application.unread}
     request = {
         "application": {"reference": reference, "address": options.address, "proposal": options.proposal},
@@ -123,11 +98,8 @@ def _checked_reference(options: GatherOptions) -> str:
         raise InputError(ErrorCode.INVALID_REQUEST, f"The reference {error}.") from None
 
 
-def _policy_paths(paths: Sequence[Path], given: PathName | None) -> list[Path]:
+def _policy_paths(paths: Sequence[Path], named: PathName | None) -> list[Path]:
     """A subfolder called `policies` is never the applicant's evidence, whatever other folder is named."""
-    # Gathering uses no URL or key, so a malformed one in the environment must not stop it.
-    unused = {"redis_url": "redis://unused", "broker_url": None, "result_backend": None, "api_key": None}
-    named = load_settings(**unused, base_url="http://unused").policy_dir if given is None else given
     within = [each for path in paths for each in sorted(path.glob("[Pp]olicies")) if each.is_dir()]
     found = [*([] if named is None else [_path(named)]), *within]
     return list({os.path.realpath(path): path for path in found}.values())
@@ -161,15 +133,15 @@ def _nothing_readable(paths: Sequence[Path], shelf: Shelf) -> InputError:
 
 
 def _application_chunk(choice: Choice) -> dict[str, object]:
-    metadata = {"source_file": choice.source.file, "page_numbers": choice.pages}
+    metadata = {"source_file": choice.document.file, "page_numbers": choice.pages}
     return {"source": "application", "text": choice.text, "query": choice.aspect, "metadata": metadata}
 
 
 def _policy_chunk(choice: Choice) -> dict[str, object]:
     metadata = {
-        "source_file": choice.source.file,
+        "source_file": choice.document.file,
         "page_numbers": choice.pages,
-        "source_title": choice.source.title,
+        "source_title": choice.document.title,
         "section_ref": choice.section,
     }
     return {"source": "policy", "text": choice.text, "query": choice.aspect, "metadata": metadata}

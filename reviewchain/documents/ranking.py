@@ -10,7 +10,7 @@ from math import prod
 from typing import NamedTuple
 
 from reviewchain.documents.passages import Passage
-from reviewchain.documents.shelf import Source
+from reviewchain.documents.shelf import ShelvedDocument
 from reviewchain.documents.vocabulary import (
     COMMITMENTS,
     CYCLING,
@@ -59,7 +59,7 @@ _RAW_DATA_FIGURES = 12
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    source: Source
+    document: ShelvedDocument
     passage: Passage
     # Its place among all the passages, in reading order
     position: int
@@ -68,9 +68,9 @@ class Candidate:
 Ranking = list[tuple[float, Candidate]]
 
 
-def candidates_of(sources: Sequence[Source]) -> list[Candidate]:
-    pairs = ((source, passage) for source in sources for passage in source.passages)
-    return [Candidate(source, passage, position) for position, (source, passage) in enumerate(pairs)]
+def candidates_of(documents: Sequence[ShelvedDocument]) -> list[Candidate]:
+    pairs = ((document, passage) for document in documents for passage in document.passages)
+    return [Candidate(document, passage, position) for position, (document, passage) in enumerate(pairs)]
 
 
 def rank(
@@ -104,12 +104,12 @@ class _Marks(NamedTuple):
 
 
 def _worth(candidate: Candidate, marks: _Marks, is_policy: bool, uses: Sequence[Phrases]) -> float:
-    source, passage, position = candidate.source, candidate.passage, candidate.position
+    document, passage, position = candidate.document, candidate.passage, candidate.position
     has_figure = bool(
         _FIGURE.search(passage.text.lower()) or (passage.has_rows and _ROW_WITH_FIGURE.search(passage.text))
     )
     factors = [
-        (SUPERSEDED_WEIGHT, source.is_superseded),
+        (SUPERSEDED_WEIGHT, document.is_superseded),
         (_WITH_FIGURE, has_figure),
         (_TABLE, has_figure and passage.has_rows),
         (_RAW_DATA, len(_DECIMAL_OR_TIME.findall(passage.text)) >= _RAW_DATA_FIGURES),
@@ -128,7 +128,7 @@ def _worth(candidate: Candidate, marks: _Marks, is_policy: bool, uses: Sequence[
             (_RECITAL, position in marks.recital and not (has_figure and position in marks.commitment)),
         ]
     # A tree survey that narrows the cycle track is, in that passage, a transport document.
-    weight = 1 if has_figure and position in marks.cycling else source.kind.weight
+    weight = 1 if has_figure and position in marks.cycling else document.kind.weight
     return weight * prod(factor for factor, applies in factors if applies)
 
 
@@ -142,7 +142,7 @@ def _spread(ranking: Ranking) -> Ranking:
     earlier = set()
     spread = []
     for score, candidate in ranking:
-        section = (candidate.source, candidate.passage.section or candidate.position)
+        section = (candidate.document, candidate.passage.section or candidate.position)
         spread.append((score * (_SAME_SECTION if section in earlier else 1), candidate))
         earlier.add(section)
     return _best_first(spread)
@@ -153,7 +153,7 @@ def _with_neighbours(scores: dict[int, float], candidates: Sequence[Candidate]) 
     for position, score in scores.items():
         own = candidates[position]
         for other in candidates[max(position - 1, 0) : position + 2]:
-            is_alike = other.source is own.source and other.passage.heading == own.passage.heading
+            is_alike = other.document is own.document and other.passage.heading == own.passage.heading
             if is_alike and other is not own and len(other.passage.text) >= _SHORTEST_NEIGHBOUR:
                 lent[other.position] = max(lent[other.position], score * _NEIGHBOUR_SHARE)
     return {position: scores.get(position, 0) + lent[position] for position in scores.keys() | lent.keys()}

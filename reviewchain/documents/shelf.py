@@ -20,7 +20,7 @@ OnPage = Callable[[Found, int, int], None]
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class ShelvedDocument:
     """A document that gave text."""
 
     file: str
@@ -37,7 +37,7 @@ class Shelf:
     reference: str
     is_policy: bool
     include_private: bool
-    sources: list[Source] = field(default_factory=list)
+    documents: list[ShelvedDocument] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
     private: list[str] = field(default_factory=list)
     copies: list[str] = field(default_factory=list)
@@ -50,7 +50,9 @@ class Shelf:
         for title, file in sorted(titled, key=lambda each: _preference(*each)):
             on_page(file, 0, 1)
             self._add(file, title, partial(on_page, file))
-        self.sources.sort(key=lambda source: (source.is_superseded, -source.kind.weight, source.title))
+        self.documents.sort(
+            key=lambda document: (document.is_superseded, -document.kind.weight, document.title)
+        )
 
     def _add(self, file: Found, title: str, on_page: Callable[[int, int], None]) -> None:
         if not self.include_private and has_private_name(file.name, title):
@@ -81,7 +83,7 @@ class Shelf:
             raise too_large("The folder", f"{MAX_FOLDER_CHARACTERS:,} characters of text")
         kind = kind_of(title, opening_of(reading.lines))
         passages = [each for each in passages_of(reading.lines, numbered=self.is_policy) if each.has_body]
-        self.sources.append(Source(file.name, title, passages, kind, is_superseded(file.name)))
+        self.documents.append(ShelvedDocument(file.name, title, passages, kind, is_superseded(file.name)))
 
     def _distinct(self, title: str) -> str:
         self._titles[title.casefold()] += 1

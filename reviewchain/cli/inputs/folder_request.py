@@ -14,6 +14,7 @@ from reviewchain.cli.tables import counted
 from reviewchain.documents.gathering import Gathered, OnProgress, gather_files
 from reviewchain.documents.options import GatherOptions, PathName
 from reviewchain.documents.reading import DOCUMENT_ENDINGS
+from reviewchain.gathering import with_default_policies
 from reviewchain.schemas.errors import ErrorCode, InputError
 
 _SIGN_OF_LIFE_SECONDS = 5
@@ -22,7 +23,7 @@ _LONGEST_NAME = 40
 
 def gather_aloud(paths: Sequence[PathName], options: GatherOptions, *, name_unread: bool = True) -> Gathered:
     with _progress() as on_progress:
-        gathered = gather_files(paths, options, on_progress)
+        gathered = gather_files(paths, with_default_policies(options), on_progress)
     note("\n".join(_account(gathered, name_unread)))
     return gathered
 
@@ -62,8 +63,9 @@ def _progress() -> Iterator[OnProgress]:
 def _account(gathered: Gathered, name_unread: bool) -> Iterator[str]:
     application, policies, evidence = gathered.application, gathered.policies, gathered.request.evidence
     yield (
-        f"Read {counted(len(application.sources), 'application document')} and "
-        f"{counted(len(policies.sources), 'policy document')}, and chose {counted(len(evidence), 'passage')} "
+        f"Read {counted(len(application.documents), 'application document')} and "
+        f"{counted(len(policies.documents), 'policy document')}, "
+        f"and chose {counted(len(evidence), 'passage')} "
         f"({sum(len(chunk.text) for chunk in evidence):,} characters)."
     )
     lists: dict[str, Sequence[object]] = {
@@ -75,5 +77,5 @@ def _account(gathered: Gathered, name_unread: bool) -> Iterator[str]:
         if files:
             yield "\n  ".join([heading, *sorted(map(str, files))])
     if not any(chunk.source == "policy" for chunk in evidence):
-        advice = "None of the policy bears on transport" if policies.sources else "No policy was read"
+        advice = "None of the policy bears on transport" if policies.documents else "No policy was read"
         yield f"{advice}, so the review can cite none. Name a folder of policies with --policies."

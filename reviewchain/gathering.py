@@ -1,0 +1,42 @@
+"""`reviewchain.gather`: the library's gathering, with the default that the settings give it."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+
+from reviewchain.documents.gathering import gather_files
+from reviewchain.documents.options import DEFAULT_CHARACTERS, GatherOptions, PathName
+from reviewchain.schemas.request import ReviewRequest
+from reviewchain.worker.settings import load_settings
+
+
+def gather(
+    folder: PathName | Sequence[PathName],
+    reference: str,
+    *,
+    policies: PathName | None = None,
+    positions: PathName | None = None,
+    address: str | None = None,
+    proposal: str | None = None,
+    max_characters: int = DEFAULT_CHARACTERS,
+    include_private: bool = False,
+) -> ReviewRequest:
+    """The request for a folder, a file, or a list of either. The same files always give the same request.
+
+    `policies` is a folder or a file, by default `REVIEWCHAIN_POLICY_DIR`; `positions` is a file.
+    Raises `InputError`, or `SetupError` if a file needs the `documents` extra and it is missing.
+    """
+    paths = [folder] if isinstance(folder, str | os.PathLike) else folder
+    options = GatherOptions(
+        reference, policies, positions, address, proposal, max_characters, include_private
+    )
+    return gather_files(paths, with_default_policies(options)).request
+
+
+def with_default_policies(options: GatherOptions) -> GatherOptions:
+    """`REVIEWCHAIN_POLICY_DIR` stands in where the user has named no policies."""
+    if options.policies is not None:
+        return options
+    # Gathering uses no URL or key, so a malformed one in the environment must not stop it.
+    unused = {"redis_url": "redis://unused", "broker_url": None, "result_backend": None, "api_key": None}
+    return replace(options, policies=load_settings(**unused, base_url="http://unused").policy_dir)
