@@ -1,9 +1,13 @@
 """What every reader gives: a document's lines, and their cleaning."""
 
 import re
+import tomllib
 import unicodedata
 from dataclasses import dataclass
 from enum import Enum, auto
+from importlib.resources import files
+
+LAYOUT = tomllib.loads(files("reviewchain.documents").joinpath("layout.toml").read_text(encoding="utf-8"))
 
 
 class Role(Enum):

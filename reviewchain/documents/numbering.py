@@ -2,6 +2,8 @@
 
 import re
 
+from reviewchain.documents.lines import LAYOUT
+
 _CODE = r"[A-Z]{1,5}[ /-]?\d{1,3}(?:\.\d{1,2})?[A-Za-z]?"
 # "Policy T2: Cycling", "CORE POLICY 5 Transport" and "TR4: Street design", but not "Policy T2 requires".
 POLICY = re.compile(
@@ -21,7 +23,7 @@ _PART = re.compile(
     r"(?:$| ?[:–—-]|\.? (?=[A-Z]))"
 )
 # A policy may have headings of its own, so only these end it.
-_AFTER_POLICY = re.compile(r"(?:reasoned )?justification|explanat|supporting text|glossary", re.IGNORECASE)
+_AFTER_POLICY = re.compile("|".join(LAYOUT["after_policy"]), re.IGNORECASE)
 # "B8: Storage 1 space per 500 sq m" is a row of a parking standard.
 _USE_CLASS = re.compile(r"[A-F]\d[a-z]?")
 _TABLE_ROW = re.compile(r"\d (?:\w+ )?(?:per|/) |\|")

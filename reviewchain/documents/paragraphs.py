@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import groupby, pairwise
 
-from reviewchain.documents.lines import Line, Role
+from reviewchain.documents.lines import LAYOUT, Line, Role
 from reviewchain.documents.numbering import CAPTION, NUMBERED, POLICY
 
 
-class Kind(Enum):
+class Shape(Enum):
     PROSE = auto()
     HEADING = auto()
     CAPTION = auto()
@@ -23,7 +23,7 @@ class Kind(Enum):
 @dataclass(slots=True)
 class Paragraph:
     text: str
-    kind: Kind
+    shape: Shape
     # Where in the text each page begins, as (offset, page)
     pages: list[tuple[int, int]] = field(default_factory=list)
     # Of a heading that the file marks as one
@@ -38,8 +38,8 @@ class Paragraph:
 
 _ITEM = re.compile(r"[•·*+–-] |•|\(?(?:[a-z]|[ivx]{1,4})[.)] |\(?\d{1,2}\) ")
 _CONTENTS_ENTRY = re.compile(r"(?:\. ?){6}\s?\d{1,4}$")
-_CHAPTER = re.compile(r"(?:\d{1,2} )?(?:chapter|annex|appendix|section|part) \w{1,3}\b", re.IGNORECASE)
-_ENDS_OPEN = re.compile(r"(?:,|\b(?:the|an?|of|and|or|to|in|on|at|for|with|by|from|is|are|be|than|see))$")
+_CHAPTER = re.compile(rf"(?:\d\d? )?(?:{'|'.join(LAYOUT['parts'].split())}) \w{{1,3}}\b", re.IGNORECASE)
+_ENDS_OPEN = re.compile(rf"(?:,|\b(?:{'|'.join(LAYOUT['open_endings'].split())}))$")
 _CHAPTER_NUMBER = re.compile(r"^\d{1,2} (?=[A-Z])")
 _DIGIT = re.compile(r"\d")
 _HEADING_WORDS = 8
@@ -60,8 +60,8 @@ def paragraphs_of(lines: Sequence[Line]) -> list[Paragraph]:
     footnotes = [line for line in lines if line.role is Role.FOOTNOTE]
     paragraphs = [_paragraph(group) for group in _groups([*body, Line(""), *footnotes], full)]
     for following, paragraph in pairwise(reversed(paragraphs)):
-        if paragraph.kind is Kind.ROW and _is_unmarked_heading(paragraph.text, following):
-            paragraph.kind = Kind.HEADING
+        if paragraph.shape is Shape.ROW and _is_unmarked_heading(paragraph.text, following):
+            paragraph.shape = Shape.HEADING
     for names_policy, run in groupby(paragraphs, key=_is_policy_title):
         if names_policy:
             _mark_entries(list(run))
@@ -78,7 +78,7 @@ def _mark_entries(titles: list[Paragraph]) -> None:
         titles = titles[:-1]
     if len(titles) >= _FEWEST_ENTRIES and not any(_ends_sentence(each.text) for each in titles):
         for each in titles:
-            each.kind, each.is_entry = Kind.ROW, True
+            each.shape, each.is_entry = Shape.ROW, True
 
 
 def _groups(lines: Sequence[Line], full: float) -> Iterator[list[Line]]:
@@ -149,29 +149,29 @@ def _paragraph(group: list[Line]) -> Paragraph:
             pages.append((offset, line.page))
         offset += len(line.text) + 1
     text = " ".join([line.text for line in group])
-    return Paragraph(text, _kind(text, group[0].role), pages, group[0].level)
+    return Paragraph(text, _shape(text, group[0].role), pages, group[0].level)
 
 
-def _kind(text: str, role: Role) -> Kind:
+def _shape(text: str, role: Role) -> Shape:
     if role is Role.FOOTNOTE:
-        return Kind.FOOTNOTE
+        return Shape.FOOTNOTE
     if role is Role.ROW:
-        return Kind.ROW
+        return Shape.ROW
     if CAPTION.match(text) and len(text) <= _LONGEST_HEADING:
-        return Kind.CAPTION
+        return Shape.CAPTION
     if role is Role.HEADING:
-        return Kind.HEADING
+        return Shape.HEADING
     if _ITEM.match(text):
-        return Kind.ITEM
+        return Shape.ITEM
     if len(text) > _LONGEST_HEADING or _ends_sentence(text):
-        return Kind.PROSE
+        return Shape.PROSE
     numbered = NUMBERED.match(text)
     if POLICY.match(text) or _CHAPTER.match(text) or (numbered and not _DIGIT.search(text, numbered.end())):
-        return Kind.HEADING
-    return Kind.ROW
+        return Shape.HEADING
+    return Shape.ROW
 
 
 def _is_unmarked_heading(text: str, following: Paragraph) -> bool:
     text = _CHAPTER_NUMBER.sub("", text)
     short = text.count(" ") < _HEADING_WORDS and text[0].isupper() and not _DIGIT.search(text)
-    return short and "|" not in text and following.kind in (Kind.PROSE, Kind.HEADING, Kind.CAPTION)
+    return short and "|" not in text and following.shape in (Shape.PROSE, Shape.HEADING, Shape.CAPTION)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from reviewchain.documents.lines import Line
 from reviewchain.documents.numbering import NUMBERED, Numbering
-from reviewchain.documents.paragraphs import Kind, Paragraph, paragraphs_of
+from reviewchain.documents.paragraphs import Shape, Paragraph, paragraphs_of
 from reviewchain.text.sentences import split_sentences
 
 # In characters. Short passages waste little of the request, but one sentence alone often misleads.
@@ -14,7 +14,7 @@ _LONGEST = 800
 _LONGEST_SENTENCE = 1_500
 _LONGEST_LEAD = 300
 _LONGEST_BARE_HEADING = 50
-_TITLES = (Kind.HEADING, Kind.CAPTION)
+_TITLES = (Shape.HEADING, Shape.CAPTION)
 
 
 @dataclass(slots=True)
@@ -42,23 +42,23 @@ def passages_of(lines: Sequence[Line], *, numbered: bool) -> list[Passage]:
     heading = caption = lead = ""
     last: Paragraph | None = None
     for paragraph in paragraphs_of(lines):
-        kind, section = paragraph.kind, None
-        if kind is Kind.FOOTNOTE:
+        shape, section = paragraph.shape, None
+        if shape is Shape.FOOTNOTE:
             heading = ""
         elif numbered:
             section = numbering.section_of(
                 paragraph.text,
-                is_heading=kind is Kind.HEADING,
+                is_heading=shape is Shape.HEADING,
                 level=paragraph.level,
                 is_entry=paragraph.is_entry,
             )
-        if kind is Kind.HEADING:
+        if shape is Shape.HEADING:
             heading = paragraph.text[:_LONGEST_LEAD]
         if _ends_table(paragraph):
-            caption = paragraph.text if kind is Kind.CAPTION else ""
+            caption = paragraph.text if shape is Shape.CAPTION else ""
         for text, pages in _pieces(paragraph):
-            if not (last and _joins(passages[-1], last.kind, paragraph, text, section)):
-                continued = last and last.kind is kind and kind in (Kind.ROW, Kind.ITEM)
+            if not (last and _joins(passages[-1], last.shape, paragraph, text, section)):
+                continued = last and last.shape is shape and shape in (Shape.ROW, Shape.ITEM)
                 passages.append(Passage(lead=lead if continued else ""))
             passage = passages[-1]
             passage.text = f"{passage.text}\n{text}" if passage.text else text
@@ -66,8 +66,8 @@ def passages_of(lines: Sequence[Line], *, numbered: bool) -> list[Passage]:
             passage.heading = f"{heading} {caption}".strip()
             passage.section = section
             passage.in_policy = bool(section and numbering.policy)
-            passage.has_body |= kind not in _TITLES or len(text) > _LONGEST_BARE_HEADING
-            passage.has_rows |= kind is Kind.ROW
+            passage.has_body |= shape not in _TITLES or len(text) > _LONGEST_BARE_HEADING
+            passage.has_rows |= shape is Shape.ROW
         lead = _lead_after(paragraph, last, lead)
         last = paragraph
     return passages
@@ -76,34 +76,34 @@ def passages_of(lines: Sequence[Line], *, numbered: bool) -> list[Passage]:
 def _ends_table(paragraph: Paragraph) -> bool:
     """In a PDF, a cell of several lines looks like a short paragraph."""
     is_prose = len(paragraph.text) > _SHORTEST or NUMBERED.match(paragraph.text)
-    return paragraph.kind is not Kind.ROW and bool(is_prose or paragraph.kind in _TITLES)
+    return paragraph.shape is not Shape.ROW and bool(is_prose or paragraph.shape in _TITLES)
 
 
-def _joins(passage: Passage, last: Kind, paragraph: Paragraph, text: str, section: str | None) -> bool:
-    kind, size = paragraph.kind, len(passage.text)
+def _joins(passage: Passage, last: Shape, paragraph: Paragraph, text: str, section: str | None) -> bool:
+    shape, size = paragraph.shape, len(passage.text)
     same_page = not paragraph.pages or paragraph.pages[0][1] in passage.pages
-    if last in _TITLES and size < _SHORTEST and kind is not Kind.FOOTNOTE:
+    if last in _TITLES and size < _SHORTEST and shape is not Shape.FOOTNOTE:
         return same_page
-    if kind is Kind.FOOTNOTE:
-        return last is kind and same_page and size + len(text) <= _LONGEST
-    if kind in _TITLES or section != passage.section:
+    if shape is Shape.FOOTNOTE:
+        return last is shape and same_page and size + len(text) <= _LONGEST
+    if shape in _TITLES or section != passage.section:
         return False
     if passage.text.endswith(":") and size + len(text) <= _LONGEST_SENTENCE:
         return True
     if size + len(text) > _LONGEST:
         return False
-    if kind in (Kind.ROW, Kind.ITEM):
-        return last is kind or (last is Kind.PROSE and same_page and size < _LONGEST / 2)
+    if shape in (Shape.ROW, Shape.ITEM):
+        return last is shape or (last is Shape.PROSE and same_page and size < _LONGEST / 2)
     return same_page and size < _SHORTEST / (2 if NUMBERED.match(text) else 1)
 
 
 def _lead_after(paragraph: Paragraph, last: Paragraph | None, lead: str) -> str:
     """What a later row or item would need before it, if it had to stand alone."""
     text = paragraph.text
-    if paragraph.kind is Kind.ROW and not (last and last.kind is Kind.ROW):
-        caption = f"{last.text}\n" if last and last.kind in _TITLES else ""
+    if paragraph.shape is Shape.ROW and not (last and last.shape is Shape.ROW):
+        caption = f"{last.text}\n" if last and last.shape in _TITLES else ""
         return (caption + text) if len(caption + text) <= _LONGEST_LEAD else caption.strip()[:_LONGEST_LEAD]
-    if paragraph.kind in (Kind.ROW, Kind.ITEM):
+    if paragraph.shape in (Shape.ROW, Shape.ITEM):
         return lead
     opening = text.rpartition(". ")[2] if len(text) > _LONGEST_LEAD else text
     return opening if text.endswith(":") and len(opening) <= _LONGEST_LEAD else ""

@@ -6,7 +6,7 @@ from typing import Any
 import lxml.html
 from lxml.etree import ParserError
 
-from reviewchain.documents.lines import RAISED, Line, Role, clean, row_of
+from reviewchain.documents.lines import LAYOUT, RAISED, Line, Role, clean, row_of
 from reviewchain.documents.unread import Reason, Unreadable
 
 _NOT_CONTENT = (
@@ -14,10 +14,7 @@ _NOT_CONTENT = (
     " | //comment() | //body/header | //body/footer | //*[@role='navigation' or @role='contentinfo']"
 )
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
-_BLOCKS = _HEADINGS | set(
-    "address article aside blockquote body br caption dd details div dl dt figcaption figure footer form "  # noqa: SIM905
-    "header hr li main ol p pre section summary table tbody td tfoot th thead tr ul".split()
-)
+_BLOCKS = LAYOUT["html_blocks"].split()
 # Old sites lay out whole pages in tables.
 _LONGEST_ROW = 1_500
 
