@@ -21,6 +21,8 @@ class Found:
     # From the folder that was named, so that the request is the same wherever that folder is
     name: str
     size: int
+    # Where it is inside `path`, if that is an archive or an email: "Plans/Site.pdf"
+    member: str = ""
 
 
 def find_files(paths: Sequence[Path], apart_from: Collection[Path] = ()) -> list[Found]:

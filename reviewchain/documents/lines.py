@@ -1,4 +1,4 @@
-"""What every reader gives: a document's lines, and their cleaning."""
+"""A document's lines, and their cleaning."""
 
 import re
 import tomllib
@@ -15,7 +15,12 @@ class Role(Enum):
     WRAPPED = auto()
     PARAGRAPH = auto()
     HEADING = auto()
+    CAPTION = auto()
+    # The row that names a table's columns
+    HEADER = auto()
     ROW = auto()
+    # Words on a drawing
+    LABEL = auto()
     FOOTNOTE = auto()
 
 
@@ -28,6 +33,8 @@ class Line:
     page: int | None = None
     # Of a heading: 1 is the highest
     level: int = 0
+    # From a scan, by text recognition
+    recognised: bool = False
 
 
 _LIGATURE = re.compile("[\ufb00-\ufb06]")

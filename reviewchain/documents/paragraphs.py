@@ -101,7 +101,11 @@ def _goes_on(group: list[Line], line: Line, full: float, after_blank: bool) -> b
     last, text = group[-1].text, line.text
     if last == "•":
         return text != "•"
-    if line.role is not group[-1].role or line.role in (Role.HEADING, Role.ROW) or _ITEM.match(text):
+    if (
+        line.role is not group[-1].role
+        or line.role in (Role.HEADING, Role.HEADER, Role.ROW)
+        or _ITEM.match(text)
+    ):
         return False
     ended = _ends_sentence(last)
     if after_blank or line.role is Role.PARAGRAPH:
@@ -155,7 +159,7 @@ def _paragraph(group: list[Line]) -> Paragraph:
 def _shape(text: str, role: Role) -> Shape:
     if role is Role.FOOTNOTE:
         return Shape.FOOTNOTE
-    if role is Role.ROW:
+    if role in (Role.HEADER, Role.ROW):
         return Shape.ROW
     if CAPTION.match(text) and len(text) <= _LONGEST_HEADING:
         return Shape.CAPTION

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from reviewchain.documents.lines import Line
 from reviewchain.documents.numbering import NUMBERED, Numbering
-from reviewchain.documents.paragraphs import Shape, Paragraph, paragraphs_of
+from reviewchain.documents.paragraphs import Paragraph, Shape, paragraphs_of
 from reviewchain.text.sentences import split_sentences
 
 # In characters. Short passages waste little of the request, but one sentence alone often misleads.
@@ -29,6 +29,10 @@ class Passage:
     in_policy: bool = False
     # False for short headings alone, as at the foot of a page
     has_body: bool = False
+    # Some of it was recognised from a scan.
+    recognised: bool = False
+    # It is the labels of a drawing.
+    is_labels: bool = False
 
     @property
     def with_lead(self) -> str:

@@ -2,15 +2,14 @@
 
 import email
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from reviewchain.documents.furniture import without_furniture
 from reviewchain.documents.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES
 from reviewchain.documents.lines import Line
+from reviewchain.documents.pages import Reading, page_of
 from reviewchain.documents.plain_text import read_plain_text
 from reviewchain.documents.unread import Reason, Unreadable
 from reviewchain.files import decode, read_bytes
@@ -36,39 +35,29 @@ _HTML = re.compile(rb"<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _A_WORD = re.compile(r"[^\W_]\S*")
 
 
-@dataclass(frozen=True)
-class Reading:
-    lines: list[Line]
-    # True if most of its pages have no text
-    partly_scanned: bool
-
-    @property
-    def has_text(self) -> bool:
-        words = (word for line in self.lines for word in _A_WORD.finditer(line.text))
-        return len(list(islice(words, FEWEST_WORDS))) == FEWEST_WORDS
+def has_text(lines: Sequence[Line]) -> bool:
+    words = (word for line in lines for word in _A_WORD.finditer(line.text))
+    return len(list(islice(words, FEWEST_WORDS))) == FEWEST_WORDS
 
 
 def read_document(path: Path, on_page: Callable[[int, int], None] = lambda *_: None) -> Reading:
     """Raises `Unreadable`; or `SetupError`, if this kind of file needs the extra and it is missing."""
     try:
-        pages = _pages(path, on_page)
+        return _read(path, on_page)
     except OSError:
         raise Unreadable(Reason.NO_ACCESS) from None
     except InputError as error:
         too_large = error.code == ErrorCode.REQUEST_TOO_LARGE
         raise Unreadable(Reason.TOO_LARGE if too_large else Reason.NOT_TEXT) from None
-    lines = without_furniture(pages)
-    with_text = len({line.page for line in lines if line.text})
-    return Reading(lines, partly_scanned=with_text * 2 < len(pages))
 
 
-def _pages(path: Path, on_page: Callable[[int, int], None]) -> list[list[Line]]:
+def _read(path: Path, on_page: Callable[[int, int], None]) -> Reading:
     ending, start = path.suffix.lower(), _start_of(path)
     # Portals serve PDFs under any name, such as ViewDocument.aspx.
     if start.startswith(b"%PDF-") or (ending == ".pdf" and b"%PDF-" in start):
         with _extra_for(path):
             from reviewchain.documents.pdf import read_pdf
-        return read_pdf(path, on_page)
+        return Reading([page_of(lines, n) for n, lines in enumerate(read_pdf(path, on_page), start=1)])
     if ending in (".pdf", *_WORD) and _HTML.search(start):
         raise Unreadable(Reason.WEB_PAGE)
     if ending in _WORD:
@@ -76,13 +65,15 @@ def _pages(path: Path, on_page: Callable[[int, int], None]) -> list[list[Line]]:
             raise Unreadable(Reason.OLD_WORD)
         with _extra_for(path):
             from reviewchain.documents.word import read_word
-        return [read_word(path)]
+        return Reading([page_of(read_word(path))])
     if ending in PAGES | PAGES_IN_ONE_FILE:
         with _extra_for(path):
             from reviewchain.documents.web_page import read_web_page
-        return [read_web_page(page_in(path) if ending in PAGES_IN_ONE_FILE else _text_of(path))]
+        html = page_in(path) if ending in PAGES_IN_ONE_FILE else _text_of(path)
+        return Reading([page_of(read_web_page(html))])
     if ending in _TEXT:
-        return read_plain_text(_text_of(path))
+        pages = read_plain_text(_text_of(path))
+        return Reading([page_of(lines, n if len(pages) > 1 else None) for n, lines in enumerate(pages, 1)])
     raise Unreadable(_KNOWN_UNREADABLE.get(ending, Reason.UNKNOWN_TYPE))
 
 

@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from reviewchain.documents.folder import Found, too_large
+from reviewchain.documents.furniture import without_furniture
 from reviewchain.documents.kinds import has_private_name, is_superseded, kind_of, opening_of, seems_private
 from reviewchain.documents.limits import MAX_FOLDER_CHARACTERS
+from reviewchain.documents.lines import Line
 from reviewchain.documents.passages import Passage, passages_of
-from reviewchain.documents.reading import Reading, read_document
+from reviewchain.documents.reading import has_text, read_document
 from reviewchain.documents.titles import title_of
 from reviewchain.documents.unread import Reason, Unread, Unreadable
 from reviewchain.documents.vocabulary import DocumentKind
@@ -59,30 +61,33 @@ class Shelf:
             self.private.append(file.name)
             return
         try:
-            reading = read_document(file.path, on_page)
-            reason = None if reading.has_text else Reason.NO_TEXT
+            pages = read_document(file.path, on_page).pages
+            lines = without_furniture([page.lines for page in pages])
+            reason = None if has_text(lines) else Reason.NO_TEXT
+            if not reason and len({line.page for line in lines if line.text}) * 2 < len(pages):
+                reason = Reason.PARTLY_SCANNED
         except Unreadable as error:
-            reading, reason = Reading([], partly_scanned=False), error.reason
+            lines, reason = [], error.reason
         # Drawings have no text to compare, or all have the same.
-        identity = (title, file.size) if reason else _digest(reading)
-        if not self.include_private and seems_private(file.name, title, reading.lines):
+        identity = (title, file.size) if reason and not has_text(lines) else _digest(lines)
+        if not self.include_private and seems_private(file.name, title, lines):
             self.private.append(file.name)
         elif identity in self._seen:
             self.copies.append(file.name)
         else:
             self._seen.add(identity)
-            self._keep(file, self._distinct(title), reading, reason)
+            self._keep(file, self._distinct(title), lines, reason)
 
-    def _keep(self, file: Found, title: str, reading: Reading, reason: Reason | None) -> None:
-        if reason or reading.partly_scanned:
-            self.unread.append(Unread(file.name, title, reason or Reason.PARTLY_SCANNED, self.is_policy))
+    def _keep(self, file: Found, title: str, lines: list[Line], reason: Reason | None) -> None:
         if reason:
+            self.unread.append(Unread(file.name, title, reason, self.is_policy))
+        if not has_text(lines):
             return
-        self._characters += sum(len(line.text) for line in reading.lines)
+        self._characters += sum(len(line.text) for line in lines)
         if self._characters > MAX_FOLDER_CHARACTERS:
             raise too_large("The folder", f"{MAX_FOLDER_CHARACTERS:,} characters of text")
-        kind = kind_of(title, opening_of(reading.lines))
-        passages = [each for each in passages_of(reading.lines, numbered=self.is_policy) if each.has_body]
+        kind = kind_of(title, opening_of(lines))
+        passages = [each for each in passages_of(lines, numbered=self.is_policy) if each.has_body]
         self.documents.append(ShelvedDocument(file.name, title, passages, kind, is_superseded(file.name)))
 
     def _distinct(self, title: str) -> str:
@@ -96,5 +101,5 @@ def _preference(title: str, file: Found) -> tuple[bool, float, int]:
     return is_superseded(file.name), -kind_of(title, "").weight, len(file.name)
 
 
-def _digest(reading: Reading) -> bytes:
-    return hashlib.sha256(" ".join(line.text for line in reading.lines if line.text).encode()).digest()
+def _digest(lines: list[Line]) -> bytes:
+    return hashlib.sha256(" ".join(line.text for line in lines if line.text).encode()).digest()
