@@ -18,6 +18,10 @@ class Extract:
     pages: str | None = None
     section: str | None = None
     query: str | None = None
+    # The file that it was read from, and whether text recognition read it
+    source_file: str | None = None
+    source_sha256: str | None = None
+    recognised: bool = False
 
 
 @dataclass(frozen=True)

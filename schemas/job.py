@@ -31,7 +31,10 @@ CANCELLED = "cancelled"
 
 
 def content_hash(request: BaseModel) -> str:
-    return hashlib.sha256(request.model_dump_json(exclude={"review_id"}).encode()).hexdigest()
+    # A portal may stamp each download anew. The same words from another copy are not paid for again.
+    provenance = {"__all__": {"metadata": {"read_by", "source_sha256"}}}
+    content = request.model_dump_json(exclude={"review_id": True, "evidence": provenance})
+    return hashlib.sha256(content.encode()).hexdigest()
 
 
 class Failure(BaseModel):

@@ -26,12 +26,14 @@ from reviewchain.schemas.policy_hit import as_chunk
 from reviewchain.schemas.request_limits import MAX_CHUNKS, check_limits, fields_of
 from reviewchain.schemas.request_problems import list_problems
 from reviewchain.schemas.request_values import (
+    Digest,
     Label,
     Metadata,
     OptionalDate,
     OptionalPath,
     OptionalText,
     Pages,
+    ReadBy,
     Reference,
     ReviewId,
     Source,
@@ -75,6 +77,12 @@ class ChunkMetadata(_Part):
     source: OptionalText = None
     source_title: OptionalText = None
     section_ref: Label = None
+    read_by: ReadBy = Field(
+        default=None, exclude_if=operator.not_, description="`ocr` if text recognition read the passage."
+    )
+    source_sha256: Digest = Field(
+        default=None, exclude_if=operator.not_, description="The digest of the file, in hexadecimal."
+    )
 
 
 class EvidenceChunk(_Part):

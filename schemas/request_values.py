@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from datetime import date
 from pathlib import PurePath
-from typing import Annotated, Any, TypeGuard
+from typing import Annotated, Any, Literal, TypeGuard
 
 from pydantic import BeforeValidator, PlainValidator, WithJsonSchema
 
@@ -125,6 +125,15 @@ def _source(value: object) -> str:
     return "policy" if clean_text(value).lower() == "policy" else "application"
 
 
+def _read_by(value: object) -> str | None:
+    # Hosts send their own metadata whole, so a value that means something else to them is no error.
+    return "ocr" if isinstance(value, str) and value.strip().lower() == "ocr" else None
+
+
+def _digest(value: object) -> str | None:
+    return value.lower() if isinstance(value, str) and re.fullmatch(r"[0-9a-fA-F]{64}", value) else None
+
+
 def _page(value: object) -> str:
     if value is None or isinstance(value, str):
         return clean_text(value)
@@ -179,6 +188,8 @@ Pages = Annotated[
     str | None, BeforeValidator(_pages, json_schema_input_type=str | int | list[int | str] | None)
 ]
 Source = Annotated[str, BeforeValidator(_source, json_schema_input_type=str | None)]
+ReadBy = Annotated[Literal["ocr"] | None, BeforeValidator(_read_by, json_schema_input_type=str | None)]
+Digest = Annotated[str | None, BeforeValidator(_digest)]
 Reference = Annotated[
     str, BeforeValidator(clean_reference), WithJsonSchema({"type": "string", "pattern": r"\S"})
 ]

@@ -92,7 +92,8 @@ def _distinct_extracts(chunks: list[EvidenceChunk], files: DocumentsByFile) -> l
 
 def _description(chunk: EvidenceChunk) -> tuple[bool, int]:
     # An application's copy comes first: it may be the only application evidence there is.
-    return chunk.source != "policy", sum(map(bool, vars(chunk.metadata).values()))
+    labels = chunk.metadata.model_dump(exclude={"read_by", "source_sha256"})
+    return chunk.source != "policy", sum(map(bool, labels.values()))
 
 
 def _sourced(chunk: EvidenceChunk, query: str | None, files: DocumentsByFile) -> _Sourced:
@@ -112,6 +113,9 @@ def _sourced(chunk: EvidenceChunk, query: str | None, files: DocumentsByFile) ->
         pages=metadata.page_numbers,
         section=metadata.section_ref,
         query=query,
+        source_file=metadata.source_file,
+        source_sha256=metadata.source_sha256,
+        recognised=metadata.read_by == "ocr",
     )
     origin = name if is_policy else id(document) if document else path or name
     return _Sourced(extract, document, (is_policy, origin))
