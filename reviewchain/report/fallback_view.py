@@ -1,31 +1,40 @@
 """A fallback report's text, with the sender's blocks and the open findings set into its sections."""
 
 import re
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from reviewchain.report.printables import Check, Prose
-from reviewchain.schemas.review import Review
+from reviewchain.report import notices
+from reviewchain.report.view import BlockView, Check, FallbackView, Prose, View
+from reviewchain.schemas.review import ReviewResult
+from reviewchain.text.markdown.escaping import escape
+from reviewchain.text.markdown.prose import ProseCleaner
 
 _BEFORE_HEADING = re.compile(r"\n+(?=#{2,3} )")
 _DETAILED = re.compile(r"#+ [\d. *]*Detailed Assessment", re.I)
 _AFTER_DETAILED = re.compile(r"#+ [\d. *]*(?:Policy Compliance Matrix|Recommendations|Suggested)", re.I)
 
 
-def body_values(review: Review, body: str, shown: str, checks: Sequence[Check]) -> dict[str, Any]:
-    """`body` is the model's cleaned text, and `shown` the sender's blocks, both as markdown."""
-    sections: list[tuple[str, list[Check]]] = [(text, []) for text in _BEFORE_HEADING.split(body)]
-    for check in checks:
+def fallback_view(result: ReviewResult, shared: View) -> FallbackView:
+    review = result.review
+    body = ProseCleaner(review.linked_urls, keep_headings=True).clean(review.fallback_text or "")
+    pieces: list[tuple[str, list[Check]]] = [(text, []) for text in _BEFORE_HEADING.split(body)]
+    for check in shared.findings:
         # Whole words only, so that a doubt about "37" is not set under "137".
         words = re.compile(rf"(?<!\w){re.escape(review.findings[check.number - 1].text)}(?!\w)")
-        next((its for text, its in sections if words.search(text)), sections[-1][1]).append(check)
-    if shown:
-        _insert_shown(sections, shown)
-    return {
-        "body": Prose("\n\n".join(text for text, _ in sections)),
-        "body_parts": _joined_up_to_checks(sections),
-        "body_has_facts": bool(re.search(r"^#+ [\d. *]*Application Summary", body, re.I | re.M)),
-    }
+        next((its for text, its in pieces if words.search(text)), pieces[-1][1]).append(check)
+    if shared.shown_context:
+        _insert_shown(pieces, under_headings(shared.shown_context))
+    return FallbackView(
+        **vars(replace(shared, notices=(*notices.of_review(result), *notices.of_corrections(review, body)))),
+        body=Prose("\n\n".join(text for text, _ in pieces)),
+        body_parts=tuple(_joined_up_to_checks(pieces)),
+        body_has_facts=bool(re.search(r"^#+ [\d. *]*Application Summary", body, re.I | re.M)),
+    )
+
+
+def under_headings(blocks: Iterable[BlockView]) -> str:
+    return "\n\n".join(f"### {escape(block.title)}\n\n{block.prose.markdown}" for block in blocks)
 
 
 def _insert_shown(sections: list[tuple[str, list[Check]]], shown: str) -> None:
@@ -43,11 +52,10 @@ def _insert_shown(sections: list[tuple[str, list[Check]]], shown: str) -> None:
     sections.insert(next(ends, len(texts)), (heading + shown, []))
 
 
-def _joined_up_to_checks(sections: list[tuple[str, list[Check]]]) -> list[tuple[Prose, list[Check]]]:
-    parts, texts = [], []
-    for number, (text, checks) in enumerate(sections, 1):
+def _joined_up_to_checks(pieces: list[tuple[str, list[Check]]]) -> Iterator[tuple[Prose, tuple[Check, ...]]]:
+    texts = []
+    for number, (text, checks) in enumerate(pieces, 1):
         texts.append(text)
-        if checks or number == len(sections):
-            parts.append((Prose("\n\n".join(texts)), checks))
+        if checks or number == len(pieces):
+            yield Prose("\n\n".join(texts)), tuple(checks)
             texts = []
-    return parts

@@ -3,10 +3,11 @@
 import io
 import sys
 from contextlib import redirect_stdout
-from typing import Any, Literal
+from typing import Literal
 
 from reviewchain.report.renderer import Renderer
 from reviewchain.report.sheet import check_sheet
+from reviewchain.report.view import View
 from reviewchain.schemas.errors import ErrorCode, SetupError, missing_extra
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.review import ReviewResult
@@ -31,8 +32,8 @@ def in_format(
     return renderer.render(result, format)
 
 
-def word_file(view: dict[str, Any]) -> bytes:
-    """`view` is `Renderer.view`'s. Raises SetupError without the `documents` extra."""
+def word_file(view: View) -> bytes:
+    """Raises SetupError without the `documents` extra."""
     try:
         from reviewchain.report.word.report import write_report
     except ImportError:

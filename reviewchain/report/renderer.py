@@ -2,13 +2,13 @@
 
 import traceback
 from pathlib import Path
-from typing import Any
 
 from jinja2 import FileSystemLoader, Template, TemplateNotFound, TemplateSyntaxError
 
 from reviewchain.report import trial
-from reviewchain.report.environments import SUFFIXES, TextFormat, environment_for
-from reviewchain.report.view import add_unprinted, view_of
+from reviewchain.report.environments import SUFFIXES, TextFormat, environment_for, fill
+from reviewchain.report.view import FallbackView, View
+from reviewchain.report.viewing import view_of, with_omissions
 from reviewchain.schemas.errors import ErrorCode, InputError, SetupError
 from reviewchain.schemas.review import DEFAULT_TITLE, ReviewResult
 
@@ -37,8 +37,7 @@ class Renderer:
             (kind, format): self._compile(kind, format) for kind in trial.CHECKS for format in SUFFIXES
         }
 
-    def view(self, result: ReviewResult) -> dict[str, Any]:
-        """The values that every format is made from. docs/templates.md lists them."""
+    def view(self, result: ReviewResult) -> View:
         return view_of(result, self._title, self._group)
 
     def render(self, result: ReviewResult, format: TextFormat) -> str:
@@ -50,13 +49,12 @@ class Renderer:
             raise InputError(
                 ErrorCode.UNKNOWN_FORMAT, f"There is no format {format!r}. Use {', '.join(SUFFIXES)}."
             )
-        kind = "fallback" if result.metadata.generation.mode == "fallback_markdown" else "report"
-        template = self._templates[kind, format]
         view = self.view(result)
+        kind = "fallback" if isinstance(view, FallbackView) else "report"
         try:
-            report = template.render(view)
-            if add_unprinted(view):
-                report = template.render(view)
+            report, printed = fill(self._templates[kind, format], view)
+            if (whole := with_omissions(view, printed)) is not view:
+                report, _ = fill(self._templates[kind, format], whole)
             return report.strip() + "\n"
         except Exception as error:  # A user's template can raise anything.
             raise self._refusal(kind, format, [_describe(error)]) from error
@@ -75,21 +73,17 @@ class Renderer:
             raise self._refusal(kind, format, [_describe(error)]) from error
 
     def _users_files(self, kind: str, format: TextFormat) -> list[str]:
-        """Those that this report is made from. A fault may be in any of them."""
-        names = [f"{part}.{SUFFIXES[format]}.j2" for part in (kind, "page")] + ["style.css"] * (
-            format == "html"
-        )
+        """The user's files that this report is made from. A fault may be in any of them."""
+        names = [f"{part}.{SUFFIXES[format]}.j2" for part in (kind, "page")]
+        names += ["style.css"] if format == "html" else []
         return [
-            str(folder / name) for folder in self._folders[:-1] for name in names if (folder / name).exists()
+            str(path) for folder in self._folders[:-1] for name in names if (path := folder / name).exists()
         ]
 
     def _refusal(self, kind: str, format: TextFormat, problems: list[str]) -> SetupError:
         suspects = " with ".join(self._users_files(kind, format)) or f"{kind}.{SUFFIXES[format]}.j2"
-        return SetupError(
-            ErrorCode.INVALID_TEMPLATE,
-            f"The template {suspects} cannot be used. Mend it, or remove it to use the built-in one:",
-            problems,
-        )
+        message = f"The template {suspects} cannot be used. Mend it, or remove it to use the built-in one:"
+        return SetupError(ErrorCode.INVALID_TEMPLATE, message, problems)
 
 
 def _checked_folder(folder: Path) -> Path:
@@ -103,10 +97,8 @@ def _checked_folder(folder: Path) -> Path:
         if not held or set(held) & set(known):
             return folder
         problem = f"holds none of {', '.join(known)}"
-    raise SetupError(
-        ErrorCode.INVALID_TEMPLATE,
-        f"The template folder {folder} {problem}. Correct it, or unset REVIEWCHAIN_TEMPLATE_DIR.",
-    )
+    message = f"The template folder {folder} {problem}. Correct it, or unset REVIEWCHAIN_TEMPLATE_DIR."
+    raise SetupError(ErrorCode.INVALID_TEMPLATE, message)
 
 
 def _describe(error: Exception) -> str:

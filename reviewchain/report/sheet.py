@@ -2,14 +2,15 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from reviewchain.report.places import place_of
+from reviewchain.report.view import StructuredView, View
+from reviewchain.report.viewing import source_of
 from reviewchain.review.checks import claims_of
 from reviewchain.review.checks.citations.marking import CITATION_NOT_FOUND
 from reviewchain.review.checks.texts import sentence_around, texts_of
+from reviewchain.review.where import Where
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.finding import Claim
 from reviewchain.schemas.review import ReviewResult
@@ -39,7 +40,7 @@ class _Row:
     number: int | None = None
 
 
-def check_sheet(result: ReviewResult, view: dict[str, Any], evidence: Evidence | None) -> str:
+def check_sheet(result: ReviewResult, view: View, evidence: Evidence | None) -> str:
     """Without `evidence`, it holds the stored findings and no sources, and says so."""
     review, texts = result.review, texts_of(result.review)
     claims = list(dict.fromkeys(claims_of(review, evidence))) if evidence else []
@@ -47,7 +48,7 @@ def check_sheet(result: ReviewResult, view: dict[str, Any], evidence: Evidence |
 
     def row(claim: Claim, number: int | None = None) -> _Row:
         around = _around(claim.text, texts.get(claim.where, ""))
-        return _Row(claim, place_of(review, claim.where), *around, number)
+        return _Row(claim, Where.parse(claim.where).label(review), *around, number)
 
     doubts: list[_Row] = []
     accepted: list[_Row] = []
@@ -62,13 +63,14 @@ def check_sheet(result: ReviewResult, view: dict[str, Any], evidence: Evidence |
     # The report shows an aspect's notes only in place of its prose, and then with a notice.
     unprinted = tuple(
         f"aspects.{index}.{field}"
-        for index, aspect in enumerate(view.get("aspects", []))
-        for field in (["policy_refs"] if aspect["notice"] else ["policy_refs", "analysis"])
+        for index, aspect in enumerate(view.aspects if isinstance(view, StructuredView) else ())
+        for field in (["policy_refs"] if aspect.notice else ["policy_refs", "analysis"])
     )
     upheld = [each for each in claims if not each.doubt and not each.where.startswith(unprinted)]
     page = _TEMPLATES.get_template("check.html.j2").render(
         view=view,
         as_html=to_html,
+        source_of=source_of,
         doubts=doubts,
         accepted=accepted,
         groups={
@@ -82,15 +84,13 @@ def check_sheet(result: ReviewResult, view: dict[str, Any], evidence: Evidence |
 
 
 def other_warnings(warnings: list[JobWarning]) -> list[JobWarning]:
-    """Without those that repeat a finding, which may since have been settled."""
+    """Leaves out citation warnings: each repeats a finding, which a person may since have settled."""
     return [warning for warning in warnings if warning.code != CITATION_NOT_FOUND]
 
 
 def _without_extracts(evidence: Evidence) -> list[str]:
     read = {extract.document for extract in evidence.extracts}
-    return [
-        document.title for document in evidence.documents if document.title and document.title not in read
-    ]
+    return [each.title for each in evidence.documents if each.title and each.title not in read]
 
 
 def _around(words: str, text: str) -> tuple[str, str]:

@@ -69,7 +69,7 @@ def _dropped_from_report(show: Show) -> Iterator[str]:
         yield "the overall rating (`overall_rating`), or shows it the wrong way"
     for aspect, to in zip(review.aspects or [], cycle(("green", "red"))):
         name, seen = aspect.name.lower(), changed(aspect, "rating", to)
-        # A rating that shows only by its aspect's absence is not shown.
+        # A template that lists only the red aspects, say, changes with a rating without showing it.
         if (name in usual) != (name in seen) or not _shows(to, usual, seen):
             yield f"the rating of {aspect.name} (`rating` of `aspects`), or shows it the wrong way"
     last = (review.policy_compliance or [])[-1]
@@ -92,7 +92,7 @@ CHECKS = {"report": _dropped_from_report, "fallback": _dropped_from_fallback}
 
 
 def _shows(value: str, usual: str, changed: str) -> bool:
-    """Whether the change to `value` can be seen, and is not worded as a change to another value."""
+    """Whether the report changed, and the right way: a change to red must not add the word "green"."""
     gains = {
         word: len(re.findall(rf"\b{word}\b", changed)) - len(re.findall(rf"\b{word}\b", usual))
         for word in (("yes", "no") if value == "yes" else ("red", "amber", "green"))

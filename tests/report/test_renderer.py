@@ -1,4 +1,5 @@
 import re
+import shutil
 
 import pytest
 
@@ -170,17 +171,23 @@ def test_a_template_that_drops_or_breaks_something_is_refused(tmp_path, name, ol
     assert complaint in str(refusal.value)
 
 
-def test_only_a_users_templates_are_tried_and_ours_would_pass(tmp_path, monkeypatch):
-    Renderer(BUILT_IN_TEMPLATES).check_templates()
-    tried, render = [], Renderer.render
-    monkeypatch.setattr(
-        Renderer, "render", lambda *arguments: tried.append(arguments[2]) or render(*arguments)
-    )
+def test_our_own_templates_and_the_documented_letter_pass_the_start_up_check(tmp_path):
+    result = samples.two_phase()
+    for renderer in (Renderer(BUILT_IN_TEMPLATES), renderer_with(tmp_path, LETTER)):
+        renderer.check_templates()
+        assert result.review.recommendations[0] in renderer.render(result, "markdown")
+
+
+def test_the_start_up_check_tries_only_what_the_user_replaced(tmp_path, monkeypatch):
+    ours, theirs = shutil.copytree(BUILT_IN_TEMPLATES, tmp_path / "ours"), tmp_path / "theirs"
+    (ours / "report.txt.j2").write_text("It drops everything.")
+    monkeypatch.setattr("reviewchain.report.renderer.BUILT_IN_TEMPLATES", ours)
+    theirs.mkdir()
 
     Renderer().check_templates()
-    renderer_with(tmp_path, LETTER).check_templates()
-
-    assert tried == ["markdown"] * 12
+    renderer_with(theirs, LETTER).check_templates()
+    with pytest.raises(SetupError, match="it drops"):
+        renderer_with(theirs, "It drops everything.", "report.txt.j2").check_templates()
 
 
 def test_a_byte_order_mark_does_not_spoil_the_title(tmp_path):

@@ -8,30 +8,26 @@ from docx.document import Document
 from docx.text.paragraph import Paragraph
 from docx.text.run import Run
 
-from reviewchain.report.printables import Check
+from reviewchain.report.view import Check
 from reviewchain.report.word.writer import storable
+from reviewchain.review.where import Where
 
 # The paragraphs that show each value, by its dotted path in `review`. The empty path is the last resort.
 Places = Mapping[str, Sequence[Paragraph]]
 
 
 def add_comment(document: Document, check: Check, places: Places) -> None:
-    """Words that the report does not show, such as notes that prose has replaced, get it on their heading."""
-    steps = check.where.split(".")
-    paths = (".".join(steps[:length]) for length in range(len(steps), -1, -1))
-    paragraphs = next(places[path] for path in paths if _has_words(places.get(path, ())))
+    """If the report does not show the words, as with notes that prose replaced, their heading gets it."""
+    paths = map(str, Where.parse(check.where).outwards())
+    paragraphs = next(places[path] for path in paths if any(map(_runs, places.get(path, ()))))
     runs = _runs_of_words(paragraphs, storable(check.text)) or next(filter(None, map(_runs, paragraphs)))
     comment = document.add_comment(runs, storable(str(check)), author="reviewchain", initials="RC")
     # The time of writing would make each copy of one review differ.
     comment._comment_elm.date = None
 
 
-def _has_words(paragraphs: Sequence[Paragraph]) -> bool:
-    return any(map(_runs, paragraphs))
-
-
 def _runs(paragraph: Paragraph) -> list[Run]:
-    """Those with text, in links too."""
+    """The runs that have text, including those within links."""
     return [Run(element, paragraph) for element in paragraph._p.xpath(".//w:r") if element.text]
 
 

@@ -28,7 +28,7 @@ _SPACE_AFTER_TABLE = Pt(10)
 
 @dataclass(frozen=True)
 class Span:
-    """Words that are set alike."""
+    """A stretch of text with one formatting."""
 
     text: str
     bold: bool = False
