@@ -22,7 +22,7 @@ from reviewchain.worker.runtime.celery_app import app
 from reviewchain.worker.runtime.celery_config import Publisher
 from reviewchain.worker.settings import Settings, load_settings
 from reviewchain.worker.store import Store
-from reviewchain.worker.store.endings import listening, listening_async
+from reviewchain.worker.store.connection import listening, listening_async
 
 Result = ReviewResult | Summary
 OnProgress = Callable[[JobStatus], object]

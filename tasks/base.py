@@ -11,9 +11,9 @@ from structlog.contextvars import bound_contextvars
 from reviewchain.schemas.errors import ReviewchainError, StepFailed
 from reviewchain.schemas.job import Job
 from reviewchain.schemas.usage import Usage
-from reviewchain.worker.engine.claim import Claim, NotOurs, TooEarly, waiting_for_redis
 from reviewchain.worker.engine.control import checked_id
-from reviewchain.worker.engine.kind import Kind
+from reviewchain.worker.engine.kind import JobKind
+from reviewchain.worker.engine.lease_holder import LeaseHolder, NotOurs, TooEarly, waiting_for_redis
 from reviewchain.worker.engine.limits import HARD_LIMIT_MARGIN, SOFT_LIMIT_MARGIN, Retries
 from reviewchain.worker.runtime.celery_app import app
 
@@ -35,14 +35,14 @@ def task(**options: Any) -> Decorator:
     return lambda function: app.task(name=f"reviewchain.{function.__name__}", **options)(function)
 
 
-def step(kind: Kind[Any], name: str, *, retries: Retries | None = None) -> Decorator:
+def step(kind: JobKind[Any], name: str, *, retries: Retries | None = None) -> Decorator:
     if name != kind.last_step:
         kind.step(name)
     # Celery queues a bound errback; an unbound one it may run inline, in the parent process.
     return task(base=StepTask, bind=True, kind=kind, step=name, retry_table=retries or {})
 
 
-def chain_of(kind: Kind[Any]) -> Callable[[WholeChain], WholeChain]:
+def chain_of(kind: JobKind[Any]) -> Callable[[WholeChain], WholeChain]:
     """Hands a job and its chain to the engine, the sweep and the clients."""
 
     def register(whole_chain: WholeChain) -> WholeChain:
@@ -68,7 +68,7 @@ def _from_due_step(whole_chain: WholeChain, job: Job, sender: Celery) -> Signatu
 
 
 class StepTask(Task):  # type: ignore[misc]
-    kind: Kind[Any]
+    kind: JobKind[Any]
     step: str
     retry_table: Retries
     # The store counts the tries, for each fault apart.
@@ -89,17 +89,17 @@ class StepTask(Task):  # type: ignore[misc]
             waiting_for_redis(lambda: app.recovery.after_crash(job_id, failed_task_id))
         # A retry keeps the headers, but has changed lanes.
         queued_at = None if self.request.retries else self.request.get(_QUEUED_AT_HEADER)
-        claim = Claim(app.jobs.store, job_id, self.step, self.request.id, queued_at)
+        holder = LeaseHolder(app.jobs.store, job_id, self.step, self.request.id, queued_at)
         with bound_contextvars(job_id=job_id, step=self.step):
             try:
-                job = app.engine.run_step(claim, self.retry_table)
+                job = app.engine.run_step(holder, self.retry_table)
             except TooEarly as early:
                 raise self._again(early.seconds) from None
             except NotOurs:
                 self._log_if_ended(job_id)
                 return self._end_chain(job_id, skipped="unknown, done or in other hands")
 
-        if refusal := app.engine.gate.key_refusal:
+        if refusal := app.engine.admission.key_refusal:
             app.control.broadcast("key_refused", {"message": refusal}, destination=[self.request.hostname])
         if job.parked:
             return self._end_chain(job_id, held=job.parked)

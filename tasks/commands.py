@@ -11,7 +11,7 @@ from reviewchain.schemas.request import parse_request
 from reviewchain.tasks.base import task
 from reviewchain.tasks.deliveries import OutlivesItsChild, WithheldArguments
 from reviewchain.tasks.waiting import WaitingTask
-from reviewchain.worker.engine.claim import waiting_for_redis
+from reviewchain.worker.engine.lease_holder import waiting_for_redis
 from reviewchain.worker.jobs.review.job import new_review, refused_review
 from reviewchain.worker.runtime.celery_app import app
 

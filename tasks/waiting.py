@@ -15,7 +15,7 @@ from kombu.utils.json import dumps
 
 from reviewchain.schemas.errors import InputError
 from reviewchain.tasks.deliveries import WithheldArguments
-from reviewchain.worker.engine.claim import waiting_for_redis
+from reviewchain.worker.engine.lease_holder import waiting_for_redis
 from reviewchain.worker.runtime.celery_app import app
 from reviewchain.worker.store.waiters import RESULT_SECONDS, Waiter
 

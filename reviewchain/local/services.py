@@ -1,21 +1,36 @@
 """Redis, a worker and Flower, kept running together."""
 
+import re
 import socket
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
-from reviewchain.local.flower_process import FlowerProcess
 from reviewchain.local.private_stack import locked, private_settings
+from reviewchain.local.process import Process
 from reviewchain.local.redis_server import RedisServer
-from reviewchain.local.worker_process import WorkerProcess, stand_in_variables
+from reviewchain.local.worker_process import CELERY, WorkerProcess, child_environment, stand_in_variables
 from reviewchain.schemas.errors import ErrorCode, SetupError
 from reviewchain.stand_in import StandIn
 from reviewchain.worker.engine.limits import longest_task_seconds
 from reviewchain.worker.runtime.dashboard import flower_variables
+
+_BANNER = re.compile(r"Visit me (?:at|via) (.+)\n")
+
+
+class FlowerProcess(Process):
+    def __init__(self, redis_url: str, log: Path, variables: Mapping[str, str]) -> None:
+        # Its banner says when it is listening, and where.
+        command = [word for word in CELERY if word != "--quiet"]
+        super().__init__("Flower", [*command, "flower"], log, child_environment(redis_url, variables))
+
+    def wait_ready(self) -> str:
+        """Returns its URL."""
+        self.wait_until(lambda: bool(_BANNER.search(self.output())))
+        return str(_BANNER.findall(self.output())[0])
 
 
 @dataclass(frozen=True)

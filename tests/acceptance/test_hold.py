@@ -11,7 +11,7 @@ import pytest
 from reviewchain.schemas.traffic import Traffic
 from reviewchain.stand_in import Reply
 from reviewchain.worker.engine import lifecycle
-from reviewchain.worker.engine.gate import Gate
+from reviewchain.worker.engine.admission import Admission
 from reviewchain.worker.engine.recovery import Recovery
 from reviewchain.worker.store import keys
 from tests.acceptance.stack import Stack, example_request, new_id, until
@@ -150,7 +150,7 @@ def test_a_start_booked_before_a_slowing_is_booked_again_at_the_new_pace(bare_st
     def slowed_since_booking(change):
         change.job.run.has_turn = True
         change.traffic = Traffic(spacing=2, slowed_at=change.now, next_start=change.now + 2)
-        return Gate(bare_stack.settings, store).lets_through(change), change.job.due_at - change.now
+        return Admission(bare_stack.settings, store).lets_through(change), change.job.due_at - change.now
 
     assert store.change(review_id, slowed_since_booking) == (False, pytest.approx(2))
 

@@ -6,8 +6,8 @@ import psutil
 import pytest
 
 from reviewchain.stand_in import Reply
-from reviewchain.worker.engine.claim import Claim
 from reviewchain.worker.engine.engine import Engine
+from reviewchain.worker.engine.lease_holder import LeaseHolder
 from reviewchain.worker.engine.limits import SOFT_LIMIT_MARGIN
 from reviewchain.worker.jobs.review.job import REVIEW
 from reviewchain.worker.settings import load_settings
@@ -37,7 +37,7 @@ def test_no_call_starts_once_waiting_has_used_the_limits_margin(bare_stack, revi
     store = bare_stack.client.control.store
     bare_stack.client.submit(example_request(review_id))
     settings = load_settings(api_key="dummy", base_url=bare_stack.stand_in.url)
-    claim = Claim(store, review_id, "structure", "task", None)
+    claim = LeaseHolder(store, review_id, "structure", "task", None)
     claim.began -= SOFT_LIMIT_MARGIN + 1
 
     job = Engine(settings, store, {"review": REVIEW}).run_step(claim, {})

@@ -6,7 +6,7 @@ import urllib.request
 
 import psutil
 
-from reviewchain.local.flower_process import FlowerProcess
+from reviewchain.local.services import FlowerProcess
 from reviewchain.stand_in import Reply
 from tests.acceptance.stack import until
 

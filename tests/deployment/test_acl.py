@@ -5,7 +5,7 @@ import re
 from celery import chord
 
 from reviewchain import Client
-from reviewchain.local.flower_process import FlowerProcess
+from reviewchain.local.services import FlowerProcess
 from reviewchain.stand_in import Reply
 from reviewchain.worker.store import keys
 from tests.acceptance.stack import PATIENCE, example_request, plain_celery, until

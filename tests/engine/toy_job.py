@@ -9,7 +9,7 @@ from reviewchain.schemas.job import Job, content_hash
 from reviewchain.tasks.base import chain_of, step
 from reviewchain.tasks.review import persist_task
 from reviewchain.worker.engine.job_logic import JobLogic
-from reviewchain.worker.engine.kind import Kind, Step
+from reviewchain.worker.engine.kind import JobKind, Step
 from reviewchain.worker.engine.limits import Allowance
 
 
@@ -32,7 +32,7 @@ class Rhyming(JobLogic):
         return poem, "titled" if poem.title else "untitled"
 
 
-POEM = Kind(
+POEM = JobKind(
     name="poem",
     logic=Rhyming,
     steps={

@@ -6,13 +6,13 @@ import pytest
 
 from reviewchain.review.checks import Checker
 from reviewchain.schemas.job import OK, Attempt
-from reviewchain.worker.engine.job_logic import Reply
+from reviewchain.worker.engine.job_logic import ReplyText
 from reviewchain.worker.jobs.review.drafting import Drafting
 from reviewchain.worker.jobs.review.job import new_review
 from reviewchain.worker.settings import load_settings
 from tests.prompts.examples import reply_of, request_of
 
-PROSE = Reply('<aspect name="Junctions">The access would carry 7,771 lorries a day.</aspect>', "end_turn")
+PROSE = ReplyText('<aspect name="Junctions">The access would carry 7,771 lorries a day.</aspect>', "end_turn")
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def drafting():
     job.run.accepted["structure"] = 0
     drafting = Drafting(job, request.model_dump_json().encode(), {}, load_settings())
     structure = json.loads(reply_of("amber", "structure.json")) | {"summary": "It has 9,876 cycle stands."}
-    draft = drafting.read_structure(Reply(json.dumps(structure), "end_turn"))
+    draft = drafting.read_structure(ReplyText(json.dumps(structure), "end_turn"))
     drafting.saved["structure"] = draft.model_dump_json()
     return drafting
 

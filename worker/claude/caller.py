@@ -11,22 +11,36 @@ import threading
 from concurrent.futures import Future
 from contextlib import aclosing
 from dataclasses import replace
+from importlib.metadata import version
 
 import anthropic
 import httpx2
+from packaging.version import Version
 
 from reviewchain.schemas.errors import ErrorCode, SetupError
 from reviewchain.worker.claude.answers import read_answer
 from reviewchain.worker.claude.exchange import Exchange
 from reviewchain.worker.claude.faults import Fault, answer_fault
-from reviewchain.worker.claude.sdk_version import require_recent_sdk
 from reviewchain.worker.settings import NO_API_KEY, Settings
 
+# A client never imports the SDK, so only a worker needs this. 1.0 sends another key header and schema.
+LOWEST_SDK = "2.25"
 _CONNECT_SECONDS = 15
 # After the stop reason we read on, for late counts and so that the connection can be used again.
 _DRAIN_SECONDS = 1
 _NEVER_CONNECTED = (httpx2.ConnectError, httpx2.ConnectTimeout, httpx2.ProxyError)
 _CLIENT_VARIABLES = ("SSL_CERT_FILE", "SSL_CERT_DIR", "ALL_PROXY", "HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY")
+
+
+def require_recent_sdk() -> None:
+    installed = version("anthropic")
+    if Version(installed) < Version(LOWEST_SDK):
+        message = (
+            f"A worker needs anthropic {LOWEST_SDK} or later, and this environment has {installed}, which is "
+            f"enough only for a client. Run `pip install 'anthropic>={LOWEST_SDK},<3'`, or give the worker "
+            "an environment of its own from requirements.lock."
+        )
+        raise SetupError(ErrorCode.MISCONFIGURED, message)
 
 
 def sdk_client(settings: Settings) -> anthropic.AsyncAnthropic:

@@ -9,8 +9,8 @@ from reviewchain.schemas.job import CANCELLED, OK, OPEN, Attempt, Failure, Progr
 from reviewchain.worker.claude.exchange import Exchange
 from reviewchain.worker.claude.faults import Fault
 from reviewchain.worker.engine import lifecycle, limits, traffic
-from reviewchain.worker.engine.gate import Gate
-from reviewchain.worker.engine.kind import Kind
+from reviewchain.worker.engine.admission import Admission
+from reviewchain.worker.engine.kind import JobKind
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Transaction
 
@@ -19,7 +19,7 @@ _PAUSE_JITTER_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
-class Judgement:
+class CallResult:
     outcome: str
     used: Progress
     error: str | None = None
@@ -34,11 +34,11 @@ class Judgement:
 class Attempts:
     """Each method is part of a store transaction, so it may run twice."""
 
-    kind: Kind[Any]
+    kind: JobKind[Any]
     step: str
     retries: limits.Retries
     settings: Settings
-    gate: Gate
+    admission: Admission
 
     def open(self, change: Transaction, exchange: Exchange, *, late: bool) -> None:
         """Record the attempt as open, or give the lease up if no call may start now."""
@@ -60,26 +60,26 @@ class Attempts:
             )
             job.attempts.append(attempt)
 
-    def record(self, change: Transaction, exchange: Exchange, judgement: Judgement) -> None:
+    def record(self, change: Transaction, exchange: Exchange, result: CallResult) -> None:
         job = change.job
         index, attempt = len(job.attempts) - 1, job.attempts[-1]
-        attempt.error, attempt.problems = judgement.error, judgement.problems
+        attempt.error, attempt.problems = result.error, result.problems
         attempt.stop_reason, attempt.stop_details = exchange.stop_reason, exchange.stop_details
         attempt.request_id, attempt.prompt_cut = exchange.request_id, exchange.prompt_cut
-        lifecycle.close_attempt(attempt, judgement.outcome, judgement.used, estimated=exchange.estimated)
+        lifecycle.close_attempt(attempt, result.outcome, result.used, estimated=exchange.estimated)
         if exchange.stop_reason:
             change.replies[index] = exchange.text
-        if judgement.outcome == OK:
+        if result.outcome == OK:
             job.run.accepted[self.step] = index
-        attempt.usable = judgement.usable
-        if judgement.outcome == OK or judgement.usable:
-            change.checked[index] = judgement.checked
+        attempt.usable = result.usable
+        if result.outcome == OK or result.usable:
+            change.checked[index] = result.checked
         if self.settings.hold_minutes:
-            unreachable = judgement.fault is not None and judgement.fault.unreachable
+            unreachable = result.fault is not None and result.fault.unreachable
             traffic.observe(change, attempt, self.settings, unreachable=unreachable)
 
     def record_late(
-        self, change: Transaction, opened: Attempt, exchange: Exchange, judgement: Judgement
+        self, change: Transaction, opened: Attempt, exchange: Exchange, result: CallResult
     ) -> bool:
         """Records a call that ended after its lease was lost. Says whether the reply could still be used."""
         job = change.job
@@ -87,39 +87,39 @@ class Attempts:
         if attempt is None or attempt.outcome not in (ErrorCode.WORKER_LOST, CANCELLED):
             return False
         still_wanted = attempt is job.attempts[-1] and (job.run.number, job.step) == (attempt.run, self.step)
-        if (judgement.outcome == OK or judgement.usable) and still_wanted:
-            self.record(change, exchange, judgement)
-            self.decide(change, judgement)
+        if (result.outcome == OK or result.usable) and still_wanted:
+            self.record(change, exchange, result)
+            self.decide(change, result)
             return True
-        lifecycle.close_attempt(attempt, attempt.outcome, judgement.used, estimated=exchange.estimated)
+        lifecycle.close_attempt(attempt, attempt.outcome, result.used, estimated=exchange.estimated)
         return False
 
-    def decide(self, change: Transaction, judgement: Judgement) -> None:
-        if judgement.outcome == OK:
+    def decide(self, change: Transaction, result: CallResult) -> None:
+        if result.outcome == OK:
             lifecycle.queue(change, self.kind.step_after(change.job, self.step))
-        elif judgement.outcome == CANCELLED:
+        elif result.outcome == CANCELLED:
             # The lease was lost, though nobody cancelled. Counted as a death, it cannot repeat for ever.
             lifecycle.record_death(change, None)
-        elif not (judgement.fault and self.gate.waits_out(change, judgement.fault)):
-            self._try_again_or_give_up(change, judgement)
+        elif not (result.fault and self.admission.waits_out(change, result.fault)):
+            self._try_again_or_give_up(change, result)
 
-    def _try_again_or_give_up(self, change: Transaction, judgement: Judgement) -> None:
+    def _try_again_or_give_up(self, change: Transaction, result: CallResult) -> None:
         corrections = self.settings.max_corrections if self.kind.step(self.step).contract else 0
         if change.job.best_usable_attempt(self.step) is not None:
             corrections = min(corrections, 1)
         retries = {ErrorCode.INVALID_REPLY: corrections, **self.retries}
-        retry_after = judgement.fault.retry_after if judgement.fault else None
-        delay = limits.retry_delay(change.job, self.settings, retries, judgement.fault)
-        throttled = judgement.outcome == ErrorCode.RATE_LIMITED
+        retry_after = result.fault.retry_after if result.fault else None
+        delay = limits.retry_delay(change.job, self.settings, retries, result.fault)
+        throttled = result.outcome == ErrorCode.RATE_LIMITED
         if throttled:
             change.pause_until = change.now + min(delay or retry_after or 0, limits.MAX_PAUSE_SECONDS)
         if delay is None:
-            message = " ".join([judgement.error or "", "; ".join(judgement.problems)]).strip()
-            self._give_up(change, Failure(code=judgement.outcome, message=message))
+            message = " ".join([result.error or "", "; ".join(result.problems)]).strip()
+            self._give_up(change, Failure(code=result.outcome, message=message))
         elif throttled:
             self._pause(change, delay)
-        elif judgement.outcome == ErrorCode.API_UNAVAILABLE:
-            lifecycle.queue(change, self.step, delay=max(delay, self.gate.least_delay(change)))
+        elif result.outcome == ErrorCode.API_UNAVAILABLE:
+            lifecycle.queue(change, self.step, delay=max(delay, self.admission.least_delay(change)))
         else:
             lifecycle.queue(change, self.step, delay=delay)
 

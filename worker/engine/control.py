@@ -14,7 +14,7 @@ from reviewchain.schemas.job import OK, Failure, Job, Run
 from reviewchain.schemas.request_values import is_job_id
 from reviewchain.schemas.status import JobStatus
 from reviewchain.worker.engine import lifecycle
-from reviewchain.worker.engine.kind import Kind
+from reviewchain.worker.engine.kind import JobKind
 from reviewchain.worker.engine.replay import plan_replay, refuse_if_running
 from reviewchain.worker.store import Result, Store, Transaction
 
@@ -36,7 +36,7 @@ def checked_id(job_id: object) -> str:
 
 class Control:
     def __init__(
-        self, store: Store, app: Celery, kinds: Mapping[str, Kind[Any]], chains: Mapping[str, Chain]
+        self, store: Store, app: Celery, kinds: Mapping[str, JobKind[Any]], chains: Mapping[str, Chain]
     ) -> None:
         self.store = store
         self.app = app

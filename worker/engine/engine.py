@@ -15,13 +15,13 @@ from reviewchain.worker.claude.caller import Caller
 from reviewchain.worker.claude.exchange import Exchange
 from reviewchain.worker.claude.faults import Fault
 from reviewchain.worker.engine import lifecycle, limits
-from reviewchain.worker.engine.attempts import Attempts, Judgement
-from reviewchain.worker.engine.claim import Claim, NotOurs, waiting_for_redis
-from reviewchain.worker.engine.gate import Gate
-from reviewchain.worker.engine.job_logic import JobLogic, Reply
+from reviewchain.worker.engine.admission import Admission
+from reviewchain.worker.engine.attempts import Attempts, CallResult
+from reviewchain.worker.engine.job_logic import JobLogic, ReplyText
 from reviewchain.worker.engine.journal import log_crash
 from reviewchain.worker.engine.keeper import LeaseKeeper
-from reviewchain.worker.engine.kind import Kind
+from reviewchain.worker.engine.kind import JobKind
+from reviewchain.worker.engine.lease_holder import LeaseHolder, NotOurs, waiting_for_redis
 from reviewchain.worker.engine.workbench import on_workbench
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Store, Transaction
@@ -30,53 +30,53 @@ log = structlog.get_logger(__name__)
 
 
 class Engine:
-    def __init__(self, settings: Settings, store: Store, kinds: Mapping[str, Kind[Any]]) -> None:
+    def __init__(self, settings: Settings, store: Store, kinds: Mapping[str, JobKind[Any]]) -> None:
         """Starts no thread, so a worker makes it before it forks. Raises `SetupError` if it cannot call."""
         self._settings = settings
         self._store = store
         self._kinds = kinds
-        self.gate = Gate(settings, store)
+        self.admission = Admission(settings, store)
         self._keeper = LeaseKeeper(store, settings.lease_seconds)
         self._caller = Caller(settings)
 
-    def run_step(self, claim: Claim, retries: limits.Retries) -> Job:
+    def run_step(self, holder: LeaseHolder, retries: limits.Retries) -> Job:
         """Returns the job as this left it: its `step` says what is due. Raises `NotOurs` or `TooEarly`."""
-        with self._keeper.keeping(claim.held):
-            job = claim.take(self._may_begin)
+        with self._keeper.keeping(holder.held):
+            job = holder.take(self._may_begin)
             if job.lease is None:
                 return job
-            kind, step = self._kinds[job.kind], claim.step
+            kind, step = self._kinds[job.kind], holder.step
             try:
                 if step == kind.last_step:
-                    return self._store_result(claim, job)
+                    return self._store_result(holder, job)
                 if not kind.needs_call(job, step):
-                    return claim.change(lambda change: lifecycle.queue(change, kind.step_after(job, step)))
+                    return holder.change(lambda change: lifecycle.queue(change, kind.step_after(job, step)))
 
-                attempts = Attempts(kind, step, retries, self._settings, self.gate)
+                attempts = Attempts(kind, step, retries, self._settings, self.admission)
                 exchange = on_workbench(self._prepare, job, step)
-                job = claim.change(lambda change: attempts.open(change, exchange, late=claim.is_late))
+                job = holder.change(lambda change: attempts.open(change, exchange, late=holder.is_late))
                 if job.lease is None:
                     return job
-                self._call(claim, exchange)
-                judgement = on_workbench(self._judge, job, step, exchange)
-                return claim.record_then(
-                    lambda change: attempts.record(change, exchange, judgement),
-                    lambda change: attempts.decide(change, judgement),
+                self._call(holder, exchange)
+                result = on_workbench(self._judge, job, step, exchange)
+                return holder.record_then(
+                    lambda change: attempts.record(change, exchange, result),
+                    lambda change: attempts.decide(change, result),
                     if_revoked=lambda change: attempts.record_late(
-                        change, job.attempts[-1], exchange, judgement
+                        change, job.attempts[-1], exchange, result
                     ),
                 )
             except NotOurs:
                 raise
             except Exception as error:
                 cause = _failure(error, ErrorCode.RENDER_FAILED if step == kind.last_step else None)
-            return claim.change(lambda change: lifecycle.give_up(change, step, cause, kind.rescue(step)))
+            return holder.change(lambda change: lifecycle.give_up(change, step, cause, kind.rescue(step)))
 
     def _may_begin(self, change: Transaction) -> bool:
         job = change.job
         if not self._kinds[job.kind].needs_call(job, job.step or ""):
             return True
-        return not lifecycle.await_lost_reply(change) and self.gate.lets_through(change)
+        return not lifecycle.await_lost_reply(change) and self.admission.lets_through(change)
 
     def _prepare(self, job: Job, name: str) -> Exchange:
         """The request. Raises `StepFailed` if the budgets have no room for one."""
@@ -99,10 +99,10 @@ class Engine:
         )
         return Exchange(body, job_id=job.id, step=name, timeout=min(grant.seconds, step.timeout(settings)))
 
-    def _call(self, claim: Claim, exchange: Exchange) -> None:
+    def _call(self, holder: LeaseHolder, exchange: Exchange) -> None:
         """Leaves the reply, or the fault, in `exchange`. The keeper drops a call that is no longer wanted."""
-        claim.held.exchange = exchange
-        call = claim.held.call = self._caller.start(exchange)
+        holder.held.exchange = exchange
+        call = holder.held.call = self._caller.start(exchange)
         try:
             call.result()
         except CancelledError:
@@ -113,28 +113,28 @@ class Engine:
         except Exception as error:
             exchange.fault = Fault(ErrorCode.INTERNAL_ERROR, log_crash(error))
 
-    def _judge(self, job: Job, name: str, exchange: Exchange) -> Judgement:
+    def _judge(self, job: Job, name: str, exchange: Exchange) -> CallResult:
         kind, used = self._kinds[job.kind], exchange.progress()
         try:
             if exchange.whole:
-                reply = Reply(exchange.text, exchange.stop_reason)
-                return Judgement(OK, used, checked=kind.step(name).check(self._logic(job), reply))
+                reply = ReplyText(exchange.text, exchange.stop_reason)
+                return CallResult(OK, used, checked=kind.step(name).check(self._logic(job), reply))
             if (fault := exchange.fault) is None:
-                return Judgement(CANCELLED, used)
+                return CallResult(CANCELLED, used)
             # Every step sends the same evidence, and the first one's prompt is the cheapest to make.
             evidence = kind.step(job.plan[0]).prompt(self._logic(job)).evidence if fault.detail else ""
-            return Judgement(fault.code, used, self._settings.redact(fault.describe(evidence)), fault=fault)
+            return CallResult(fault.code, used, self._settings.redact(fault.describe(evidence)), fault=fault)
         except UsableReply as error:
-            return Judgement(
+            return CallResult(
                 error.code, used, error.message, error.problems, checked=error.checked, usable=True
             )
         except ReplyError as error:
             log.warning("reply_refused", code=error.code, error=error.message, problems=error.problems)
-            return Judgement(error.code, used, error.message, error.problems)
+            return CallResult(error.code, used, error.message, error.problems)
         except Exception as error:
-            return Judgement(ErrorCode.INTERNAL_ERROR, used, log_crash(error))
+            return CallResult(ErrorCode.INTERNAL_ERROR, used, log_crash(error))
 
-    def _store_result(self, claim: Claim, job: Job) -> Job:
+    def _store_result(self, holder: LeaseHolder, job: Job) -> Job:
         # A replay replaces a result only with one of an equal or better mode.
         wanted = bool(job.run.accepted) and job.quality(job.run.accepted) >= job.quality(job.accepted)
         seconds = max(0, job.queued_at - (job.run.started_at or 0))
@@ -148,7 +148,7 @@ class Engine:
             change.job.lease = None
             lifecycle.end_run(change, "completed")
 
-        return claim.change(store)
+        return holder.change(store)
 
     def _logic(self, job: Job) -> JobLogic:
         """Made anew after a call: evidence kept through 300 open calls would be most of a worker's memory."""

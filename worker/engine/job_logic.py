@@ -12,7 +12,7 @@ from reviewchain.worker.store import Result
 
 
 @dataclass(frozen=True)
-class Reply:
+class ReplyText:
     text: str
     stop_reason: str | None
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from reviewchain.prompts.prompt import Prompt
 from reviewchain.schemas.errors import ErrorCode, SetupError
 from reviewchain.schemas.job import Job
-from reviewchain.worker.engine.job_logic import JobLogic, Reply
+from reviewchain.worker.engine.job_logic import JobLogic, ReplyText
 from reviewchain.worker.engine.limits import Allowance
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Records
@@ -25,7 +25,7 @@ class Step(Generic[Logic]):
     prompt: Callable[[Logic], Prompt]
     # Gives what later steps will find in `saved`. Raises `ReplyError` if the reply cannot be used,
     # and `UsableReply` if it can but is worth one correction.
-    check: Callable[[Logic, Reply], str]
+    check: Callable[[Logic, ReplyText], str]
     allowance: Allowance
     # Seconds for one attempt
     timeout: Callable[[Settings], float]
@@ -42,7 +42,7 @@ class Step(Generic[Logic]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Kind(Records, Generic[Logic]):
+class JobKind(Records, Generic[Logic]):
     name: str
     # A class, or "module:Class" so that a client, which only submits, need not load it
     logic: type[Logic] | str

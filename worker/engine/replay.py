@@ -4,7 +4,7 @@ from typing import Any
 
 from reviewchain.schemas.errors import ErrorCode, JobError
 from reviewchain.schemas.job import Job
-from reviewchain.worker.engine.kind import Kind
+from reviewchain.worker.engine.kind import JobKind
 
 
 def refuse_if_running(job: Job) -> None:
@@ -13,7 +13,7 @@ def refuse_if_running(job: Job) -> None:
         raise JobError(ErrorCode.STILL_RUNNING, message)
 
 
-def plan_replay(kind: Kind[Any], job: Job, from_step: str | None) -> tuple[str, dict[str, int]]:
+def plan_replay(kind: JobKind[Any], job: Job, from_step: str | None) -> tuple[str, dict[str, int]]:
     refuse_if_running(job)
     if from_step is None:
         return _from_first_missing_step(kind, job)
@@ -31,7 +31,7 @@ def plan_replay(kind: Kind[Any], job: Job, from_step: str | None) -> tuple[str, 
     return step, kept
 
 
-def _from_first_missing_step(kind: Kind[Any], job: Job) -> tuple[str, dict[str, int]]:
+def _from_first_missing_step(kind: JobKind[Any], job: Job) -> tuple[str, dict[str, int]]:
     if job.status == "completed" and not job.degraded:
         choices = " or ".join(job.plan)
         raise _refusal(job, f"it is complete. To pay for it again, name the step to start from ({choices})")

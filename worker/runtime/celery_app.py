@@ -10,7 +10,7 @@ from celery import Celery
 
 from reviewchain.worker.engine.control import Chain, Control
 from reviewchain.worker.engine.journal import log_change
-from reviewchain.worker.engine.kind import Kind
+from reviewchain.worker.engine.kind import JobKind
 from reviewchain.worker.engine.recovery import Recovery
 from reviewchain.worker.settings import Settings, load_settings
 from reviewchain.worker.store import Store, Transaction
@@ -26,7 +26,7 @@ class App(Celery):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__("reviewchain", set_as_current=False, fixups=[])
         # By name; each module of `tasks/` adds its own.
-        self.kinds: dict[str, Kind[Any]] = {}
+        self.kinds: dict[str, JobKind[Any]] = {}
         self.chains: dict[str, Chain] = {}
 
     @cached_property

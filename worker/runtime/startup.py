@@ -10,9 +10,9 @@ from typing import Any
 
 from reviewchain.schemas.errors import ErrorCode, SetupError
 from reviewchain.worker.claude.body import wire_schema
+from reviewchain.worker.claude.caller import require_recent_sdk
 from reviewchain.worker.claude.prices import unpriced_models
-from reviewchain.worker.claude.sdk_version import require_recent_sdk
-from reviewchain.worker.engine.kind import Kind
+from reviewchain.worker.engine.kind import JobKind
 from reviewchain.worker.settings import Settings, verifying_tls
 
 _M_ARENA_MAX = -8
@@ -25,7 +25,7 @@ _LOADED_LATE = (
 )
 
 
-def prepare_worker(settings: Settings, pool: Any, kinds: Iterable[Kind[Any]] = ()) -> None:
+def prepare_worker(settings: Settings, pool: Any, kinds: Iterable[JobKind[Any]] = ()) -> None:
     """Raises `SetupError` for what would otherwise fail every job, some only after paying for it."""
     if any(name in str(pool) for name in ("gevent", "eventlet")):
         raise SetupError(
@@ -55,7 +55,7 @@ def _keep_to_the_clients_broker(settings: Settings) -> None:
         raise SetupError(ErrorCode.MISCONFIGURED, message)
 
 
-def _load(kind: Kind[Any], settings: Settings) -> None:
+def _load(kind: JobKind[Any], settings: Settings) -> None:
     kind.logic_class().prepare(settings)
     for step in kind.steps.values():
         if step.contract:

@@ -11,8 +11,7 @@ from reviewchain.worker.store import keys
 from reviewchain.worker.store.connection import load_script, reaching
 from reviewchain.worker.store.own_writes import forget_commands, own_writes
 from reviewchain.worker.store.queries import epoch_seconds
-from reviewchain.worker.store.records import Records
-from reviewchain.worker.store.transaction import Result, Transaction, parse_job, parse_object
+from reviewchain.worker.store.transaction import Records, Result, Transaction, parse_job, parse_object
 from reviewchain.worker.store.waiters import WaiterRecords
 
 T = TypeVar("T")

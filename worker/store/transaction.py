@@ -1,7 +1,7 @@
 """One atomic change to a job: what was read, and what is to be written beside the job's state."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, Self
 
@@ -63,6 +63,35 @@ class Transaction:
     @property
     def cancelled_by_host(self) -> bool:
         return self.host_has_cancelled(self.job) and not self.clear_cancellation
+
+
+class Host:
+    """Another program's records of a job, which change in the same transaction as ours. By default, none."""
+
+    def keys(self, job_id: str) -> Sequence[str]:
+        """The string keys that the host may change. Every transaction finds their values in `seen`."""
+        return ()
+
+    def has_cancelled(self, job_id: str, seen: Mapping[str, bytes | None]) -> bool:
+        return False
+
+    def admit(self, change: Transaction, job: Job) -> bool:
+        """Whether a new job may have its id. It may fill in fields from the host's record."""
+        return True
+
+    def check_replay(self, change: Transaction) -> None:
+        """Raises `JobError` if the host's records forbid a replay."""
+
+    def writes(self, change: Transaction, result_json: str | None) -> Iterable[Command]:
+        return ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Records:
+    """What the store must be told about a kind of job."""
+
+    result_model: type[Result]
+    host: Host = field(default_factory=Host)
 
 
 def unknown_job(job_id: str) -> JobError:

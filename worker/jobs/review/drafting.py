@@ -24,7 +24,7 @@ from reviewchain.schemas.request import ReviewRequest
 from reviewchain.schemas.review import Generation, Mode, ResultMetadata, Review, ReviewResult
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.text.sentences import split_sentences
-from reviewchain.worker.engine.job_logic import JobLogic, Reply
+from reviewchain.worker.engine.job_logic import JobLogic, ReplyText
 from reviewchain.worker.replies import OUT_OF_ROOM, check_stop_reason, read_reply, without_thinking
 from reviewchain.worker.settings import Settings
 
@@ -107,12 +107,12 @@ class Drafting(JobLogic):
             return "structure_only", self._with_prose({})
         return "fallback_markdown", Draft.model_validate_json(self.saved["fallback"])
 
-    def read_structure(self, reply: Reply) -> Draft:
+    def read_structure(self, reply: ReplyText) -> Draft:
         reading = read_reply(reply.text, Assessment, reply.stop_reason)
         review, warnings = ground(reading.value, self._evidence)
         return self._first_draft(review, [*reading.warnings, *warnings])
 
-    def read_report(self, reply: Reply) -> Draft:
+    def read_report(self, reply: ReplyText) -> Draft:
         checker, self._reading.checker = self._reading.checker, None
         cut_off = reply.stop_reason in OUT_OF_ROOM
         if not cut_off:
@@ -127,7 +127,7 @@ class Drafting(JobLogic):
                 draft.review.findings, draft.is_checked = checker.findings(draft.review), True
         return draft
 
-    def read_fallback(self, reply: Reply) -> Draft:
+    def read_fallback(self, reply: ReplyText) -> Draft:
         check_stop_reason(reply.stop_reason)
         text = without_thinking(reply.text)
         return self._first_draft(*read_fallback(text, self._request.application, self._urls))

@@ -7,14 +7,14 @@ from reviewchain.schemas.assessment import Assessment
 from reviewchain.schemas.job import Job, content_hash
 from reviewchain.schemas.request import ReviewRequest, usable_identity, wants_finalize
 from reviewchain.schemas.review import ReviewResult
-from reviewchain.worker.engine.kind import Kind, Step
+from reviewchain.worker.engine.kind import JobKind, Step
 from reviewchain.worker.engine.limits import Allowance
 from reviewchain.worker.jobs.review.host_records import HostRecords
 
 if TYPE_CHECKING:
     from reviewchain.worker.jobs.review.drafting import Drafting
 
-REVIEW: "Kind[Drafting]" = Kind(
+REVIEW: "JobKind[Drafting]" = JobKind(
     name="review",
     logic="reviewchain.worker.jobs.review.drafting:Drafting",
     steps={

@@ -9,13 +9,13 @@ from reviewchain.schemas.request_values import is_job_id
 from reviewchain.schemas.summary import Summary
 from reviewchain.schemas.summary_reply import InsightsReply, SummaryReply
 from reviewchain.schemas.summary_request import SummaryRequest
-from reviewchain.worker.engine.kind import Kind, Step
+from reviewchain.worker.engine.kind import JobKind, Step
 from reviewchain.worker.engine.limits import Allowance
 
 if TYPE_CHECKING:
     from reviewchain.worker.jobs.summary.summarising import Summarising
 
-SUMMARY: "Kind[Summarising]" = Kind(
+SUMMARY: "JobKind[Summarising]" = JobKind(
     name="summary",
     logic="reviewchain.worker.jobs.summary.summarising:Summarising",
     steps={

@@ -13,7 +13,7 @@ from reviewchain.schemas.usage import STAND_IN_MODEL
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.summary.language import LANGUAGE_NAMES, in_another_language
 from reviewchain.summary.source import prepare_source
-from reviewchain.worker.engine.job_logic import JobLogic, Reply
+from reviewchain.worker.engine.job_logic import JobLogic, ReplyText
 from reviewchain.worker.replies import Reading, read_reply
 
 _STAND_IN = JobWarning(code="stand_in", message="The stand-in server wrote this summary, not a model.")
@@ -26,7 +26,7 @@ class Summarising(JobLogic):
     def insights_prompt(self) -> Prompt:
         return insights_prompt(self._source, self._first_pass.value)
 
-    def check_summary(self, reply: Reply) -> str:
+    def check_summary(self, reply: ReplyText) -> str:
         summary = read_reply(reply.text, SummaryReply, reply.stop_reason).value
         problems = self._language_problems(summary)
         if (length := len(summary.tldr)) > (limit := MAX_CHARACTERS["tldr"]):
@@ -35,7 +35,7 @@ class Summarising(JobLogic):
             raise UsableReply(reply.text, problems)
         return reply.text
 
-    def check_insights(self, reply: Reply) -> str:
+    def check_insights(self, reply: ReplyText) -> str:
         problems = self._language_problems(read_reply(reply.text, InsightsReply, reply.stop_reason).value)
         # A run pays for one such correction, not one for each pass.
         if problems and self.job.best_usable_attempt("summary") is None:

@@ -1,4 +1,4 @@
-"""A task's claim to one step of a job: the lease, and the changes that only its holder may make."""
+"""A task as the holder of a job's lease: taking it, and the changes that only the holder may make."""
 
 import time
 import uuid
@@ -50,7 +50,7 @@ def waiting_for_redis(operation: Callable[[], T]) -> T:
                 time.sleep(_REDIS_RETRY_SECONDS)
 
 
-class Claim:
+class LeaseHolder:
     def __init__(self, store: Store, job_id: str, step: str, task_id: str, queued_at: float | None) -> None:
         self.store = store
         self.step = step

@@ -17,7 +17,7 @@ from reviewchain.worker.store import Store, Transaction
 _MOMENT_SECONDS = 1
 
 
-class Gate:
+class Admission:
     def __init__(self, settings: Settings, store: Store) -> None:
         self._settings = settings
         self._store = store
