@@ -8,8 +8,8 @@ from itertools import chain, pairwise
 
 import Stemmer
 
-from reviewchain.summary.stop_words import is_stop_word
 from reviewchain.text.prose import WORD, WORD_IN
+from reviewchain.text.word_lists import word_list
 
 # The stem of a word, or the stems of two neighbours with a space between.
 Term = str
@@ -18,6 +18,13 @@ _TOKEN = re.compile(rf"{WORD.pattern}|[^\w\s]")
 _MAX_WORD_CHARACTERS = 40
 # A pair says more than either of its words, and is rarer.
 _PAIR_WEIGHT = 2.0
+
+# Such as кто-то, какой-либо, кое-где, всё-таки, по-прежнему and во-первых
+_RUSSIAN_COMPOUND = re.compile(r"(?:кое|по|во?)-.*|.*-(?:то|либо|нибудь|таки)")
+
+_STOP_WORDS = frozenset(word_list("stop_words_en") + word_list("stop_words_ru")) | {
+    start + ending for start in word_list("stop_stems_ru") for ending in ("", *word_list("stop_endings_ru"))
+}
 
 
 class Vocabulary:
@@ -67,7 +74,7 @@ def _content_word(token: str) -> str | None:
     shortest = 2 if token.isupper() else 3
     if not shortest <= len(word) <= _MAX_WORD_CHARACTERS or word[0].isdigit():
         return None
-    return None if is_stop_word(word) else word
+    return None if _is_stop_word(word) else word
 
 
 def _stems(words: set[str]) -> dict[str, str]:
@@ -80,3 +87,8 @@ def _phrases(words: list[str | None]) -> list[str]:
     """Each word, and each pair with no stop word or punctuation (None) between them."""
     pairs = [f"{first} {second}" for first, second in pairwise(words) if first and second and first != second]
     return [*filter(None, words), *pairs]
+
+
+def _is_stop_word(word: str) -> bool:
+    """`word` is in lower case."""
+    return word.replace("ё", "е") in _STOP_WORDS or ("-" in word and bool(_RUSSIAN_COMPOUND.fullmatch(word)))

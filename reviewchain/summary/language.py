@@ -5,22 +5,12 @@ from itertools import pairwise
 from reviewchain.schemas.summary_reply import InsightsReply, SummaryReply
 from reviewchain.schemas.summary_request import Language
 from reviewchain.text.prose import WORD, WORD_IN, prose_of
+from reviewchain.text.word_lists import word_list
 
 WRONG_LANGUAGE = "wrong_language"
 LANGUAGE_NAMES: dict[Language, str] = {"en": "English", "ru": "Russian"}
 
 _PROSE_FIELDS = {"tldr", "summary_250", "summary_1000", "key_ideas", *InsightsReply.model_fields}
-_OWN_WORDS = {
-    "en": "the of and to in is are was were that for with by on from has have it its as at an be not will",
-    "ru": "и что это как не из по от он она они был была были для или но его к с",
-}
-# The commonest words of other languages in the same alphabet
-_FOREIGN_WORDS = {
-    "en": "el la los las un una del de en y que por para con se es al más le les des du une et est dans pour "
-    "sur au der das und ist ein eine mit von den zu für nicht il di che della è o os um uma da em não "
-    "het een voor och att på w z na się nie ve bir yang dan",
-    "ru": "і й та що це як від які який яка є з із було ў што се са че ще това като през је су од",
-}
 _FEWEST_LETTERS = 8
 # No English or Russian runs to this many different words without one of its commonest.
 _LONG_ENOUGH_FOR_OWN_WORD = 30
@@ -46,8 +36,8 @@ def _is_foreign(text: str, language: Language) -> bool:
     if other_letters >= _FEWEST_LETTERS and other_letters > 2 * own_letters:
         return True
 
-    own = {word.lower() for word in words}.intersection(_OWN_WORDS[language].split())
+    own = {word.lower() for word in words}.intersection(word_list(f"commonest_{language}"))
     # Not those that lead into a name, as in "Tour de France".
     leading = {word.lower() for word, following in pairwise(words) if following.islower()}
-    foreign = leading.intersection(_FOREIGN_WORDS[language].split())
+    foreign = leading.intersection(word_list(f"foreign_to_{language}"))
     return len(foreign) > max(len(own), 1) or (not own and len(set(common)) >= _LONG_ENOUGH_FOR_OWN_WORD)

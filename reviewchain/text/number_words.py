@@ -2,48 +2,20 @@
 
 from decimal import Decimal
 
-_ENGLISH_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen"
-)
-_ENGLISH_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_RUSSIAN_5_TO_20 = (
-    "пят шест сем восем девят десят одиннадцат двенадцат тринадцат четырнадцат пятнадцат шестнадцат "
-    "семнадцат восемнадцат девятнадцат двадцат"
-)
-_OTHER_FORMS = {
-    "0": "ноль нуля",
-    "1": "один одна одно одного одной одну одном одним",
-    "1.5": "полтора полторы полутора",
-    "2": "два две двух двум двумя двое вдвое twice",
-    "3": "три трех трем тремя трое втрое",
-    "4": "четыре четырех четырем четырьмя четверо",
-    "8": "восьми",
-    "12": "dozen",
-    "30": "тридцать тридцати",
-    "40": "сорок сорока",
-    "50": "пятьдесят пятидесяти",
-    "60": "шестьдесят шестидесяти",
-    "70": "семьдесят семидесяти",
-    "80": "восемьдесят восьмидесяти",
-    "90": "девяносто девяноста",
-    "100": "сто ста",
-    "200": "двести двухсот",
-    "300": "триста трехсот",
-    "400": "четыреста четырехсот",
-    "500": "пятьсот пятисот",
-    "600": "шестьсот шестисот",
-    "700": "семьсот семисот",
-    "800": "восемьсот восьмисот",
-    "900": "девятьсот девятисот",
-}
+from reviewchain.text.word_lists import word_list
+
+_OTHER_FORMS = dict(pair.split("=") for pair in word_list("other_numbers"))
 
 # In lower case, with "е" for "ё".
 NUMBER_WORDS: dict[str, Decimal] = {
-    **{word: Decimal(value) for value, word in enumerate(_ENGLISH_SMALL.split())},
-    **{word: Decimal(10 * tens) for tens, word in enumerate(_ENGLISH_TENS.split(), 2)},
-    **{stem + end: Decimal(value) for value, stem in enumerate(_RUSSIAN_5_TO_20.split(), 5) for end in "ьи"},
-    **{word: Decimal(value) for value, words in _OTHER_FORMS.items() for word in words.split()},
+    **{word: Decimal(value) for value, word in enumerate(word_list("numbers_from_0_en"))},
+    **{word: Decimal(10 * tens) for tens, word in enumerate(word_list("tens_from_20_en"), 2)},
+    **{
+        stem + end: Decimal(value)
+        for value, stem in enumerate(word_list("number_stems_from_5_ru"), 5)
+        for end in "ьи"
+    },
+    **{word: Decimal(value) for word, value in _OTHER_FORMS.items()},
 }
 
 _NOUN_ENDINGS = ("", "а", "ов", "ам", "ах")

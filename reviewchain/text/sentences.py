@@ -9,6 +9,7 @@ import sentencex
 
 from reviewchain.schemas.summary_request import Language
 from reviewchain.text.prose import count_words
+from reviewchain.text.word_lists import word_list
 
 ELLIPSIS = "…"
 
@@ -18,24 +19,40 @@ _WINDOW_CHARACTERS = 3000
 _LONG_SENTENCE_CHARACTERS = 400
 _WITHOUT_ENCLOSING_MARKS = str.maketrans(dict.fromkeys("\"'«»“”„‘’()[]", "*"))
 
-# A blank line, the line break before a heading, list item or table row, or the one after a heading.
+# A blank line, the line break before a heading, list item or table row, or the end of a heading or row.
 _BLOCK_END = re.compile(
-    r"\n(?=[ \t\r]*+\n|[ \t]*+(?:(?:#{1,6}|[-*+•—]|\d{1,3}[.)])[ \t]|\|))|^#{1,6}[ \t].*", re.MULTILINE
+    r"\n(?=[ \t\r]*+\n|[ \t]*+(?:(?:#{1,6}|[-*+•—]|\d{1,3}[.)])[ \t]|\|))|^(?:#{1,6}[ \t]|[ \t]*+\|).*",
+    re.MULTILINE,
 )
+_INNER_STOP = re.compile(r"[.!?…。！？]\S{0,20}\s++\S")
+_FINAL_STOP = re.compile(r"""[.!?]["”’)*]*\s*\Z""")
+_CELL_END, _LINE_END = re.compile(r"[\n|]"), re.compile(r"\n")
+# How far from some words the ends of their sentence are looked for
+_REACH = 300
 _CLOSING_MARKS = re.compile(r"(?:[^\w\s]|_|(?<=\[)\d{1,3}){0,20}(?=\s|\Z)")
 _LIST_NUMBER = re.compile(r"\s*+(?:#+ )?\d{1,3}\.")
 _NEXT_WORD = re.compile(r"\s*+(?:[—–] )?(\w*)")
 # Abbreviations that lead into the next word, and after which sentencex ends a sentence in either language.
 _LEADING_ABBREVIATION = re.compile(
-    r"(?<![\w.])(?:Dr|Mrs?|Ms|Prof|Cllr|St|[Aa]pprox|vs|Им|[Сс]м|[Сс]в|[Пп]роф|[Аа]кад|наб|пер|просп|"
-    r"[Тт]\. ?[екн]|[Нн]апр|[А-ЯЁ](?<!Я))\.\s*$"
+    r"(?<![\w.])(?:Dr|Mrs?|Ms|Prof|Cllr|St|[Aa]pprox|vs|[Ee]\.g|[Ii]\.e|cf|incl|excl|Им|[Сс]м|[Сс]в|"
+    r"[Пп]роф|[Аа]кад|наб|пер|просп|[Тт]\. ?[екн]|[Нн]апр|[А-ЯЁ](?<!Я))\.\s*$"
 )
-# sentencex takes "2.0 m." for an abbreviation, even before a capital or the number of a paragraph.
-_UNIT_THAT_ENDS = re.compile(
-    r"\d\s?(?:sq\.? ?)?(?:mm?|mph)\."
-    r"(?=\s+(?:\d+(?:\.\d+)+\s+)?(?![GN][EFI]A\b|AOD\b)[A-Z](?:[a-z]|\s|[A-Z]+\b))"
+# Full stops that end a sentence, where sentencex runs on
+_MISSED_ENDS = (
+    # After a unit: "2.0 m. The", but not "90 sq. m. GIA"
+    re.compile(
+        r"\d\s?(?:sq\.? ?)?(?:mm?|mph)\."
+        r"(?=\s+(?:\d+(?:\.\d+)+\s+)?(?![GN][EFI]A\b|AOD\b)[A-Z](?:[a-z]|\s|[A-Z]+\b))"
+    ),
+    # After a number: "see Fig. 2. 12 stands"
+    re.compile(r"\d(?:(?<=[^\W\d][ .]\d)|(?<=\. \d))[\d.]{0,8}\.(?=\s+[A-Z\d])"),
+    # After a letter that is no one's initial, or the end of a name: "Route A. It", "High St. The"
+    re.compile(r"(?:(?:Annex|Appendix|Block|Class|Option|Phase|Plot|Route|Zone) [A-Z]|\bSt)\.(?=\s+[A-Z\d])"),
 )
-_ABBREVIATION_BEFORE_NUMBER = re.compile(r"(?<!\w)(?:рис|стр|табл|гл|ст|ок|им|pp|[Vv]ol)\.\s*$")
+# Abbreviations that lead into a number or a code: "para. 4.2", "Dwg. A101", "12 no. 2-bed flats"
+_BEFORE_NUMBER = "|".join(word_list("abbreviations_before_a_number"))
+_ABBREVIATION_BEFORE_NUMBER = re.compile(rf"(?:(?<![\w'’])(?:{_BEFORE_NUMBER})|\dno)\.\s*$", re.IGNORECASE)
+_OPENERS = frozenset(map(str.title, word_list("sentence_openers")))
 
 
 class Sentence(NamedTuple):
@@ -45,7 +62,7 @@ class Sentence(NamedTuple):
 
 
 def split_sentences(text: str, language: Language) -> list[Sentence]:
-    """Spans that leave out only white space. A heading or a list item counts as a sentence."""
+    """Spans that leave out only white space. A heading, a list item or a table row counts as a sentence."""
     sentences = []
     block_edges = [0, *(match.end() for match in _BLOCK_END.finditer(text)), len(text)]
     for block_start, block_end in pairwise(block_edges):
@@ -58,7 +75,22 @@ def split_sentences(text: str, language: Language) -> list[Sentence]:
     return sentences
 
 
+def sentence_around(text: str, start: int, end: int, *, whole_row: bool = False) -> tuple[str, str]:
+    """What stands before and after `text[start:end]` in its English sentence, within its line or cell."""
+    limit = _LINE_END if whole_row else _CELL_END
+    before = limit.split(text[max(0, start - _REACH) : start])[-1]
+    after = limit.split(text[end : end + _REACH], maxsplit=1)[0]
+    window = before + text[start:end] + after
+    inner_end = len(window) - len(after)
+    edges = _edges(window, "en")
+    first = max(edge for edge in edges if edge <= len(before))
+    last = min(edge for edge in edges if edge >= inner_end)
+    return before[first:].lstrip() if first else before, _FINAL_STOP.sub("", window[inner_end:last])
+
+
 def _edges(block: str, language: Language) -> list[int]:
+    if block.lstrip().startswith("|") or not _INNER_STOP.search(block):
+        return [0, len(block)]
     edges = [0]
     for start, end in pairwise([0, *_sentence_ends(block, language), len(block)]):
         if end - start > _LONG_SENTENCE_CHARACTERS:
@@ -71,8 +103,8 @@ def _edges(block: str, language: Language) -> list[int]:
 def _sentence_ends(block: str, language: Language) -> Iterator[int]:
     """The end of each sentence but the last."""
     start, last = 0, len(block.rstrip())
-    after_units = map(re.Match.end, _UNIT_THAT_ENDS.finditer(block))
-    for proposed in sorted({*_proposed_ends(block, language), *after_units}):
+    missed = (found.end() for rule in _MISSED_ENDS for found in rule.finditer(block))
+    for proposed in sorted({*_proposed_ends(block, language), *missed}):
         closing = _CLOSING_MARKS.match(block, proposed)
         if closing and start < closing.end() < last and not _runs_on(block, start, closing.end()):
             start = closing.end()
@@ -98,9 +130,11 @@ def _runs_on(block: str, start: int, end: int) -> bool:
     word = following[1] if following else ""
     # A small letter means nothing in a text that is written without capitals.
     small_letter = word.islower() and not block[start : min(end, start + 40)].islower()
-    numbered = word.isdigit() and _ABBREVIATION_BEFORE_NUMBER.search(tail)
+    numbered = any(map(str.isdigit, word)) and _ABBREVIATION_BEFORE_NUMBER.search(tail)
     list_marker = start == 0 and _LIST_NUMBER.fullmatch(block, 0, end)
-    return bool(small_letter or numbered or list_marker or _LEADING_ABBREVIATION.search(tail))
+    is_street = tail.endswith("St.") and word in _OPENERS
+    leads_on = not is_street and _LEADING_ABBREVIATION.search(tail)
+    return bool(small_letter or numbered or list_marker or leads_on)
 
 
 def shorten(text: str, limit: int, language: Language) -> str:

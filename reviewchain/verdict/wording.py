@@ -10,18 +10,14 @@ from functools import lru_cache
 import Stemmer
 from rapidfuzz import fuzz, process
 
+from reviewchain.text.word_lists import word_list
 from reviewchain.verdict.questions import Question
 
-_FUNCTION_WORDS = """a an the this that these those it its we our us i you they their there is are was be been
-    being do does did have has should shall would could can will may might must what which who how when where
-    why whether if or and but so as at by for from in into of on to with via vs per than then also just any e
-    g eg s yes use used using need needs"""
 _NEGATIONS = frozenset(("not", "no", "never", "without"))
-_SHORT_FORMS = """maximum=max minimum=min automatic=auto automatically=auto configuration=config database=db
-    environment=env repository=repo repositories=repo directory=dir directories=dir parameter=param
-    argument=arg variable=var"""
 # The word that stands for another in matching. A function word has none.
-_STANDS_FOR = dict.fromkeys(_FUNCTION_WORDS.split(), "") | dict(re.findall(r"(\w+)=(\w+)", _SHORT_FORMS))
+_STANDS_FOR = dict.fromkeys(word_list("function_words"), "") | dict(
+    pair.split("=") for pair in word_list("short_forms")
+)
 # C, C++ and C# are three words.
 _WORD = re.compile(r"[^\W_]++(?:\+\+|#(?!\d))?")
 _CONTRACTED = re.compile(r"n['’]t\b")

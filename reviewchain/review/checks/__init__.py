@@ -1,6 +1,7 @@
 """Checks of what a review says. They make no model call, and change no rating, verdict or text."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 
 from reviewchain.review.checks.citations import CitationCheck
@@ -8,6 +9,7 @@ from reviewchain.review.checks.consistency import check_consistency
 from reviewchain.review.checks.damage import check_damage
 from reviewchain.review.checks.figures import FigureCheck
 from reviewchain.review.checks.quotations import check_quotations
+from reviewchain.review.checks.texts import stored_at
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.finding import Claim, Finding
 from reviewchain.schemas.review import Review
@@ -27,7 +29,8 @@ class Checker:
 
     def claims(self, review: Review) -> list[Claim]:
         """All that the checks looked at, doubted or not."""
-        return [claim for check in self._checks for claim in check(review)]
+        claims = (claim for check in self._checks for claim in check(review))
+        return [replace(claim, where=stored_at(review, claim.where)) for claim in claims]
 
     def findings(self, review: Review) -> list[Finding]:
         """The review's doubts. An accepted one stays so while its kind, place and words are the same."""

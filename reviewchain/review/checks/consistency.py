@@ -67,8 +67,8 @@ def check_consistency(review: Review) -> Iterator[Claim]:
     judgement = judgement_of(review)
     for check in (_overall, _verdicts, _ratings_against_matrix, doubts_of_stance):
         for where, text, doubt in check(judgement):
-            yield Claim("consistency", "fallback_text" if review.fallback_text else where, text, doubt=doubt)
-    yield from () if review.fallback_text else _key_issues(review)
+            yield Claim("consistency", where, text, doubt=doubt)
+    yield from _key_issues(review)
 
 
 def _key_issues(review: Review) -> Iterator[Claim]:

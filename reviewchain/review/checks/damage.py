@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
-from reviewchain.review.checks.fallback_parts import parts_of
-from reviewchain.review.checks.texts import texts_of
+from reviewchain.review.checks.texts import parts_of
 from reviewchain.schemas.finding import Claim
 from reviewchain.schemas.review import Review
 
@@ -32,15 +30,7 @@ _SHOWN_WORDS = 6
 
 
 def check_damage(review: Review) -> Iterator[Claim]:
-    if not review.fallback_text:
-        yield from _damage(texts_of(review))
-        return
-    parts = parts_of(review.fallback_text)
-    for claim in _damage({part.path: part.text for part in parts}):
-        yield replace(claim, where="fallback_text")
-
-
-def _damage(texts: dict[str, str]) -> Iterator[Claim]:
+    texts = {part.path: part.text for part in parts_of(review)}
     for where, text in texts.items():
         if "\\" in text and (escape := _ESCAPE.search(text)):
             doubt = f"The text holds the code {escape[0]} where a line break or a character was meant."

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import cast
 
+from reviewchain.review.reading.fallback_report import cells_of, parse_report
 from reviewchain.schemas.assessment import ASPECT_NAMES, AspectName, Rating
 from reviewchain.schemas.review import Review
 
@@ -13,8 +14,7 @@ Doubts = Iterator[tuple[str, str, str]]
 
 _OVERALL = re.compile(r"Overall Rating\W{1,8}(red|amber|green)\b\**", re.IGNORECASE)
 _COLOUR = re.compile(r"\W*(red|amber|green)\b", re.IGNORECASE)
-_SUMMARY = re.compile(r"^#+ [\d. *]*Assessment Summary.*\n((?:(?![#|]).*\n?)*)", re.IGNORECASE | re.MULTILINE)
-_CELL_BREAK = re.compile(r"(?<!\\)\|")
+_TABLE = re.compile(r"^\|", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -64,9 +64,10 @@ def judgement_of(review: Review) -> Judgement:
 
 def _from_text(text: str, asks_for_nothing: bool) -> Judgement:
     """Not from the review's fields: those are null exactly where the report disagrees with itself."""
+    report = parse_report(text)
     aspects, rows = {}, []
-    for line in re.findall(r"^ *\|(.*?)\|? *$", text, re.MULTILINE):
-        cells = [cell.strip() for cell in _CELL_BREAK.split(line)]
+    for line in report.rows:
+        cells = cells_of(line)
         name = next(
             (name for name in ASPECT_NAMES if name.lower() == cells[0].strip("*. 12345").lower()), None
         )
@@ -74,12 +75,15 @@ def _from_text(text: str, asks_for_nothing: bool) -> Judgement:
             aspects[name] = Rated(_rating(colour), "fallback_text", line.rpartition("|")[0].strip())
         elif len(cells) == 4 and (verdict := cells[2].strip("*").upper()) in ("YES", "NO"):
             rows.append(Row(cells[0], verdict == "YES", cells[3], "fallback_text"))
-    overall, summary = _OVERALL.search(text), _SUMMARY.search(text)
+    overall = _OVERALL.search(text)
+    summary = next(
+        (text[each.body_start : each.end] for each in report.sections if each.kind == "summary"), ""
+    )
     return Judgement(
         overall=Rated(_rating(overall), "fallback_text", overall[0].rstrip("*")) if overall else None,
         aspects=aspects,
         rows=rows,
-        summary=summary[1] if summary else "",
+        summary=_TABLE.split(summary)[0],
         asks_for_nothing=asks_for_nothing,
     )
 

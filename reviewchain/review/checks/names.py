@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from reviewchain.text.searching import matches_at, starts_of
+from reviewchain.text.word_lists import word_list
 
 YEAR = r"(?:19|20)\d\d"
 _POLICY_NOUNS = (
@@ -37,15 +38,7 @@ _CAPITAL = re.compile(r"[A-Z](?<![\w/-].)")
 _YEAR_BEFORE = re.compile(rf"(?<![\d/-]){YEAR} \Z")
 
 HAS_NOUN = re.compile(rf"\b(?:{_NOUN}|{_KNOWN})", re.IGNORECASE)
-# Words that take a capital at the start of a sentence, and are no part of the name after them
-_OPENING_WORDS = """a about accordingly after again against agree all also although amend an and any apply
-    as at because before both but by cite contrary despite each either even every first follow for from
-    further given hence here how however if in indeed instead its meet meets moreover neither nevertheless
-    no nor not note of on once one only or our overall per provide reason relevant require revise second
-    secure see since so submit such that the their then there therefore these this those though thus to
-    under unless unlike until update use what when where whereas whether which while whilst why with
-    within without yet"""
-OPENERS = frozenset(_OPENING_WORDS.split())
+OPENERS = frozenset(word_list("sentence_openers"))
 _OF_AN_APPLICATION = re.compile(
     rf"\b(?:{_OTHER_NOUNS}|TA|DAS|RSA)\b(?<!Transport Note)"
     r"|\b(?:Travel|Site|Management|Location|Floor|Layout|Parameters?|Logistics|Servicing|Phasing|Access) Plan"

@@ -3,8 +3,8 @@
 import re
 
 from reviewchain.review.checks.judgement import Doubts, Judgement
-from reviewchain.review.checks.texts import sentence_around
 from reviewchain.schemas.assessment import Rating
+from reviewchain.text.sentences import sentence_around
 
 _WE = (
     r"\b(?:[Ww]e|(?:[Tt]he|[Tt]his|[Oo]ur) (?:\w+ ){0,2}(?:group|campaign|review))"

@@ -6,12 +6,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from reviewchain.review.checks.names import HAS_NOUN, OPENERS, YEAR
+from reviewchain.text.word_lists import word_list
 
-_UNTELLING = """adopted borough city council county current district draft emerging final local national
-    new part policies policy extract extracts unnamed saved core strategic revised version rev pdf docx
-    doc document md txt s january february march april may june july august september october november
-    december"""
-_FILLERS = OPENERS | frozenset(_UNTELLING.split())
+_FILLERS = OPENERS | frozenset(word_list("common_in_titles"))
 # Each of these stands for its whole name, whatever words are around it.
 _NATIONAL = {
     "nppf": r"nppf|national planning policy framework|^(?:the |draft |\d+ )*framework\b(?! \D)",

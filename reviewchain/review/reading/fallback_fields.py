@@ -6,11 +6,12 @@ from typing import cast
 
 from markdown_it.tree import SyntaxTreeNode
 
+from reviewchain.review.reading.fallback_report import Section, cells_of, parse_report
 from reviewchain.review.reading.sections import aspect_named
 from reviewchain.review.reading.stated_ratings import OVERALL, contradictions, ratings_of
 from reviewchain.schemas.assessment import ASPECT_NAMES, Rating
 from reviewchain.schemas.review import Aspect, Review
-from reviewchain.text.markdown.converting import parse, words_of
+from reviewchain.text.markdown.converting import words_of
 
 READABLE_FIELDS = ("overall_rating", "aspects", "recommendations", "suggested_conditions")
 
@@ -32,13 +33,14 @@ _NOTHING = re.compile(
 
 
 def read_fields(markdown: str) -> Review:
-    blocks = parse(markdown).children
+    report = parse_report(markdown)
+    blocks = report.blocks
     review = Review(
         overall_rating=_overall_rating(blocks),
         aspects=_aspects(blocks, markdown.split("\n")),
         policy_compliance=None,
-        recommendations=_items(blocks, "recommendations"),
-        suggested_conditions=_items(blocks, "conditions"),
+        recommendations=_items(report.sections, "recommendations"),
+        suggested_conditions=_items(report.sections, "conditions"),
         key_documents=None,
     )
     disputed = set(_disputed(blocks, ratings_of(review)))
@@ -84,10 +86,9 @@ def _aspects(blocks: Sequence[SyntaxTreeNode], source: list[str]) -> list[Aspect
         return None
     aspects = {}
     for row in ours[0][1:]:
-        label, colour, key_issue = map(_sentence, row.children)
+        label, colour, key_issue = map(_line, row.children)
         name, rating = aspect_named(label), _rating(colour)
-        # The parser drops surplus cells without a word.
-        cells = re.split(r"(?<!\\)\|", source[row.map[0]].strip().strip("|")) if row.map else []
+        cells = cells_of(source[row.map[0]].strip().strip("|")) if row.map else []
         if not name or not rating or len(cells) != 3 or _GAP.fullmatch(key_issue):
             return None
         aspects[name] = Aspect(name=name, rating=rating, key_issue=key_issue)
@@ -95,22 +96,24 @@ def _aspects(blocks: Sequence[SyntaxTreeNode], source: list[str]) -> list[Aspect
 
 
 def _header(row: SyntaxTreeNode) -> str:
-    return ",".join(map(_sentence, row.children)).lower()
+    return ",".join(map(_line, row.children)).lower()
 
 
-def _items(blocks: Sequence[SyntaxTreeNode], noun: str) -> list[str] | None:
+def _items(sections: Sequence[Section], noun: str) -> list[str] | None:
     """The items of the one section so titled, if it is one flat list and nothing else."""
-    headings = {index: block for index, block in enumerate(blocks) if block.type == "heading"}
-    # A deeper heading belongs to one aspect, and its list is not the review's.
-    level = max(min((heading.tag for heading in headings.values()), default=""), "h2")
-    starts = [i for i, h in headings.items() if h.tag <= level and noun in _sentence(h).lower()]
+    # A deeper heading, such as "### Recommendations", belongs to one aspect and not to the review.
+    level = max(min((each.level for each in sections[1:]), default=0), 2)
+    found = [i for i, each in enumerate(sections) if each.level <= level and noun in each.title.lower()]
     title = rf"[\d. ]*(?:suggested )?(?:planning )?{noun}\W*"
-    if len(starts) != 1 or not re.fullmatch(title, _sentence(blocks[starts[0]]), re.I):
+    if len(found) != 1 or not re.fullmatch(title, sections[found[0]].title, re.I):
         return None
-    section = _section(blocks, starts[0])
-    if len(section) == 1 and _NOTHING.fullmatch(_sentence(section[0])):
+    own, *later = sections[found[0] :]
+    if later and later[0].level > max(own.level, 2):
+        return None
+    section = own.blocks
+    if len(section) == 1 and _NOTHING.fullmatch(_line(section[0])):
         return []
-    if section and section[0].type == "paragraph" and _sentence(section[0]).endswith(":"):
+    if section and section[0].type == "paragraph" and _line(section[0]).endswith(":"):
         section = section[1:]
     if len(section) != 1 or section[0].type not in ("ordered_list", "bullet_list"):
         return None
@@ -120,18 +123,8 @@ def _items(blocks: Sequence[SyntaxTreeNode], noun: str) -> list[str] | None:
         return None
     if any(part.type != "paragraph" for item in items for part in item.children):
         return None
-    texts = [_sentence(item) for item in items]
+    texts = [_line(item) for item in items]
     return None if any(_GAP.fullmatch(text) or _NOTHING.fullmatch(text) for text in texts) else texts
-
-
-def _section(blocks: Sequence[SyntaxTreeNode], start: int) -> list[SyntaxTreeNode]:
-    section = []
-    for block in blocks[start + 1 :]:
-        if block.type == "heading" and block.tag <= max(blocks[start].tag, "h2"):
-            break
-        if block.type != "hr":
-            section.append(block)
-    return section
 
 
 def _disputed(blocks: Sequence[SyntaxTreeNode], ratings: dict[str, str]) -> Iterator[str]:
@@ -148,5 +141,5 @@ def _disputed(blocks: Sequence[SyntaxTreeNode], ratings: dict[str, str]) -> Iter
             yield from (subject for subject, _ in contradictions(text, about, ratings))
 
 
-def _sentence(node: SyntaxTreeNode) -> str:
+def _line(node: SyntaxTreeNode) -> str:
     return " ".join(words_of(node).split())

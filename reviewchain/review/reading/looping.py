@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 
+from reviewchain.text.sentences import split_sentences
+
 _MAIN_HEADING = re.compile(r"^## (.*)", re.M)
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+|\n|\|")
 _WORD = re.compile(r"[^\W_]+")
 _LIST_NUMBER = re.compile(r"^\s*\d+\. ")
 # Braces that fill a line, an item, a cell or a label's value, or that describe what belongs there.
@@ -40,7 +41,8 @@ def sign_of_looping(body: str) -> str | None:
 
 
 def _sentences(text: str) -> list[tuple[str, ...]]:
-    sentences = (_words(part) for part in _SENTENCE_BREAK.split(text) if not part.startswith("#"))
+    cells = (cell for cell in re.split(r"[\n|]", text) if not cell.startswith("#"))
+    sentences = (_words(cell[start:end]) for cell in cells for start, end, _ in split_sentences(cell, "en"))
     return [words for words in sentences if len(words) >= _SHORTEST_SENTENCE]
 
 

@@ -13,6 +13,7 @@ from typing import get_args
 
 from reviewchain.schemas.assessment import ASPECT_NAMES, Rating
 from reviewchain.schemas.review import Review
+from reviewchain.text.sentences import sentence_around
 
 OVERALL = "overall"
 # How far from a colour its phrase is looked for, which keeps the time linear
@@ -20,7 +21,7 @@ _REACH = 160
 
 _COLOURS = get_args(Rating)
 _COLOUR = re.compile(r"red\b|amber\b|green\b")
-_SENTENCE_END = re.compile(r"[.!?;](?:\s|$)|\n")
+_CLAUSE_END = re.compile(r";(?:\s|$)")
 _DECORATION = re.compile('[*_`\\\\"“”‘\u00ad\u200b-\u200f\u2060\ufe0f\u2600-\u27bf\U0001f300-\U0001faff]')
 
 _ASPECT = "|".join(name.lower() for name in ASPECT_NAMES)
@@ -145,7 +146,9 @@ def _subjects(statement: _Statement, about: str) -> list[str]:
 
 
 def _statements(text: str) -> Iterator[_Statement]:
-    plain = _DECORATION.sub("", html.unescape(text) if "&" in text else text).lower()
+    # "İ" is the one letter that grows in lower case, which would shift the offsets.
+    cased = _DECORATION.sub("", html.unescape(text) if "&" in text else text).replace("İ", "I")
+    plain = cased.lower()
     if any(f"{colour}." in plain for colour in _COLOURS):
         for found in _ROLL_CALL.finditer(plain):
             if found[3] in _COLOURS:
@@ -155,9 +158,11 @@ def _statements(text: str) -> Iterator[_Statement]:
         if start and plain[start - 1].isalnum():
             continue
         # A label's value may stand on a later line.
-        before = re.sub(r"(:|rating) *+\n\s*+$", r"\1 ", plain[max(start - _REACH, 0) : start])
-        before = re.sub(r"\s\s+|\xa0", " ", _SENTENCE_END.split(before)[-1])
-        after = _SENTENCE_END.split(plain[end : end + _REACH], maxsplit=1)[0]
+        lead = re.sub(r"(?i)(:|rating) *+\n\s*+$", r"\1 ", cased[max(start - _REACH, 0) : start])
+        window = lead + cased[start : end + _REACH]
+        before, after = sentence_around(window, len(lead), len(lead) + end - start, whole_row=True)
+        before = re.sub(r"\s\s+|\xa0", " ", _CLAUSE_END.split(before)[-1]).lower()
+        after = _CLAUSE_END.split(after, maxsplit=1)[0].lower()
         earlier = plain[max(start - 3 * _REACH, 0) : start].rpartition("\n")[2]
         if statement := _statement(before, found[0], after, earlier):
             yield statement

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from reviewchain.review.checks.figures import FigureCheck
+from reviewchain.review.checks import claims_of as all_claims_of
 from reviewchain.review.evidence.preparing import prepare_evidence
 from reviewchain.schemas.assessment import Working
 from reviewchain.schemas.finding import Source
@@ -26,7 +26,8 @@ def claims(text, evidence=STATEMENT, *, field="summary", workings=(), **request)
     parsed = parse_request({"application": {"reference": "26/1/F"}, "evidence": chunks} | request)
     fields = dict.fromkeys(STRUCTURED_FIELDS) | {field: text}
     declared = [Working(about=about, sum=sum_, figure=figure) for about, sum_, figure in workings]
-    return list(FigureCheck(prepare_evidence(parsed, 150_000)).claims(Review(**fields, workings=declared)))
+    claims = all_claims_of(Review(**fields, workings=declared), prepare_evidence(parsed, 150_000))
+    return [claim for claim in claims if claim.kind == "figure"]
 
 
 def doubted(*arguments, **options):

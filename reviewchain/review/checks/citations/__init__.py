@@ -9,11 +9,12 @@ from reviewchain.review.checks.citations.guidance import check_name
 from reviewchain.review.checks.citations.reading import Citation, citations_in
 from reviewchain.review.checks.citations.supplied import Outcome, Supplied
 from reviewchain.review.checks.names import Name, names_in
-from reviewchain.review.checks.texts import is_label, sentence_around, texts_of
+from reviewchain.review.checks.texts import is_label, texts_of
 from reviewchain.review.checks.titles import key_of
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.finding import Claim
 from reviewchain.schemas.review import Review
+from reviewchain.text.sentences import sentence_around
 
 _RECITES = re.compile(
     r"\b(?:applicant|Statement|Assessment)\b.*\b"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from reviewchain.review.checks.citations.supplied import NOT_FOUND, Supplied
-from reviewchain.review.checks.texts import sentence_around
 from reviewchain.schemas.finding import Claim
+from reviewchain.text.sentences import sentence_around
 
 _PARTY = (
     r"(?:\(?[A-Z][\w.&'’-]*\)?)(?: (?:(?:of|for|and|&|on the application of) )?\(?[A-Z][\w&'’-]*\)?){0,7}"

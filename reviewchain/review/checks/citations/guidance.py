@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from reviewchain.review.checks.citations.supplied import NOT_FOUND, Supplied
 from reviewchain.review.checks.names import Name, is_policy_name
 from reviewchain.review.checks.sources import source_at
-from reviewchain.review.checks.texts import sentence_around
 from reviewchain.review.checks.titles import difference, key_of
 from reviewchain.schemas.finding import Claim, Source
+from reviewchain.text.sentences import sentence_around
 
 # In running text, any other Plan or Strategy is likelier one that the review asks for.
 _PLAN_OR_STRATEGY = re.compile(r"\b(?:Plan|Strategy)\b")

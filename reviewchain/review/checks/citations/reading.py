@@ -14,8 +14,8 @@ from reviewchain.review.checks.citations.locators import (
     read_locators,
 )
 from reviewchain.review.checks.names import Name, is_policy_name, names_in, starts_sentence
-from reviewchain.review.checks.texts import sentence_around
 from reviewchain.text.searching import matches_at, starts_of
+from reviewchain.text.sentences import sentence_around
 
 # What stands before a capital, or before the first letters of a label
 _BEFORE_A_START = re.compile(r"[^0-9A-Za-z](?=[A-Z¶§]|a[pn][pn]|c[hl]|fig|par|pol|pri|rul|sec|tab)")

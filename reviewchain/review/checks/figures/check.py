@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain, groupby
 
 from reviewchain.review.checks.figures.claims import (
@@ -45,8 +44,7 @@ class FigureCheck:
             self._reader = _Reader(self._evidence, review.workings)
         reader = self._reader
         lookups = {where: reader.look_up(where, passage) for where, passage in passages_of(review).items()}
-        claims = _Weighing(reader.sources, reader.declared).claims(lookups)
-        return (replace(each, where="fallback_text") for each in claims) if review.fallback_text else claims
+        return iter(_Weighing(reader.sources, reader.declared).claims(lookups))
 
 
 class _Reader:

@@ -2,12 +2,12 @@
 
 import re
 
-from reviewchain.review.checks.fallback_parts import Part, parts_of
 from reviewchain.review.checks.figures.describing import mentions_in
 from reviewchain.review.checks.figures.mentions import Mention, Passage
 from reviewchain.review.checks.figures.quantities import COUNT
 from reviewchain.review.checks.figures.words import REQUIRED, topic_of
-from reviewchain.review.checks.texts import texts_of
+from reviewchain.review.checks.texts import parts_of
+from reviewchain.review.reading.fallback_report import Part
 from reviewchain.schemas.review import Review
 
 _IN_THE_TOPIC = 0.2
@@ -39,30 +39,15 @@ _POINTING_BACK = re.compile(r"\b(?:the|these|those|all|other|first|last) \Z")
 
 def passages_of(review: Review) -> dict[str, Passage]:
     """By their paths. A matrix row's source is a citation, and states no figure."""
-    if review.fallback_text:
-        parts = parts_of(review.fallback_text)
-    else:
-        parts = [Part(where, text, _subject(review, where)) for where, text in texts_of(review).items()]
     return {
         part.path: Passage(part.text, _topic(part))
-        for part in parts
+        for part in parts_of(review)
         if not part.path.endswith("policy_source")
     }
 
 
 def stated_in(passage: Passage) -> list[Mention]:
     return [mention for mention in mentions_in(passage) if not _is_in_a_name(mention)]
-
-
-def _subject(review: Review, where: str) -> str:
-    match where.split("."):
-        case ["aspects", index, _] if review.aspects:
-            return review.aspects[int(index)].name
-        case ["policy_compliance", index, "notes"] if review.policy_compliance:
-            return review.policy_compliance[int(index)].requirement
-        case ["key_documents", index, _] if review.key_documents:
-            return review.key_documents[int(index)].title
-    return ""
 
 
 def _topic(part: Part) -> dict[str, float]:

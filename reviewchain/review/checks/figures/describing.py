@@ -18,6 +18,7 @@ from reviewchain.review.checks.figures.words import (
     topic_of,
 )
 from reviewchain.text.figures import folded
+from reviewchain.text.sentences import split_sentences
 
 # A word's weight is 1 beside the figure. It falls with each word, comma and other figure on the way.
 _PAST_A_WORD, _PAST_A_FIGURE, _BEFORE = 0.85, 0.6, 0.9
@@ -35,12 +36,8 @@ _PERIOD_WORD = re.compile(rf"\b(?:{'|'.join(_PERIODS)})\b")
 _DAILY_HEADING = re.compile(r"\b(?:aadt|aawt|daily|vpd|24[ -]?h(?:ou)?rs?)\b")
 _HOURLY_HEADING = re.compile(r"\b(?:[ap]m|peak|(?<!24[ -])hour\w*|vph)\b|\d:\d\d")
 _FOLLOWING = re.compile(r"(?: ?no\b\.?| other| more|\*\*)?\s?-?(?!x\b)([^\W\d_]+(?:['’-][^\W\d_]+)*)")
-# Unlike `split_sentences`, this also ends one after each row of a PDF's table.
-_SENTENCE_END = re.compile(
-    r"[.!?\n](?:(?<!\n)(?<!\dno\.)(?<!\b[Nn]o\.)(?<!\bc\.)(?<!approx\.)(?<!\bpara\.)(?<!\bp\.)"
-    r"[\"”’)*]*\s+(?=[^a-z\s])"
-    r"|(?<=\n)(?:\s*\n|(?=[ \t]*(?:[-*•#|]|\d+\.[\d.]* [A-Z]|[^\n|]{0,200}\|))|(?<=[\d%]\n)(?=[A-Z])))"
-)
+# A row of a PDF's table has no opening bar: it has one further on, or ends in a number.
+_ROW_BREAK = re.compile(r"\n(?:(?=[^\n|]{0,200}\||[ \t]*\d+\.[\d.]* [A-Z])|(?<=[\d%]\n)(?=[A-Z]))")
 # The word that gives a figure its part in "from 6% to 12%", "32 of the 36" and "2.5 m for 22 m"
 _LEADING = re.compile(
     r"\b(from|to|for|of|against|within|least|than) (?:(?:the|its|an?|about|only|up to) )?\Z"
@@ -60,7 +57,8 @@ def mentions_in(passage: Passage) -> list[Mention]:
     if not quantities:
         return []
     headings = headings_in(lower_case, quantities)
-    edges = [0, *map(re.Match.end, _SENTENCE_END.finditer(text)), len(text)]
+    starts = [sentence.start for sentence in split_sentences(text, "en")]
+    edges = sorted({0, *starts[1:], *map(re.Match.end, _ROW_BREAK.finditer(text)), len(text)})
     mentions = []
     read_to = 0
     for number, inside in groupby(quantities, key=lambda quantity: bisect_right(edges, quantity.start)):

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from reviewchain.review.checks.names import names_in
-from reviewchain.review.checks.texts import sentence_around
 from reviewchain.text.prose import count_words
 from reviewchain.text.searching import matches_at, starts_of
+from reviewchain.text.sentences import sentence_around
 
 # Fewer words than these are a term, such as "Cyclists dismount". Fewer will do after "calls" or "says".
 _SHORTEST, _SHORTEST_REPORTED, _SHORTEST_QUOTED = 5, 4, 3
