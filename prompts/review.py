@@ -14,7 +14,7 @@ from reviewchain.schemas.review import DEFAULT_PROSE_WORDS, Review
 
 # A URL costs as much as a paragraph, and a report names at most eight key documents.
 MAX_FALLBACK_LINKS = 12
-# Bounds what a review that is wrong throughout adds to the prompt.
+# The most doubts that the prompt lists, so that a very faulty review does not swell it
 MAX_DOUBTS = 40
 
 _ASSESSMENT: dict[str, Any] = {

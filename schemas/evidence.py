@@ -30,7 +30,7 @@ class Evidence:
     extracts: list[Extract]
     # Every document of the request; where it lists none, one for each `source_file`, with no URL.
     documents: list[Document]
-    # Those of `documents` that the prompt names.
+    # The entries of `documents` that the prompt lists
     listed_documents: list[Document]
     context: list[ContextBlock] = field(default_factory=list)
     focus_areas: list[str] = field(default_factory=list)

@@ -26,7 +26,7 @@ class Finding(BaseModel):
         return self.kind, self.where, self.text
 
 
-class Source:
+class SourceSentence:
     """The sentence of the evidence that bears a claim out, or comes nearest to it.
 
     It may be given as a function: cutting it out is slow, and only the check sheet shows every one.
@@ -46,13 +46,13 @@ class Source:
         return self._sentence
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Source) and self._fields() == other._fields()
+        return isinstance(other, SourceSentence) and self._fields() == other._fields()
 
     def __hash__(self) -> int:
         return hash(self._fields())
 
     def __repr__(self) -> str:
-        return f"Source{self._fields()}"
+        return f"SourceSentence{self._fields()}"
 
     def _fields(self) -> tuple[str, str | None, str | None]:
         return self.sentence, self.document, self.pages
@@ -65,5 +65,5 @@ class Claim:
     kind: FindingKind
     where: str
     text: str
-    source: Source | None = None
+    source: SourceSentence | None = None
     doubt: str | None = None

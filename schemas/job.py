@@ -88,9 +88,9 @@ class Run(BaseModel):
     accepted: dict[str, int] = {}
     failures: dict[str, Failure] = {}
     paused_seconds: float = 0
-    # When it first waited for a fault that was not its own
+    # When the run first had to wait for an outside fault, such as an outage
     held_since: float | None = None
-    # Under a rate limit, its `due_at` is a start that it has booked.
+    # Whether `due_at` is a start time that the run has reserved under a rate limit
     has_turn: bool = False
     # The index of the last lost call whose worker was given a moment to come back with the reply
     awaited_attempt: int | None = None

@@ -16,7 +16,7 @@ def as_chunk(item: object) -> object:
     metadata = fields_of(item.get("metadata") or {})
     if name.lower() in ("", "policy", "application") or metadata is None:
         return item
-    # The applicant's files have pages too, so a page alone does not make policy of a file's text.
+    # A page number alone does not mark a hit as policy: the applicant's files have pages too.
     is_from_file = metadata.get("source_file") or item.get("source_file") or _FILE_NAME.search(name)
     marks = ("section_ref", "revision_id") if is_from_file else ("section_ref", "revision_id", "page_number")
     if all(item.get(mark) is None for mark in marks):

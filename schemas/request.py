@@ -36,7 +36,7 @@ from reviewchain.schemas.request_values import (
     ReadBy,
     Reference,
     ReviewId,
-    Source,
+    SourceName,
     Text,
     as_mapping,
     clean_reference,
@@ -88,7 +88,7 @@ class ChunkMetadata(_Part):
 class EvidenceChunk(_Part):
     """An extract of an application document or of a policy. Blank ones are left out."""
 
-    source: Source = Field(
+    source: SourceName = Field(
         default="application",
         description="`policy`, or a policy's name beside `section_ref`, `revision_id` or `page_number`. "
         "All else is application evidence.",

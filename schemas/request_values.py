@@ -187,7 +187,7 @@ Label = Annotated[str | None, BeforeValidator(_label, json_schema_input_type=str
 Pages = Annotated[
     str | None, BeforeValidator(_pages, json_schema_input_type=str | int | list[int | str] | None)
 ]
-Source = Annotated[str, BeforeValidator(_source, json_schema_input_type=str | None)]
+SourceName = Annotated[str, BeforeValidator(_source, json_schema_input_type=str | None)]
 ReadBy = Annotated[Literal["ocr"] | None, BeforeValidator(_read_by, json_schema_input_type=str | None)]
 Digest = Annotated[str | None, BeforeValidator(_digest)]
 Reference = Annotated[

@@ -29,7 +29,7 @@ def _about(description: str) -> Any:
     return Field(default_factory=list, description=description)
 
 
-# On newer models an array can stop after one item that ends in long text, so such items end in this.
+# Newer models may stop a list after an item that ends in long text, so this short field comes last.
 Position = Annotated[int, Field(description="The item's place in its list, from 1.")]
 
 

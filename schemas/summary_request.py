@@ -100,12 +100,12 @@ def parse_summary_request(**fields: Any) -> SummaryRequest:
 
 
 @dataclass(frozen=True)
-class Source:
+class Article:
     """An article with its language settled. `sent` is the start of `text` that fits the input budget."""
 
     text: str
     sent: str
-    # Of the summary; a caller may ask for one that the article is not written in.
+    # The summary's language, which a caller may set to another than the article's
     language: Language
     written_in: Language
     url: str | None = None

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from pydantic import BaseModel
 
-# The reason for a hold that is no error code
+# A reason for a hold, used where no error code applies
 DAILY_SPEND = "daily_spend"
 
 
@@ -29,7 +29,7 @@ class Traffic(BaseModel):
     failing_since: float = 0
 
     hold: Hold | None = None
-    # The job whose call tries the API during a hold, how many have done so, and when the next may
+    # During a hold one job at a time tests the API: that job, the tests so far, and the next one's time
     prober: str | None = None
     probes: int = 0
     probe_at: float = 0

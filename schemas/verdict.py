@@ -55,7 +55,7 @@ class Resolution(_Record):
     question: str = ""
     resolution: str
     number: int | None = None
-    # The rest says how the verdict gave it, which decides the ways in which it may be matched.
+    # The fields below say how the verdict wrote the answer, which decides how it may be matched.
     source: str = ""
     # Its place in a numbered list, which may or may not be its question's number
     place: int | None = None

@@ -9,7 +9,7 @@ from reviewchain.report.view import StructuredView, View
 from reviewchain.report.viewing import source_of
 from reviewchain.review.checks import claims_of
 from reviewchain.review.checks.citations.marking import CITATION_NOT_FOUND
-from reviewchain.review.checks.texts import sentence_around, texts_of
+from reviewchain.review.checks.texts import texts_of
 from reviewchain.review.where import Where
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.finding import Claim
@@ -17,6 +17,7 @@ from reviewchain.schemas.review import ReviewResult
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.text.markdown.converting import to_html
 from reviewchain.text.markdown.escaping import showable
+from reviewchain.text.sentences import sentence_around
 
 _TEMPLATES = Environment(
     loader=PackageLoader("reviewchain.report"),

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from reviewchain.schemas.summary import ExtractiveQuote, Grounding, KeyStat
 from reviewchain.schemas.summary_reply import ClaimedStat, SummaryReply
-from reviewchain.schemas.summary_request import Language, Source
+from reviewchain.schemas.summary_request import Article, Language
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.summary.stats import FigureFinder, completed
 from reviewchain.text.figures import Figure, read_one_figure
@@ -28,7 +28,7 @@ class Grounded:
     warnings: list[JobWarning]
 
 
-def ground(reply: SummaryReply, source: Source) -> Grounded:
+def ground(reply: SummaryReply, source: Article) -> Grounded:
     quotes = _find_quotes([quote.text for quote in reply.extractive_quotes if quote.text], source)
     stats = _find_stats([stat for stat in reply.key_stats if stat.value != "" or stat.label], source)
     counts = Grounding(
@@ -53,7 +53,7 @@ def ground(reply: SummaryReply, source: Source) -> Grounded:
     )
 
 
-def _find_quotes(claims: Sequence[str], source: Source) -> list[ExtractiveQuote | None]:
+def _find_quotes(claims: Sequence[str], source: Article) -> list[ExtractiveQuote | None]:
     """Each is widened to its sentence, in the article's own wording and not the model's copy of it."""
     if not claims:
         return []
@@ -69,7 +69,7 @@ def _find_quotes(claims: Sequence[str], source: Source) -> list[ExtractiveQuote 
     return [find(claim) for claim in claims]
 
 
-def _find_stats(claims: Sequence[ClaimedStat], source: Source) -> list[KeyStat | None]:
+def _find_stats(claims: Sequence[ClaimedStat], source: Article) -> list[KeyStat | None]:
     if not claims:
         return []
     finder = FigureFinder(source.text, source.written_in)

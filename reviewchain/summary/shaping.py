@@ -25,7 +25,7 @@ from reviewchain.schemas.summary import (
     Topic,
 )
 from reviewchain.schemas.summary_reply import InsightsReply, SummaryReply
-from reviewchain.schemas.summary_request import MAX_SOURCE_BYTES, Language, Source
+from reviewchain.schemas.summary_request import MAX_SOURCE_BYTES, Article, Language
 from reviewchain.schemas.usage import Usage
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.summary.analysis import analyse
@@ -80,7 +80,7 @@ def _as_json(reply: object) -> str:
 
 def build_summary(
     reply: SummaryReply,
-    source: Source,
+    source: Article,
     *,
     summary_id: str,
     created_at: datetime,

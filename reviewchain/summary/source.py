@@ -3,7 +3,7 @@
 Every step calls this, so it loads none of the text libraries.
 """
 
-from reviewchain.schemas.summary_request import Source, SummaryRequest
+from reviewchain.schemas.summary_request import Article, SummaryRequest
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.text.prose import count_words, language_of
 from reviewchain.text.tokens import shorten
@@ -11,12 +11,12 @@ from reviewchain.text.tokens import shorten
 SOURCE_TRIMMED = "source_trimmed"
 
 
-def prepare_source(request: SummaryRequest, token_budget: int) -> Source:
+def prepare_source(request: SummaryRequest, token_budget: int) -> Article:
     """`token_budget` is for the article alone. Tokens are estimated from bytes, so Russian costs more."""
     text = request.text
     written_in = language_of(text)
     sent = shorten(text, token_budget)
-    return Source(
+    return Article(
         text=text,
         sent=sent,
         language=written_in if request.language == "auto" else request.language,

@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 
-from reviewchain.text.passages import PAGE_BREAK
+from reviewchain.text.excerpts import PAGE_BREAK
 
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 # Each becomes one character, so that offsets hold.

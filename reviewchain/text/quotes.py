@@ -13,8 +13,8 @@ from os.path import commonprefix
 from typing import NamedTuple
 
 from reviewchain.schemas.summary_request import Language
+from reviewchain.text.excerpts import PAGE_BREAK, Excerpt, excerpt_at
 from reviewchain.text.letters import SUPERSCRIPTS, Span, gaps_of, letters_of, marks_of, plain_of
-from reviewchain.text.passages import PAGE_BREAK, Passage, passage_at
 
 # A gap that may or may not part two words: "carriage-\nway", "**un**safe"
 _SOFT_GAP = re.compile(r"-\s+|\xad\s*|[*_`\u200b-\u200f\u2060\ufeff]+")
@@ -65,12 +65,12 @@ class QuoteFinder:
         match = self._match(quote, after)
         return (match.start, match.end) if match else None
 
-    def passage(self, quote: str) -> Passage | None:
+    def passage(self, quote: str) -> Excerpt | None:
         """The whole sentence or table cell that holds the quote, so that no "No" or "unless" is cut off."""
         match = self._match(quote)
         if match is None:
             return None
-        passage = passage_at(self._source, match.start, match.end, self._language, match.skipped)
+        passage = excerpt_at(self._source, match.start, match.end, self._language, match.skipped)
         # A PDF's text loses its superscripts.
         return (
             passage._replace(text=re.sub(r"(?<=[\d ])m2\b", "m²", passage.text)) if "m²" in quote else passage

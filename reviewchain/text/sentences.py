@@ -128,7 +128,7 @@ def _runs_on(block: str, start: int, end: int) -> bool:
     tail = block[max(start, end - 12) : end]
     following = _NEXT_WORD.match(block, end)
     word = following[1] if following else ""
-    # A small letter means nothing in a text that is written without capitals.
+    # A lower-case word continues the sentence, unless the text is written without capitals.
     small_letter = word.islower() and not block[start : min(end, start + 40)].islower()
     numbered = any(map(str.isdigit, word)) and _ABBREVIATION_BEFORE_NUMBER.search(tail)
     list_marker = start == 0 and _LIST_NUMBER.fullmatch(block, 0, end)

@@ -11,14 +11,14 @@ from reviewchain.verdict.wording import QuestionIndex, Wording
 
 Pairing = dict[Answer, Question]
 
-# In units of affinity: words that an answer shares with one question alone.
+# Counted in the words that an answer shares with one question and with no other
 _CLEAR_LEAD = 2
 
 
 @dataclass
 class Matches:
     answered: dict[Question, Answer] = field(default_factory=dict)
-    # How many answer questions that the draft has closed already
+    # The number of answers to questions that the draft has already closed
     repeated: int = 0
     # Each answer that is left over, and why
     unmatched: dict[Answer, str] = field(default_factory=dict)
@@ -148,7 +148,7 @@ class Matcher:
     def _agreed(self, pairings: Sequence[Pairing]) -> Pairing:
         """What holds under every way of counting that the verdict does not rule out."""
         possible = [p for p in pairings if all(self.paired.get(a, q) is q for a, q in p.items())] or pairings
-        # A way of counting that leaves numbers without a question is not the reviewer's.
+        # A numbering in which "Question 5" has no question cannot be the one that the reviewer used.
         most = max(map(len, possible))
         possible = [pairing for pairing in possible if len(pairing) == most]
         best = max(map(self._support, possible))

@@ -61,7 +61,7 @@ _LABEL = re.compile(
 )
 _BULLET = re.compile(r"\s*+(?:(?:[-*+]|\d+[.)]) |\|)?")
 _SYMBOLS = str.maketrans({"☑": "[x]", "☒": "[x]", "☐": "[ ]", "⬜": "[ ]", "\ufe0f": ""})
-# A strike or a cross takes the word back, so neither counts as decoration.
+# Strikes and crosses are not stripped as decoration: ~~APPROVED~~ is no approval.
 _DECORATION = re.compile(r"[^\w~❌✗✘]*+")
 _REMEDY = "Give it a line with only `Verdict: APPROVED` or the like, or tick one box under Verdict."
 

@@ -74,7 +74,7 @@ class QuestionIndex:
         best = max((score for score, enough in fits.values() if enough), default=None)
         if best is None:
             return []
-        # A question that has every word is rivalled only by another that has.
+        # If one question holds all the words, only another that also holds them all can compete.
         least = best if best == 1 else best - _MARGIN
         return [question for question, (score, _) in fits.items() if score >= least]
 

@@ -9,7 +9,7 @@ from reviewchain.prompts.summary import summary_prompt
 from reviewchain.review.evidence.preparing import prepare_evidence
 from reviewchain.schemas.assessment import ASPECT_NAMES, Assessment
 from reviewchain.schemas.summary_reply import InsightsReply, SummaryReply
-from reviewchain.schemas.summary_request import Source
+from reviewchain.schemas.summary_request import Article
 from reviewchain.stand_in.content import EXAMPLES
 from reviewchain.worker.replies.reader import read_reply
 from tests.stand_in.calls import text_of
@@ -42,7 +42,7 @@ def test_an_example_review_gets_its_own_replies(client, colour):
 @pytest.mark.parametrize("step", ["summary", "insights"])
 def test_an_example_article_gets_its_own_replies(client, language, step):
     article = saved("summaries", f"{language}.md")
-    prompt = summary_prompt(Source(article, article, language, language)).evidence
+    prompt = summary_prompt(Article(article, article, language, language)).evidence
     expected = saved("summaries", "replies", language, f"{step}.json")
     assert json.loads(text_of(client, step, prompt=prompt)) == json.loads(expected)
 

@@ -26,7 +26,7 @@ _ALTERNATIVES = re.compile(r"[\w &]{1,40}+(?:\|[\w &]{1,40}+)++")
 @dataclass(frozen=True)
 class Candidate:
     found: Found
-    # How many of the keys that the contract requires it has, from 0 to 1
+    # The share of the contract's required keys that this value has, from 0 to 1
     completeness: float
 
 

@@ -40,7 +40,7 @@ _ELIDING_COMMENT = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-# Between a list's items there is less benefit of the doubt; a commented-out item counts too.
+# In a list, a comment more often stands for missing items, as does a commented-out item.
 _ELIDING_LIST_COMMENT = re.compile(
     rf"""{_DOTS}|^\W*?["{{]|\b(?:{_FURTHER}|another|similarly|likewise|unchanged|removed|cut|examples?|
     sample|later|(?:first|top)\ (?:\d+|two|three|five|few)|\d+\ of\ \d+|\d+\s?[-–]\s?\d+$)\b""",

@@ -57,7 +57,7 @@ _EXAMPLE_CUE = re.compile(r"\b(?:example|e\.g|format|shape|template|schema|such 
 class Found:
     value: Any
     repairs: set[Repair]
-    # It stands inside a sentence, or after one that announces an example.
+    # Whether the value stands inside a sentence, or after one that announces an example
     is_illustration: bool
 
 
@@ -74,7 +74,7 @@ class _Scanner:
         self._known_keys = known_keys
         self._prose_start = 0
         self._attempts = 0
-        # Text read in vain. Bounding it keeps time linear.
+        # Characters spent on failed parses. A limit on them keeps the time linear.
         self._wasted = 0
         # Held until the end, since a closing tag may yet show that it was only thinking.
         self._fault: ReplyError | None = None

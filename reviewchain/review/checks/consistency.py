@@ -4,19 +4,19 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from reviewchain.review.checks.judgement import Doubts, Judgement, Row, judgement_of
+from reviewchain.review.checks.decisions import Decisions, Doubts, Row, decisions_of
 from reviewchain.review.checks.stance import doubts_of_stance
 from reviewchain.review.reading.stated_ratings import contradictions, ratings_of
 from reviewchain.schemas.assessment import AspectName, Rating
 from reviewchain.schemas.finding import Claim
 from reviewchain.schemas.review import Review
-from reviewchain.text.passages import NEGATION
+from reviewchain.text.excerpts import NEGATION
 
 _WORST_FIRST: tuple[Rating, ...] = ("red", "amber", "green")
 
 _NOT = r"(?:does|do|would|will|did)(?: not|n['’]t) (?:\w+ly )?"
 _RULE = r"(?:the |this )?(?:\w+ )?(?:polic|standard|requirement|guid|paragraph)\w*"
-# What it is good to have none of
+# Things whose absence is no fault: "does not provide car parking" is not a failure.
 _HARM = (
     r"(?:\w+ ){0,3}(?:barrier|conflict|loss|steps|gate|harm|clutter|obstruction|car |motor|through|change)"
 )
@@ -51,7 +51,7 @@ _QUALIFIED = re.compile(
     r"|could|claims?|says|asserts?|partly|partially|while|whereas|yet|fails?|short)\b",
     re.IGNORECASE,
 )
-# What makes a fault in a note someone else's, or no fault at all
+# Words before a fault that deny it or lay it elsewhere: "the existing path is too narrow"
 _NOT_THE_SCHEME_S = re.compile(
     rf"{NEGATION.pattern}|\b(?:nowhere|avoids?|existing|earlier|previous|original|if)\b", re.IGNORECASE
 )
@@ -64,9 +64,9 @@ _TOPICS: dict[AspectName, re.Pattern[str]] = {
 
 
 def check_consistency(review: Review) -> Iterator[Claim]:
-    judgement = judgement_of(review)
+    decisions = decisions_of(review)
     for check in (_overall, _verdicts, _ratings_against_matrix, doubts_of_stance):
-        for where, text, doubt in check(judgement):
+        for where, text, doubt in check(decisions):
             yield Claim("consistency", where, text, doubt=doubt)
     yield from _key_issues(review)
 
@@ -80,17 +80,17 @@ def _key_issues(review: Review) -> Iterator[Claim]:
             yield Claim("consistency", f"aspects.{index}.key_issue", aspect.key_issue, doubt=doubt)
 
 
-def _overall(judgement: Judgement) -> Doubts:
-    if (overall := judgement.overall) is None:
+def _overall(decisions: Decisions) -> Doubts:
+    if (overall := decisions.overall) is None:
         return
     faults = []
-    worst = min(judgement.aspects.items(), key=lambda each: _WORST_FIRST.index(each[1].rating), default=None)
-    # With an aspect unread, one that is worse still shows the overall rating to be wrong.
+    worst = min(decisions.aspects.items(), key=lambda each: _WORST_FIRST.index(each[1].rating), default=None)
+    # If an aspect could not be read it may be the worst, so only a too mild overall rating is doubted.
     if worst and worst[1].rating != overall.rating:
         is_worse = _WORST_FIRST.index(worst[1].rating) < _WORST_FIRST.index(overall.rating)
-        if is_worse or len(judgement.aspects) > len(_TOPICS):
+        if is_worse or len(decisions.aspects) > len(_TOPICS):
             faults.append(f"the worst aspect, {worst[0]}, is {worst[1].rating.upper()}")
-    if overall.rating != "green" and judgement.asks_for_nothing:
+    if overall.rating != "green" and decisions.asks_for_nothing:
         faults.append("the review has no recommendation and no condition")
     if faults:
         yield (
@@ -100,8 +100,8 @@ def _overall(judgement: Judgement) -> Doubts:
         )
 
 
-def _verdicts(judgement: Judgement) -> Doubts:
-    for row in judgement.rows:
+def _verdicts(decisions: Decisions) -> Doubts:
+    for row in decisions.rows:
         if row.compliant and (fault := _fault_in(row.notes)):
             yield row.where, row.notes, f'The verdict is YES, but its note says "{fault}".'
         elif (
@@ -122,10 +122,10 @@ def _fault_in(notes: str) -> str | None:
     return None
 
 
-def _ratings_against_matrix(judgement: Judgement) -> Doubts:
-    rows = judgement.rows
+def _ratings_against_matrix(decisions: Decisions) -> Doubts:
+    rows = decisions.rows
     unmet = [row for row in rows if _is_unmet(row)]
-    for name, rated in judgement.aspects.items():
+    for name, rated in decisions.aspects.items():
         if name == "Policy Compliance":
             if rated.rating == "green" and unmet:
                 yield (

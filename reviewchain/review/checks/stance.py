@@ -2,7 +2,7 @@
 
 import re
 
-from reviewchain.review.checks.judgement import Doubts, Judgement
+from reviewchain.review.checks.decisions import Decisions, Doubts
 from reviewchain.schemas.assessment import Rating
 from reviewchain.text.sentences import sentence_around
 
@@ -51,10 +51,10 @@ _STATED_RATING = re.compile(
 )
 
 
-def doubts_of_stance(judgement: Judgement) -> Doubts:
-    if judgement.overall is None:
+def doubts_of_stance(decisions: Decisions) -> Doubts:
+    if decisions.overall is None:
         return
-    summary, rating = judgement.summary, judgement.overall.rating
+    summary, rating = decisions.summary, decisions.overall.rating
     found = [
         (each, f"gives it as {each[1].upper()}")
         for each in _STATED_RATING.finditer(summary)

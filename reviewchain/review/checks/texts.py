@@ -1,10 +1,12 @@
-"""Every text of a review that a reader sees, with its dotted path."""
+"""The texts that the checks read: a review's own, and those of the evidence that it may draw on."""
 
 from collections.abc import Iterator
 
 from reviewchain.review.reading.fallback_report import Part, parse_report
+from reviewchain.schemas.evidence import Evidence, Extract
+from reviewchain.schemas.finding import SourceSentence
 from reviewchain.schemas.review import Review
-from reviewchain.text.sentences import sentence_around as sentence_around
+from reviewchain.text.excerpts import excerpt_at
 
 
 def parts_of(review: Review) -> list[Part]:
@@ -42,3 +44,23 @@ def _fields(review: Review) -> Iterator[Part]:
 def is_label(where: str) -> bool:
     """Whether the value at this path is a citation and nothing else."""
     return where.endswith("policy_source") or ".policy_refs." in where
+
+
+def quotable(evidence: Evidence) -> list[Extract]:
+    """The extracts and the context blocks, the application's own words first."""
+    extracts = sorted(evidence.extracts, key=lambda extract: extract.is_policy)
+    return extracts + [Extract(block.text, False, document=block.title) for block in evidence.context]
+
+
+def other_texts(evidence: Evidence) -> list[Extract]:
+    """What the model was shown beside those."""
+    texts = {
+        "The application's details": "\n\n".join(filter(None, vars(evidence.application).values())),
+        "The list of documents": "\n\n".join(document.title for document in evidence.documents),
+        "The group's positions": evidence.positions,
+    }
+    return [Extract(text, False, document=title) for title, text in texts.items() if text]
+
+
+def source_at(extract: Extract, start: int, end: int) -> SourceSentence:
+    return SourceSentence(lambda: excerpt_at(extract.text, start, end).text, extract.document, extract.pages)

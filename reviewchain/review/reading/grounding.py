@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from reviewchain.review.checks.sources import quotable
+from reviewchain.review.checks.texts import quotable
 from reviewchain.review.evidence.documents import resolve_key_documents
 from reviewchain.schemas.assessment import AssessedAspect, Assessment, Rating
 from reviewchain.schemas.evidence import Evidence, Extract

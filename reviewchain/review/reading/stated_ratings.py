@@ -67,7 +67,7 @@ _PHRASE_ENDS = re.compile(
     r"|while|whereas|although|though|despite|until|pending|subject|rather|not|so|which|here|only|to|under"
     r"|against|based|category|reflect\w*|is|was|the|this|therefore|\w+ly)\b"
 )
-# After these, a colour is a rating whatever follows.
+# After these phrases, a colour is a rating whatever follows it.
 _EMPHATIC = re.compile(r"(?:rating ?[:=]|\b(?:is|are|be|been)(?: therefore| \w+ly)? rated) $")
 _SUBJECT_BEFORE = re.compile(rf"{_SUBJECT}{_FILLER}[ :|(–—-]*$")
 _SUBJECT_AFTER = re.compile(r"'? (?:(overall)\b|(?:for|on) ([\w ]{1,40}))")
@@ -90,7 +90,7 @@ _NOT_OURS = re.compile(
 _US = r"\b(?:we|us|our|i|(?:this|the) (?:group|campaign|review))\b"
 _OURS = re.compile(rf"{_US}|\baspect (?:is|has been) $")
 _BY_OTHERS = re.compile(rf" by (?!{_US}|virtue|reason)")
-# Whoever's failing comes before these, the judgement is ours.
+# After these words the rating is the review's own, even if the sentence began with someone else.
 _JUDGED = re.compile(r"\b(?:justif(?:y|ies)|warrants?|merits?|results? in|leads? to|means?) (?:an?|the) $")
 # A document that does the rating: "the study rates the link amber"
 _RATER = re.compile(r"\b(?:assessment|statement|study|report|survey|note|plan|guidance) $")

@@ -41,7 +41,7 @@ class _Layout:
         self._items: list[int] = []
         # The latest number of the numbered list at each depth
         self._numbers: dict[int, int] = {}
-        # The depth of the first line after the latest blank one. Python-Markdown keeps what follows as deep.
+        # The list depth of the first line after the latest blank. Python-Markdown nests later lines as deep.
         self._block_depth = 0
         # The width of the table that is open, or 0
         self._columns = 0

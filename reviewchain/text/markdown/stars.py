@@ -17,7 +17,7 @@ def keep_stars(markdown: str) -> str:
 
 def _in_block(text: str) -> str:
     literal: list[re.Match[str]] = []
-    # The runs that wait for their closing one: of one asterisk (italic), and of two (bold)
+    # Opening asterisks that are not yet closed: single ones (italic), and pairs (bold)
     waiting: dict[int, list[re.Match[str]]] = {1: [], 2: []}
     for run in (found for found in _STARS.finditer(text) if found[1]):
         before, after = text[run.start() - 1 : run.start()].strip(), text[run.end() : run.end() + 1].strip()

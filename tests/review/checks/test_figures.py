@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from reviewchain.review.checks import claims_of as all_claims_of
 from reviewchain.review.evidence.preparing import prepare_evidence
 from reviewchain.schemas.assessment import Working
-from reviewchain.schemas.finding import Source
+from reviewchain.schemas.finding import SourceSentence
 from reviewchain.schemas.request import parse_request
 from reviewchain.schemas.review import STRUCTURED_FIELDS, Review
 
@@ -38,7 +38,7 @@ def test_a_true_figure_comes_with_its_sentence_document_and_page():
     (claim,) = claims("Residents get 42 bike spaces.")
     assert (claim.kind, claim.where, claim.text, claim.doubt) == ("figure", "summary", "42 bike spaces", None)
     sentence = "It provides 42 cycle spaces for residents in a locked store."
-    assert claim.source == Source(sentence, "Statement", "3")
+    assert claim.source == SourceSentence(sentence, "Statement", "3")
 
 
 def test_a_doubt_names_the_figure_and_the_nearest_one_found():

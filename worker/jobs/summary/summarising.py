@@ -8,7 +8,7 @@ from reviewchain.prompts.summary import insights_prompt, summary_prompt
 from reviewchain.schemas.errors import UsableReply
 from reviewchain.schemas.summary import MAX_CHARACTERS, Summary
 from reviewchain.schemas.summary_reply import InsightsReply, SummaryReply
-from reviewchain.schemas.summary_request import Source, SummaryRequest
+from reviewchain.schemas.summary_request import Article, SummaryRequest
 from reviewchain.schemas.usage import STAND_IN_MODEL
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.summary.language import LANGUAGE_NAMES, in_another_language
@@ -76,7 +76,7 @@ class Summarising(JobLogic):
         return read_reply(self.saved["summary"], SummaryReply)
 
     @cached_property
-    def _source(self) -> Source:
+    def _source(self) -> Article:
         return prepare_source(
             SummaryRequest.model_validate_json(self.request_json), self.settings.input_budget
         )

@@ -45,12 +45,12 @@ class CitationCheck:
             _USUAL_CONDITIONS if review.suggested_conditions is None else len(review.suggested_conditions)
         )
         for claim in self._claims(texts, conditions):
-            # The value of a label is one citation, whatever its parts.
+            # A field such as `policy_source` is one citation, even if it reads "T1 and T2".
             yield replace(claim, text=texts[claim.where]) if is_label(claim.where) else claim
 
     def _claims(self, texts: dict[str, str], conditions: int) -> Iterator[Claim]:
         unnumbered: dict[tuple[str, str], Name] = {}
-        # An extract with no name matches by number alone. The name given for it then holds everywhere.
+        # An unnamed extract matches by number alone, and then keeps the name that the review gave it.
         borne_out = set()
         for where, text in texts.items():
             names, outcomes = self._look_up(text, is_label(where))

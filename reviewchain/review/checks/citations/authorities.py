@@ -14,7 +14,7 @@ _REPORTED = r"\\?\[(?:19|20)\d\d\\?\] (?:\d )?[A-Z]{2,5}(?: [A-Z][a-z]+)? \d+(?:
 _CASE = rf"(?P<key>{_PARTY} v\.? [A-Z]\w*)(?: (?:(?:of|for|and) )?[A-Z]\w*){{0,9}}(?:\*? {_REPORTED})?"
 _APPLICATION = r"(?:[A-Z]{1,3}/)?\d{2,4}/\d{4,5}/[A-Z]+|\d{5,6}/[A-Z]{2,4}/\d\d"
 _CONDITION = r"\b[Cc]onditions? (?:[Nn]o\.? ?)?(?P<key>\d{1,2})\b(?![.,]\d| ?(?:m|%|mph|years?|months?)\b)"
-# What each is, a clue that spares most texts the search, and its form. The evidence must hold the `key`.
+# Each kind of reference has a name, a quick test, and a pattern whose `key` the evidence must hold.
 _REFERENCES = [
     (what, clue, re.compile(rf"(?:In |See )?(?P<whole>{form})"))
     for what, clue, form in (
@@ -54,7 +54,7 @@ def check_references(where: str, text: str, supplied: Supplied, own_conditions: 
             before, after = sentence_around(text, start, end)
             if what == "condition" and _is_our_condition(int(found["key"]), before, after, own_conditions):
                 continue
-            # Unlike "Option A v Option B"
+            # A court case, unlike "Option A v Option B"
             is_no_case = what == "court case" and not (
                 _LITIGANT.search(found[0]) or _OF_A_COURT.search(before + after)
             )

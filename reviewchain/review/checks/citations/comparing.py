@@ -55,7 +55,7 @@ def is_same(cited: Locator, held: Held, text: Holdings) -> bool:
     if seen.kind is None and held.is_cited:
         return True  # A bare `section_ref`
     if is_whole and not is_part:
-        # The numbered lines of an application are its own lists.
+        # A line "3." in an application is an item of its own list, and no paragraph of policy.
         return seen.kind is None and cited.kind in ("paragraph", "section") and text.extract.is_policy
     # Paragraph 11.2 is often called section 11.2, but neither is Table 11.2.
     return not {cited.kind, seen.kind} & {"table", "figure", "appendix"}

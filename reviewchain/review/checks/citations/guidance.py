@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from reviewchain.review.checks.citations.supplied import NOT_FOUND, Supplied
 from reviewchain.review.checks.names import Name, is_policy_name
-from reviewchain.review.checks.sources import source_at
+from reviewchain.review.checks.texts import source_at
 from reviewchain.review.checks.titles import difference, key_of
-from reviewchain.schemas.finding import Claim, Source
+from reviewchain.schemas.finding import Claim, SourceSentence
 from reviewchain.text.sentences import sentence_around
 
 # In running text, any other Plan or Strategy is likelier one that the review asks for.
@@ -40,7 +40,7 @@ def check_name(where: str, text: str, name: Name, supplied: Supplied, *, is_labe
         yield Claim("citation", where, name.text, doubt=f"{name.text} was {NOT_FOUND}, and none names it.")
 
 
-def _mention(name: str, supplied: Supplied) -> Source | None:
+def _mention(name: str, supplied: Supplied) -> SourceSentence | None:
     key, owners = key_of(name), supplied.owners(name)
     for text in supplied.texts:
         if text.extract.document in owners:

@@ -27,7 +27,7 @@ _MARKER = re.compile(r"(?<![^\s(])([a-h]|\d)[.)]\s")
 @dataclass(frozen=True)
 class Held:
     locator: Locator
-    # Its place in the extract's text; a label's is the start.
+    # The offset in the extract's text, or 0 if it comes from the extract's label
     start: int = 0
     end: int = 0
     # The document that the text names for it
@@ -97,7 +97,7 @@ class Holdings:
         """Where a limb such as ("1", "c") stands in the text under `held`."""
         if any(limbs[: len(path)] == path for limbs in held.locator.limbs):
             return held.start
-        # A label such as "TR4(1)" has come part of the way.
+        # An extract labelled "TR4(1)" starts inside limb 1, so that limb need not be in its text.
         given = next((len(limbs) for limbs in held.locator.limbs if path[: len(limbs)] == limbs), 0)
         text, start, end = self.extract.text, held.end, self._end_of(held)
         for depth, limb in enumerate(path[given:], given):

@@ -39,7 +39,7 @@ _OWNS = re.compile("['’]s|Council")
 _ORDINARY_USE = re.compile(
     r"\b(?:raised|speed|a|an|[Tt]he|cross|narrow|\d+ ?m)[ -](?:table|figure|section)\Z"
 )
-# Of the planning, highways and equality Acts, which are seldom named
+# Sections of the planning, highways and equality Acts, which are often cited without the Act's name
 _USUAL_SECTIONS = ("38", "59", "62", "66", "70", "72", "73", "78", "106", "149", "184", "247", "257", "278")
 _STATUTE = re.compile(r"\b(?:Act|Regulations)\b")
 

@@ -15,7 +15,7 @@ from reviewchain.review.checks.citations.comparing import (
 from reviewchain.review.checks.citations.holdings import Held, Holdings
 from reviewchain.review.checks.citations.locators import Locator
 from reviewchain.review.checks.names import is_policy_name
-from reviewchain.review.checks.sources import other_texts, quotable, source_at
+from reviewchain.review.checks.texts import other_texts, quotable, source_at
 from reviewchain.review.checks.titles import (
     closest,
     is_national,
@@ -23,20 +23,20 @@ from reviewchain.review.checks.titles import (
     says_what_it_is,
 )
 from reviewchain.schemas.evidence import Evidence
-from reviewchain.schemas.finding import Source
+from reviewchain.schemas.finding import SourceSentence
 
 NOT_FOUND = "not found in the supplied extracts"
 
 _CODE = re.compile(r"policy ([a-z]{1,4}) ?\d|\n(?:[a-z ]{0,40} )??([a-z]{1,4})\d{1,3}(?:[:\n]| [–-] )")
 # A heading alone says little, so the source runs on into the sentence after it.
 _INTO_THE_TEXT = 50
-# Of one number in one extract, which keeps the time linear
+# The most matches of one number that are read in one extract, which keeps the time linear
 _MOST_MENTIONS = 20
 
 
 @dataclass(frozen=True)
 class Outcome:
-    source: Source | None = None
+    source: SourceSentence | None = None
     doubt: str | None = None
 
 
@@ -49,7 +49,7 @@ class Supplied:
         self._titles = {extract.document for extract in extracts if extract.document}
         self._policy_titles = {each.document for each in extracts if each.is_policy and each.document}
         self._outcomes: dict[tuple[Locator, str | None, bool], Outcome] = {}
-        self._passages: dict[re.Pattern[str], Source | None] = {}
+        self._passages: dict[re.Pattern[str], SourceSentence | None] = {}
         self._owners: dict[str, set[str]] = {}
 
     def look_up(self, cited: Locator, name: str | None, *, as_recited: bool = False) -> Outcome:
@@ -62,7 +62,7 @@ class Supplied:
     def mentions(self, word: str) -> bool:
         return any(word.lower() in text.words for text in self.texts)
 
-    def passage_with(self, wanted: re.Pattern[str]) -> Source | None:
+    def passage_with(self, wanted: re.Pattern[str]) -> SourceSentence | None:
         if wanted not in self._passages:
             found = ((text.extract, wanted.search(text.extract.text)) for text in self.texts)
             self._passages[wanted] = next((source_at(each, *at.span()) for each, at in found if at), None)
@@ -174,7 +174,7 @@ class Supplied:
         words = key_of(name).words
         if not is_national(name) and not all(map(self.mentions, words & set(name.lower().split()))):
             return False
-        # A code that is supplied as one plan's is not also another's.
+        # If Policy T4 was supplied as one plan's, it does not bear out Policy T4 of another plan.
         is_supplied = locator.letters and any(text.extract.is_policy for text, _ in self._matches(locator))
         return as_recited or not (is_supplied or self.owners(name) & self._policy_titles)
 

@@ -14,14 +14,14 @@ from reviewchain.review.checks.figures.claims import (
 )
 from reviewchain.review.checks.figures.doubts import not_found
 from reviewchain.review.checks.figures.matching import Lookup, look_up, trusted_repeats
-from reviewchain.review.checks.figures.mentions import Mention, Passage, term_for
+from reviewchain.review.checks.figures.mentions import Mention, ScannedText, term_for
 from reviewchain.review.checks.figures.plain_sums import plain_sum
 from reviewchain.review.checks.figures.rounding import states
 from reviewchain.review.checks.figures.sources import Sources
 from reviewchain.review.checks.figures.workings import OWN_SUM, Declared, declared_in
 from reviewchain.schemas.assessment import Working
 from reviewchain.schemas.evidence import Evidence
-from reviewchain.schemas.finding import Claim, Source
+from reviewchain.schemas.finding import Claim, SourceSentence
 from reviewchain.schemas.review import Review
 
 _BESIDE_FIGURES, _BESIDE_CHARACTERS = 6, 350
@@ -56,7 +56,7 @@ class _Reader:
         self.declared = declared_in(workings, self.sources)
         self._lookups: dict[object, list[Lookup]] = {}
 
-    def look_up(self, where: str, passage: Passage) -> list[Lookup]:
+    def look_up(self, where: str, passage: ScannedText) -> list[Lookup]:
         key = (where, passage.text, *passage.topic)
         if key not in self._lookups:
             sentences = groupby(stated_in(passage), key=lambda mention: mention.sentence)
@@ -72,7 +72,7 @@ class _Weighing:
     def __init__(self, sources: Sources, declared: list[Declared]) -> None:
         self._sources = sources
         self._declared = declared
-        self._borne_out: dict[Mention, Source] = {}
+        self._borne_out: dict[Mention, SourceSentence] = {}
         self._summed: dict[str, list[Mention]] = defaultdict(list)
 
     def claims(self, lookups: dict[str, list[Lookup]]) -> Iterator[Claim]:
@@ -113,16 +113,16 @@ class _Weighing:
         declared = self._declaration(where, lookup)
         summed = self._summed[term_for(claim.quantity)]
         if declared and not declared.sum:
-            self._borne_out[claim] = Source("The review's own request.")
+            self._borne_out[claim] = SourceSentence("The review's own request.")
         elif is_deadline(where, claim):
-            self._borne_out[claim] = Source("A time limit that the review itself suggests.")
+            self._borne_out[claim] = SourceSentence("A time limit that the review itself suggests.")
         elif lookup.is_swapped:
             # Of a total and its part, each is the other's sum or difference.
             return
         elif _is_plainly_another(lookup, beside):
             return
         elif working := plain_sum(claim, beside):
-            self._borne_out[claim] = Source(f"{claim.words} = {working}", OWN_SUM)
+            self._borne_out[claim] = SourceSentence(f"{claim.words} = {working}", OWN_SUM)
             summed.append(claim)
         elif earlier := next(
             (each for each in summed[:_BESIDE_FIGURES] if self._repeats(lookup, each)), None
@@ -183,5 +183,5 @@ def _fullest(lookup: Lookup, likest: Mention) -> Mention:
     return max(likest, *equal, key=lambda each: len(terms & each.about.keys()))
 
 
-def _source(mention: Mention) -> Source:
-    return Source(mention.excerpt, mention.passage.document, mention.passage.pages)
+def _source(mention: Mention) -> SourceSentence:
+    return SourceSentence(mention.excerpt, mention.passage.document, mention.passage.pages)

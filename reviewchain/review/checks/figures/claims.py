@@ -3,7 +3,7 @@
 import re
 
 from reviewchain.review.checks.figures.describing import mentions_in
-from reviewchain.review.checks.figures.mentions import Mention, Passage
+from reviewchain.review.checks.figures.mentions import Mention, ScannedText
 from reviewchain.review.checks.figures.quantities import COUNT
 from reviewchain.review.checks.figures.words import REQUIRED, topic_of
 from reviewchain.review.checks.texts import parts_of
@@ -37,16 +37,16 @@ _BEDROOMS = re.compile(r"-bed(?:room)?\b")
 _POINTING_BACK = re.compile(r"\b(?:the|these|those|all|other|first|last) \Z")
 
 
-def passages_of(review: Review) -> dict[str, Passage]:
+def passages_of(review: Review) -> dict[str, ScannedText]:
     """By their paths. A matrix row's source is a citation, and states no figure."""
     return {
-        part.path: Passage(part.text, _topic(part))
+        part.path: ScannedText(part.text, _topic(part))
         for part in parts_of(review)
         if not part.path.endswith("policy_source")
     }
 
 
-def stated_in(passage: Passage) -> list[Mention]:
+def stated_in(passage: ScannedText) -> list[Mention]:
     return [mention for mention in mentions_in(passage) if not _is_in_a_name(mention)]
 
 

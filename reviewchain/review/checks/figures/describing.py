@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import groupby, islice
 
-from reviewchain.review.checks.figures.mentions import Mention, Passage, term_for
+from reviewchain.review.checks.figures.mentions import Mention, ScannedText, term_for
 from reviewchain.review.checks.figures.quantities import COUNT, Quantity, quantities_in
 from reviewchain.review.checks.figures.tables import headings_in, row_label
 from reviewchain.review.checks.figures.words import (
@@ -50,7 +50,7 @@ _DIMENSIONS = ("wide", "long", "high", "deep", "apart", "distance")
 _WHOLE_COLUMN = re.compile(r"\b(?:total|all|two.way|combined)\b")
 
 
-def mentions_in(passage: Passage) -> list[Mention]:
+def mentions_in(passage: ScannedText) -> list[Mention]:
     text = passage.text
     lower_case = folded(text)
     quantities = quantities_in(text, lower_case)

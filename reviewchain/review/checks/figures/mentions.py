@@ -14,7 +14,7 @@ _FOR_EACH = re.compile(r" (?:per|each|for each|for every)\b")
 
 
 @dataclass(eq=False)
-class Passage:
+class ScannedText:
     """An extract, or one text of a review."""
 
     text: str
@@ -35,7 +35,7 @@ class Passage:
 @dataclass(eq=False, slots=True)
 class Mention:
     quantity: Quantity
-    passage: Passage
+    passage: ScannedText
     sentence: tuple[int, int]
     # The terms of its sentence, weighted by how near they stand
     about: dict[str, float]

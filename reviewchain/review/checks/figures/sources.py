@@ -14,7 +14,7 @@ from reviewchain.review.checks.figures.implied import (
     other_readings,
     take_unit_of_column,
 )
-from reviewchain.review.checks.figures.mentions import Mention, Passage
+from reviewchain.review.checks.figures.mentions import Mention, ScannedText
 from reviewchain.review.checks.figures.quantities import COUNT, Quantity
 from reviewchain.review.checks.figures.rounding import WIDEST_ROUNDING, is_fair
 from reviewchain.review.checks.figures.words import PROPOSED, REQUIRED, topic_of
@@ -160,16 +160,16 @@ class Sources:
         return None
 
 
-def _passages(evidence: Evidence) -> Iterator[Passage]:
+def _passages(evidence: Evidence) -> Iterator[ScannedText]:
     for extract in evidence.extracts:
         topic = topic_of(f"{extract.document or ''} {extract.section or ''}", _IN_THE_TITLE)
         topic[REQUIRED if extract.is_policy else PROPOSED] = _OF_ITS_SIDE
-        yield Passage(extract.text, topic, extract.document, extract.pages, extract.is_policy)
+        yield ScannedText(extract.text, topic, extract.document, extract.pages, extract.is_policy)
     for block in evidence.context:
-        yield Passage(block.text, topic_of(block.title, _CLOSE), block.title)
+        yield ScannedText(block.text, topic_of(block.title, _CLOSE), block.title)
     for name, value in evidence.application.model_dump(mode="json", exclude_none=True).items():
-        yield Passage(value, topic_of(name, _OF_ITS_SIDE), "The application's details")
-    yield Passage(evidence.positions or "", {REQUIRED: _OF_ITS_SIDE}, "The group's positions")
+        yield ScannedText(value, topic_of(name, _OF_ITS_SIDE), "The application's details")
+    yield ScannedText(evidence.positions or "", {REQUIRED: _OF_ITS_SIDE}, "The group's positions")
     titles = [each.title for each in evidence.listed_documents] + [each.title for each in evidence.context]
     titles += [extract.document for extract in evidence.extracts]
-    yield Passage("\n\n".join(filter(None, dict.fromkeys(titles))), document="The documents' titles")
+    yield ScannedText("\n\n".join(filter(None, dict.fromkeys(titles))), document="The documents' titles")

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from reviewchain.review.checks.figures.describing import mentions_in
-from reviewchain.review.checks.figures.mentions import Mention, Passage, term_for
+from reviewchain.review.checks.figures.mentions import Mention, ScannedText, term_for
 from reviewchain.review.checks.figures.quantities import COUNT, Quantity
 from reviewchain.review.checks.figures.rounding import is_result
 from reviewchain.review.checks.figures.sources import Sources
@@ -50,7 +50,7 @@ def declared_in(workings: Sequence[Working], sources: Sources) -> list[Declared]
         # Alone, "one" would be read as a pronoun.
         figure = re.sub(r"(?i)\Aone\b", "1", working.figure.strip())
         topic = topic_of(working.sum, _OF_ITS_INPUTS) | topic_of(working.about, _OF_ITS_SUBJECT)
-        results = mentions_in(Passage(figure, topic, OWN_SUM))
+        results = mentions_in(ScannedText(figure, topic, OWN_SUM))
         if not (expression := " ".join((working.sum or "").split())):
             declared += [Declared(each, None) for each in results]
         elif results:
@@ -94,8 +94,8 @@ def _base_value(quantity: Quantity) -> float:
     return quantity.amount / (100 if quantity.kind == "percent" else 1)
 
 
-def _inputs(expression: str, result: Passage) -> list[Mention]:
-    passage = Passage(expression)
+def _inputs(expression: str, result: ScannedText) -> list[Mention]:
+    passage = ScannedText(expression)
     inputs: list[Mention] = []
     for figure, *others in written_figures(expression, "en"):
         between = expression[inputs[-1].quantity.end : figure.start] if inputs else "+"

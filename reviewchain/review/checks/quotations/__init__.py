@@ -17,7 +17,7 @@ def check_quotations(review: Review, evidence: Evidence) -> Iterator[Claim]:
             source, doubt = sources.look_up(words, before, after)
             if not (doubt and is_own_wording(where, words, before, after)):
                 yield Claim("quotation", where, words, source, doubt)
-    # These were found when the reply was read, but may have been edited since.
+    # An aspect's quotes were found when the reply was read, but may have been edited since.
     for index, aspect in enumerate(review.aspects or []):
         for number, quote in enumerate(aspect.quotes):
             source, doubt = sources.look_up_shown(quote.text, quote.document)

@@ -9,11 +9,11 @@ from itertools import pairwise
 
 from reviewchain.review.checks.names import is_policy_name, names_in
 from reviewchain.review.checks.quotations.reading import policy_credited, speaker_of
-from reviewchain.review.checks.sources import other_texts, quotable, source_at
+from reviewchain.review.checks.texts import other_texts, quotable, source_at
 from reviewchain.review.checks.titles import closest, key_of, says_what_it_is
 from reviewchain.schemas.evidence import Evidence, Extract
-from reviewchain.schemas.finding import Source
-from reviewchain.text.passages import NEGATION
+from reviewchain.schemas.finding import SourceSentence
+from reviewchain.text.excerpts import NEGATION
 from reviewchain.text.prose import count_words
 from reviewchain.text.quotes import QuoteFinder
 
@@ -47,11 +47,11 @@ class Sources:
         titles = {extract.document for extract in self._evidence.extracts if extract.document}
         return titles | {document.title for document in self._evidence.documents}
 
-    def look_up_shown(self, text: str, document: str | None) -> tuple[Source | None, str | None]:
+    def look_up_shown(self, text: str, document: str | None) -> tuple[SourceSentence | None, str | None]:
         """For an entry of an aspect's `quotes`, which is its source's own sentence."""
         for extract in self._evidence.extracts:
             if extract.document == document and text in extract.text:
-                return Source(text, document, extract.pages), None
+                return SourceSentence(text, document, extract.pages), None
         places = list(self._places(text))
         for extract, start, end in places:
             if extract.document == document:
@@ -60,7 +60,7 @@ class Sources:
             self._elsewhere(places[0], document or "the document given") if places else self._not_found(text)
         )
 
-    def look_up(self, words: str, before: str, after: str) -> tuple[Source | None, str | None]:
+    def look_up(self, words: str, before: str, after: str) -> tuple[SourceSentence | None, str | None]:
         places = list(self._places(words))
         if not places:
             return self._not_found(words)
@@ -112,11 +112,11 @@ class Sources:
             not says_what_it_is(title) or len(key_of(name).words & key_of(title).words) > 1
         )
 
-    def _elsewhere(self, place: tuple[Extract, int, int], named: str) -> tuple[Source, str]:
+    def _elsewhere(self, place: tuple[Extract, int, int], named: str) -> tuple[SourceSentence, str]:
         holder = ", ".join(filter(None, (place[0].document, place[0].section))) or "an extract with no name"
         return source_at(*place), f"These words were looked for in {named}, but stand only in {holder}."
 
-    def _nearest(self, words: str) -> tuple[Source | None, str]:
+    def _nearest(self, words: str) -> tuple[SourceSentence | None, str]:
         doubt = "These words were not found in the evidence"
         wanted = re.findall(r"\w+", words.lower())[:60]
         pairs = {" ".join(pair) for pair in pairwise(wanted)}

@@ -32,16 +32,16 @@ _HYPHEN = re.compile(r"(?<=[^\W\d])-[ \t\r]*\n\s*|(?<=\d)\xad(?=\d)|[\x02\ufffe]
 _UNPRINTED = re.compile(r"\*\*|(?<=\n)>+|(?<=[^\W\d])\xad\s*|[\xad\u200b\u2060\ufeff]")
 
 
-class Passage(NamedTuple):
+class Excerpt(NamedTuple):
     start: int
     end: int
     # `source[start:end]` on one line, without markup, and with an ellipsis where a sentence goes on
     text: str
 
 
-def passage_at(
+def excerpt_at(
     source: str, start: int, end: int, language: Language = "en", skipped: Sequence[tuple[int, int]] = ()
-) -> Passage:
+) -> Excerpt:
     """The sentences or cells that `source[start:end]` lies in. The `skipped` spans are not printed."""
     low, high = _cell(source, start, end)
     first, last = max(low, start - _REACH), min(high, end + _REACH)
@@ -61,13 +61,13 @@ def passage_at(
     if last < high and not source[closing:last].strip():
         closing, after = max(source.rfind(" ", end, closing), end), ELLIPSIS
     cuts = [(*span, " " if source[span[0]] in "\n\f" else "") for span in skipped]
-    # Beyond the quote nothing shows that such a number is a page's, so its loss is marked.
+    # Outside the quoted words, a lone number may not be a page number, so an ellipsis marks the cut.
     for side in ((opening, start), (end, closing)):
         cuts += [(*page.span(), f" {ELLIPSIS} ") for page in PAGE_BREAK.finditer(source, *side)]
     text = source[opening:closing]
     for cut_start, cut_end, instead in sorted(cuts, reverse=True):
         text = text[: cut_start - opening] + instead + text[cut_end - opening :]
-    return Passage(opening, closing, before + _printed(text) + after)
+    return Excerpt(opening, closing, before + _printed(text) + after)
 
 
 def _cell(source: str, start: int, end: int) -> tuple[int, int]:

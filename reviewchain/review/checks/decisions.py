@@ -9,7 +9,7 @@ from reviewchain.review.reading.fallback_report import cells_of, parse_report
 from reviewchain.schemas.assessment import ASPECT_NAMES, AspectName, Rating
 from reviewchain.schemas.review import Review
 
-# Each is a place in the review, the words there, and what is wrong with them.
+# Each doubt is a place in the review, the words there, and what is wrong with them.
 Doubts = Iterator[tuple[str, str, str]]
 
 _OVERALL = re.compile(r"Overall Rating\W{1,8}(red|amber|green)\b\**", re.IGNORECASE)
@@ -34,7 +34,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Judgement:
+class Decisions:
     overall: Rated | None
     aspects: dict[AspectName, Rated]
     rows: list[Row]
@@ -42,12 +42,12 @@ class Judgement:
     asks_for_nothing: bool
 
 
-def judgement_of(review: Review) -> Judgement:
+def decisions_of(review: Review) -> Decisions:
     asks_for_nothing = review.recommendations == [] and review.suggested_conditions == []
     if review.fallback_text:
         return _from_text(review.fallback_text, asks_for_nothing)
     overall = review.overall_rating
-    return Judgement(
+    return Decisions(
         overall=Rated(overall, "overall_rating", overall) if overall else None,
         aspects={
             aspect.name: Rated(aspect.rating, f"aspects.{index}.rating", aspect.rating)
@@ -62,7 +62,7 @@ def judgement_of(review: Review) -> Judgement:
     )
 
 
-def _from_text(text: str, asks_for_nothing: bool) -> Judgement:
+def _from_text(text: str, asks_for_nothing: bool) -> Decisions:
     """Not from the review's fields: those are null exactly where the report disagrees with itself."""
     report = parse_report(text)
     aspects, rows = {}, []
@@ -79,7 +79,7 @@ def _from_text(text: str, asks_for_nothing: bool) -> Judgement:
     summary = next(
         (text[each.body_start : each.end] for each in report.sections if each.kind == "summary"), ""
     )
-    return Judgement(
+    return Decisions(
         overall=Rated(_rating(overall), "fallback_text", overall[0].rstrip("*")) if overall else None,
         aspects=aspects,
         rows=rows,
