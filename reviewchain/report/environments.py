@@ -95,7 +95,7 @@ def environment_for(format: TextFormat, loader: BaseLoader) -> Environment:
         auto_reload=False,
     )
     if format != "html":
-        environment.concat = lambda parts: _Rendered("".join(parts))  # type: ignore[assignment,method-assign]
+        environment.concat = lambda parts: _Rendered("".join(parts))  # type: ignore[method-assign]
     return environment
 
 

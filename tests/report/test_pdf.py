@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pypdfium2
+import pytest
 
 from reviewchain.report.formats import pdf_file
 from reviewchain.report.renderer import Renderer
@@ -28,6 +29,30 @@ def test_the_pdf_is_the_report_on_a4_pages():
         assert text in words
     for text in (*result.review.recommendations, "Check: “4 m”"):
         assert text in words
+
+
+@pytest.mark.parametrize("font", ["16px Liberation Sans", "italic 16px P052, Liberation Serif"])
+def test_rare_hyphens_and_ligatures_are_drawn_as_the_plain_ones(font):
+    def drawn(words):
+        cells = "".join(f'<div style="height: 30px">{word}</div>' for word in words)
+        style = f"<style>@page {{ size: 400px }} body {{ font: {font}; font-kerning: none }}</style>"
+        return pypdfium2.PdfDocument(pdf_file(style + cells))[0].render().to_pil().tobytes()
+
+    # One such character used to spoil others too, such as the U+2010 after it.
+    rare = ["two\u2011way", "\uf001ve \uf002ats", "off\u2010road"]
+    assert drawn(rare) == drawn(["two-way", "five flats", "off\u2010road"])
+
+
+def test_a_line_does_not_break_at_a_non_breaking_hyphen():
+    pdf = pypdfium2.PdfDocument(pdf_file('<p style="width: 4em">a two\u2011directional track</p>'))
+
+    assert pdf[0].get_textpage().get_text_range().split() == ["a", "two-directional", "track"]
+
+
+def test_no_heading_of_a_table_breaks():
+    pdf = pypdfium2.PdfDocument(pdf_file(Renderer().render(samples.two_phase(), "html")))
+
+    assert "REQUIREMENT POLICY SOURCE COMPLIANT? NOTES" in words_of(pdf)
 
 
 def test_the_pdf_fetches_nothing(tmp_path):

@@ -36,6 +36,7 @@ def new_document(title: str, author: str) -> Document:
             del links[key]
 
     settings = document.settings.element
+    settings.find(qn("w:zoom")).set(qn("w:percent"), "100")  # The schema requires it.
     settings.find(qn("w:themeFontLang")).set(qn("w:val"), "en-GB")
     # Below 15, Word opens the file in "Compatibility Mode".
     settings.xpath("//w:compatSetting[@w:name='compatibilityMode']")[0].set(qn("w:val"), "15")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from urllib.parse import quote
 
 from docx.document import Document
 from docx.opc.constants import RELATIONSHIP_TYPE
@@ -24,6 +25,11 @@ RATING_STYLES = {
 # `showable` replaces the other characters that XML cannot hold.
 _NON_CHARACTERS = re.compile("[\ufffe\uffff]")
 _SPACE_AFTER_TABLE = Pt(10)
+_SERVER = re.compile(r"https?://(?:[^/?#@]*@)?[^/?#@:]+(?::\d{0,5})?(?:[/?#]|$)", re.IGNORECASE)
+_URI_MARKS = "%/:?@!$&'()*+,;="
+_BARE_PERCENT = re.compile("%(?![0-9A-Fa-f]{2})")
+# In twentieths of a point. The letters' widths allow for a wide font, as a reader may not have Calibri.
+_CELL_MARGINS, _WIDE_LETTER, _LETTER = 160, 190, 135
 
 
 @dataclass(frozen=True)
@@ -97,8 +103,8 @@ class Writer:
         look = table._tbl.tblPr.find(qn("w:tblLook"))
         look.attrib.clear()
         look.attrib.update({qn("w:val"): "0020" if header else "0000", qn("w:firstRow"): str(int(header))})
-        for column, share in zip(table.columns, shares, strict=True):
-            column.width = Twips(int(TEXT_WIDTH * share / sum(shares)))
+        for column, width in zip(table.columns, _widths(rows, shares, header), strict=True):
+            column.width = Twips(width)
         cells = []
         for number, texts in enumerate(rows):
             row, is_header = table.add_row(), header and number == 0
@@ -118,20 +124,52 @@ class Writer:
             paragraph._p.append(field)
 
 
+def _widths(rows: Sequence[Sequence[Words]], shares: Sequence[float], header: bool) -> list[int]:
+    """By `shares`, but a column is widened so that no heading word breaks, nor a rating such as "AMBER"."""
+    least = []
+    for column in zip(*rows, strict=True):
+        heading = "".join(_span(each).text for each in column[0]) if header else ""
+        ratings = [each.text for cell in column for each in map(_span, cell) if each.style]
+        least.append(_CELL_MARGINS + max(map(_width_of, ["", *heading.split(), *ratings])))
+    spare = TEXT_WIDTH - sum(least)
+    if spare <= 0:
+        return [TEXT_WIDTH * each // sum(least) for each in least]
+    wanted = [
+        max(TEXT_WIDTH * share / sum(shares) - each, 0) for share, each in zip(shares, least, strict=True)
+    ]
+    return [each + int(spare * more / sum(wanted)) for each, more in zip(least, wanted, strict=True)]
+
+
+def _width_of(text: str) -> int:
+    return sum(_WIDE_LETTER if letter.isupper() or letter in "mw%" else _LETTER for letter in text)
+
+
+def _link_target(address: str | None) -> str | None:
+    """The address as a valid URI, which Word requires. None if its host or port is past mending."""
+    if not address or not _SERVER.match(address):
+        return None
+    page, mark, fragment = _BARE_PERCENT.sub("%25", address).partition("#")
+    return quote(page, safe=_URI_MARKS) + mark + quote(fragment, safe=_URI_MARKS)
+
+
+def _span(word: Span | str) -> Span:
+    return Span(word) if isinstance(word, str) else word
+
+
 def _filled(paragraph: Paragraph, words: Iterable[Span | str], style: str | None) -> Paragraph:
     if style:
         paragraph._p.style = style
-    for word in words:
-        span = Span(word) if isinstance(word, str) else word
+    for span in map(_span, words):
         if not span.text:
             continue
         run = paragraph.add_run(storable(span.text))
         if span.bold or span.italic:
             run.bold, run.italic = span.bold or None, span.italic or None
-        if span.address or span.style:
+        target = _link_target(span.address)
+        if target or span.style:
             run._r.style = span.style or "Hyperlink"
-        if span.address:
-            key = paragraph.part.relate_to(span.address, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
+        if target:
+            key = paragraph.part.relate_to(target, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
             link = OxmlElement("w:hyperlink", {qn("r:id"): key})
             link.append(run._r)
             paragraph._p.append(link)
