@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from reviewchain.text.sentences import split_sentences
 from reviewchain.verdict.answers import Answer
 from reviewchain.verdict.questions import Question
 from reviewchain.verdict.wording import QuestionIndex, Wording
@@ -141,8 +142,12 @@ class Matcher:
             and copied == self.index.wordings[question].words
         ):
             return True
-        sentences = re.split(r"(?<=[.?!:;])\W*?\s", answer.resolution[:2000])
-        asked = (self.index.fitting(sentence) for sentence in sentences if sentence.endswith("?"))
+        text = answer.resolution[:2000]
+        sentences = (text[start:end] for start, end, _ in split_sentences(text, "en"))
+        clauses = (
+            clause for sentence in sentences for clause in re.split(r"(?<=[?:;])\W*?(?:\s|$)", sentence)
+        )
+        asked = (self.index.fitting(clause) for clause in clauses if clause.endswith("?"))
         return any(fitting and question not in fitting for fitting in asked)
 
     def _agreed(self, pairings: Sequence[Pairing]) -> Pairing:

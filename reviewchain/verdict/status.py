@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.verdict import VerdictStatus
+from reviewchain.text.sentences import split_sentences
 from reviewchain.verdict.markup import BOX, plain
 from reviewchain.verdict.outline import Outline, Section, lines_in
 from reviewchain.verdict.roles import OWN_VERDICT, Role, own_role
@@ -93,7 +94,7 @@ def status_word(value: str, *, ticked: bool = False) -> VerdictStatus | None:
     # After a ticked box, what follows a dash describes the choice, and is no condition on it.
     if _WITHHELD.match(re.split(r" [—–-] ", rest)[0] if ticked else rest) or _TAKEN_BACK.match(rest):
         return "FEEDBACK"
-    reason = re.split(r"(?<=\w)[.!] ", rest)[0]
+    reason = next((rest[:end] for _, end, _ in split_sentences(rest, "en")), "")
     return "APPROVED" if ticked or (_REASON.search(reason) and not _HEDGE.search(reason)) else None
 
 
