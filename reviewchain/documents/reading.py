@@ -30,6 +30,7 @@ _KNOWN_UNREADABLE = {
 }
 # Converters write a NUL for a glyph that they do not know. UTF-16 has far more than this share of them.
 _STRAY_NULS = 0.02
+_PICTURES = (b"II*\0", b"MM\0*", b"\xff\xd8\xff", b"\x89PNG")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _HTML = re.compile(rb"<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _A_WORD = re.compile(r"[^\W_]\S*")
@@ -56,8 +57,12 @@ def _read(path: Path, on_page: Callable[[int, int], None]) -> Reading:
     # Portals serve PDFs under any name, such as ViewDocument.aspx.
     if start.startswith(b"%PDF-") or (ending == ".pdf" and b"%PDF-" in start):
         with _extra_for(path):
-            from reviewchain.documents.pdf import read_pdf
-        return Reading([page_of(lines, n) for n, lines in enumerate(read_pdf(path, on_page), start=1)])
+            from reviewchain.documents.pdf.reader import read_pdf
+        return read_pdf(path, on_page)
+    if start.startswith(_PICTURES):
+        with _extra_for(path):
+            from reviewchain.documents.scans.pictures import read_picture
+        return read_picture(path)
     if ending in (".pdf", *_WORD) and _HTML.search(start):
         raise Unreadable(Reason.WEB_PAGE)
     if ending in _WORD:

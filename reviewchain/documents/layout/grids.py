@@ -1,0 +1,115 @@
+"""From a page's straight lines to the grids that may be tables."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from reviewchain.documents.layout.geometry import Box, Run, around
+from reviewchain.documents.layout.rows import parts_of, rows_downwards
+
+# In points. Rules closer than this are one, such as the halves of a double border.
+_NEAR = 3.0
+SHORTEST_RULE = 6.0
+# A page with more is a drawing.
+_MOST_RULES = 400
+
+
+class Rule(NamedTuple):
+    """`at` is a level rule's y, or an upright one's x."""
+
+    at: float
+    start: float
+    end: float
+
+    def spans(self, place: float, slack: float = 0) -> bool:
+        return self.start - slack <= place <= self.end + slack
+
+
+class Rules(NamedTuple):
+    level: list[Rule]
+    upright: list[Rule]
+
+
+def rules_of(strokes: Sequence[Box]) -> Rules:
+    """Word draws each side of each cell by itself, so strokes that continue each other are joined."""
+    level = [Rule(each.middle[1], each.left, each.right) for each in strokes if each.width >= each.height]
+    upright = [Rule(each.middle[0], each.bottom, each.top) for each in strokes if each.width < each.height]
+    return Rules(_joined(level), _joined(upright))
+
+
+def _joined(pieces: list[Rule]) -> list[Rule]:
+    lines: list[list[Rule]] = []
+    for piece in sorted(pieces):
+        if not lines or piece.at - lines[-1][0].at > _NEAR:
+            lines.append([])
+        lines[-1].append(piece)
+    rules = []
+    for line in lines:
+        (start, end), *rest = sorted(piece[1:] for piece in line)
+        for next_start, next_end in rest:
+            if next_start > end + _NEAR:
+                rules.append(Rule(line[0].at, start, end))
+                start = next_start
+            end = max(end, next_end)
+        rules.append(Rule(line[0].at, start, end))
+    return [rule for rule in rules if rule.end - rule.start >= SHORTEST_RULE]
+
+
+def grids_of(rules: Rules) -> list[Rules]:
+    """Each set of rules that cross or touch each other, the smallest first."""
+    if len(rules.level) + len(rules.upright) > _MOST_RULES:
+        return []
+    groups: list[tuple[set[Rule], list[Rule]]] = []
+    for upright in rules.upright:
+        level = {r for r in rules.level if r.spans(upright.at, _NEAR) and upright.spans(r.at, _NEAR)}
+        uprights = [upright]
+        for group in [group for group in groups if group[0] & level]:
+            groups.remove(group)
+            level |= group[0]
+            uprights += group[1]
+        if level:
+            groups.append((level, uprights))
+    grids = [Rules(sorted(level), sorted(uprights)) for level, uprights in groups]
+    return sorted(grids, key=lambda grid: box_of(grid).area)
+
+
+def box_of(grid: Rules) -> Box:
+    level = [Box(start, at, end, at) for at, start, end in grid.level]
+    return around(level + [Box(at, start, at, end) for at, start, end in grid.upright])
+
+
+def unruled_columns(rules: Rules, runs: Sequence[Run]) -> Iterator[Rules]:
+    """Tables that rule only their rows, with an upright rule put in each gutter."""
+    stacks: dict[tuple[int, int], list[Rule]] = defaultdict(list)
+    for rule in rules.level if len(rules.level) <= _MOST_RULES else ():
+        stacks[round(rule.start / SHORTEST_RULE), round(rule.end / SHORTEST_RULE)].append(rule)
+    for stack in stacks.values():
+        if len(stack) < 3:
+            continue
+        level: list[Rule] = []
+        parts: list[Box] = []
+        for below, above in pairwise(sorted(stack)):
+            band = Box(below.start, below.at, below.end, above.at)
+            rows = rows_downwards(run for run in runs if band.holds(*run.middle))
+            found = [around(run.box for run in part) for row in rows for part in parts_of(row)]
+            if gutters(found) and gutters(parts + found):
+                level, parts = [*(level or [below]), above], parts + found
+            else:
+                yield from _with_gutters(level, parts)
+                level, parts = [], []
+        yield from _with_gutters(level, parts)
+
+
+def gutters(parts: list[Box]) -> list[float]:
+    gutters, reach = [], None
+    for part in sorted(parts):
+        if reach is not None and part.left - reach > _NEAR:
+            gutters.append((reach + part.left) / 2)
+        reach = part.right if reach is None else max(reach, part.right)
+    return gutters
+
+
+def _with_gutters(level: list[Rule], parts: list[Box]) -> Iterator[Rules]:
+    if len(level) >= 3:
+        yield Rules(level, [Rule(x, level[0].at, level[-1].at) for x in gutters(parts)])

@@ -1,0 +1,39 @@
+"""Telling footnotes from the text, so that they do not part a sentence that runs over the page."""
+
+import re
+from collections.abc import Sequence
+
+from reviewchain.documents.lines import RAISED
+
+_LOWERED = {ord(raised): chr(plain) for plain, raised in RAISED.items() for raised in [chr(raised)]}
+_DIGITS = "".join(map(chr, _LOWERED))
+# Not the power in "25 m²"
+_MARK = re.compile(rf"(?<=[^{_DIGITS}])(?<![\d\s/]m)(?<![\d\s/]km)[{_DIGITS}]+")
+_NOTE = re.compile(rf"([{_DIGITS}]{{1,3}}) ?(?=\S)|(\d{{1,3}})(\.)? ?(?=[A-Z‘“(]|http|www)")
+
+
+def with_footnotes(texts: Sequence[str], sizes: Sequence[float]) -> list[tuple[str, bool]]:
+    """Each line, and whether it is a footnote's. A mark goes if its note is on the page."""
+    lines = list(texts)
+    is_note = [False] * len(lines)
+    # By its number, the line that a mark is on
+    marks: dict[str, int] = {}
+    note_size = 0.0
+    for index, (text, size) in enumerate(zip(texts, sizes, strict=True)):
+        note = _NOTE.match(text) if marks else None
+        number = (note[1] or note[2]).translate(_LOWERED) if note else ""
+        # "20. The" opens a numbered paragraph, unless it is in smaller type.
+        if note and number in marks and size < sizes[marks[number]] + (-0.4 if note[3] else 0.4):
+            at = marks.pop(number)
+            mark = number.translate(RAISED)
+            lines[at] = re.sub(
+                rf"(?<![{_DIGITS}])(?<![\d\s/]m){mark}(?:,(?=[{_DIGITS}]))?(?![{_DIGITS}])", "", lines[at]
+            )
+            lines[index] = f"{number}{note[3] or ''} {text[note.end() :]}"
+            note_size = size
+        elif size > note_size + 0.4:
+            note_size = 0
+        is_note[index] = bool(note_size)
+        if not text.isascii():
+            marks |= {mark.translate(_LOWERED): index for mark in _MARK.findall(text)}
+    return list(zip(lines, is_note, strict=True))

@@ -1,0 +1,114 @@
+"""Mending the order of drawing, where it is not the order of reading."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from operator import attrgetter
+
+from reviewchain.documents.layout.geometry import Box, Run
+from reviewchain.documents.layout.rows import Row, level, parts_of, rows_of, text_of
+
+_PARAGRAPH_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,3}){1,3}\.?|\d{1,3}\.")
+# A line of words that may open a paragraph, as a table's cell or a row of figures does not
+_OPENING = re.compile(r"[A-Z‘“\"].*? [a-z]+ [a-z]")
+_WIDEST_MARGIN_POINTS = 75
+_FEWEST_COLUMN_LINES = 2
+_COLUMN_WORDS = 3.5
+# With more, the page is a drawing, and its labels have no order.
+_MOST_ROWS = 300
+
+
+def in_reading_order(runs: Sequence[Run], added: Sequence[Box]) -> list[Row]:
+    """`added` are the places of form fields and annotations, which are drawn after all else."""
+    late = [run for run in runs if any(box.holds(*run.middle) for box in added)] if added else []
+    late_ids = set(map(id, late))
+    rows = rows_of(run for run in runs if id(run) not in late_ids)
+    if len(rows) > _MOST_ROWS:
+        return rows + rows_of(late)
+    rows = _by_columns(_with_strays_put_back(rows))
+    for row in rows_of(late):
+        for part in parts_of(row):
+            _insert(part, rows)
+    return rows
+
+
+def _with_strays_put_back(rows: list[Row]) -> list[Row]:
+    """Paragraph numbers, note marks and corrections are often drawn apart from their line."""
+    kept = list(rows)
+    for stray in rows:
+        if stray[-1].right - stray[0].left > 12 * stray[0].size:
+            continue
+        for row in kept:
+            if row is not stray and level(row[-1], stray[0]) and _belongs(stray, row):
+                row[:] = sorted(row + stray, key=attrgetter("left"))
+                kept = [each for each in kept if each is not stray]
+                break
+    return kept
+
+
+def _belongs(stray: Row, row: Row) -> bool:
+    left, right, em = stray[0].left, stray[-1].right, row[0].size
+    if 0 < row[0].left - left < _WIDEST_MARGIN_POINTS and _PARAGRAPH_NUMBER.fullmatch(text_of(stray)):
+        return bool(_OPENING.match(text_of(row)))
+    fills_hole = any(one.right - em < left and right < other.left + em for one, other in pairwise(row))
+    return fills_hole or abs(left - row[-1].right) < em / 2
+
+
+def _insert(part: Row, rows: list[Row]) -> None:
+    """Beside the label on its line, or else under the nearest line above."""
+    first = part[0]
+    beside = [row for row in rows if abs(row[0].base - first.base) < 0.8 * row[0].size]
+    if beside:
+        row = min(
+            beside, key=lambda row: min(abs(first.left - row[-1].right), abs(row[0].left - first.right))
+        )
+        for run in part:
+            run.base = row[0].base
+        row[:] = sorted(row + part, key=attrgetter("left"))
+        return
+    above = [(row[0].base, -index) for index, row in enumerate(rows) if row[0].base > first.base]
+    rows.insert(1 - min(above)[1] if above else 0, part)
+
+
+def _by_columns(rows: list[Row]) -> list[Row]:
+    """Where columns of prose were drawn row by row, each is read whole."""
+    ordered: list[Row] = []
+    start = 0
+    while start < len(rows):
+        for before, after in pairwise(parts_of(rows[start])):
+            block = _block(rows, start, before[-1].right, after[0].left)
+            left = [[run for run in row if run.right < after[0].left - run.size / 2] for row in block]
+            right = [row[len(part) :] for row, part in zip(block, left, strict=True)]
+            if _is_prose(left) and _is_prose([parts_of(row)[0] for row in right if row]):
+                ordered += [row for row in left if row] + _by_columns([row for row in right if row])
+                start += len(block)
+                break
+        else:
+            ordered.append(rows[start])
+            start += 1
+    return ordered
+
+
+def _block(rows: list[Row], start: int, gap_left: float, gap_right: float) -> list[Row]:
+    """The rows from `start` downwards that leave the gutter clear."""
+    em = rows[start][0].size
+    gutter = gap_right - min(gap_right - gap_left, 1.6 * em) / 2
+    end = start + 1
+    while (
+        end < len(rows)
+        and -em < rows[end - 1][0].base - rows[end][0].base < 3.5 * em
+        and not any(part[0].left < gutter < part[-1].right for part in parts_of(rows[end]))
+    ):
+        end += 1
+    return rows[start:end]
+
+
+def _is_prose(column: list[Row]) -> bool:
+    """Its lines run on into each other, as the cells of an unruled table do not."""
+    rows = [row for row in column if row]
+    lines = [text_of(row).split() for row in rows]
+    if len(lines) < _FEWEST_COLUMN_LINES or sum(map(len, lines)) < _COLUMN_WORDS * len(lines):
+        return False
+    has_cells = sum(len(parts_of(row)[-1]) < len(row) - 1 for row in rows) * 2 > len(rows)
+    running_on = sum(words[0][0].islower() for words in lines[1:] if words)
+    return not has_cells and running_on >= 0.4 * (len(lines) - 1) and any("." in "".join(w) for w in lines)

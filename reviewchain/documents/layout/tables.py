@@ -1,0 +1,122 @@
+"""Putting each run in its cell of a grid, and telling a table from a frame, a chart or a plan."""
+
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+from reviewchain.documents.grid import Cell
+from reviewchain.documents.layout.geometry import Box, Run, around
+from reviewchain.documents.layout.grids import SHORTEST_RULE, Rule, Rules, box_of
+from reviewchain.documents.layout.rows import paragraph_of, rows_downwards
+
+_LEAST_FILLED = 0.15
+# A table's row is about as high as its text. A room on a plan is many times higher than its label.
+_MOST_SLACK = 5
+_MOST_LINES_ACROSS = 25
+
+# Row and column. Rows count upwards.
+_Place = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Table:
+    box: Box
+    cells: list[list[Cell]]
+    runs: list[Run]
+
+
+def table_in(grid: Rules, runs: Sequence[Run]) -> Table | None:
+    box = box_of(grid)
+    xs = _edges(grid.upright, box.left, box.right)
+    ys = _edges(grid.level, box.bottom, box.top)
+    if len(xs) < 3 or len(ys) < 2:
+        return None
+    owners = _owners(grid, xs, ys)
+    inside = [run for run in runs if box.holds(*run.middle)]
+    held: dict[_Place, list[Run]] = defaultdict(list)
+    for run in inside:
+        x, y = run.middle
+        held[owners[_between(ys, y), _between(xs, x)]].append(run)
+    if not _is_table(owners, held, ys):
+        return None
+    cells = {owner: Cell(paragraph_of(held.get(owner, []))) for owner in set(owners.values())}
+    rows: list[list[Cell]] = []
+    for row in reversed(range(len(ys) - 1)):
+        places = [owners[row, column] for column in range(len(xs) - 1)]
+        runs_by_cell = [held.get(place, []) for place in places]
+        if places == [(row, column) for column in range(len(places))] and _has_unruled_rows(runs_by_cell):
+            rows += _unruled_rows(runs_by_cell)
+        else:
+            rows.append([cells[place] for place in places])
+    return Table(box, rows, inside)
+
+
+def _edges(rules: list[Rule], first: float, last: float) -> list[float]:
+    """A table may be open at its sides."""
+    edges = sorted({rule.at for rule in rules})
+    return [first] * (edges[0] - first > SHORTEST_RULE) + edges + [last] * (last - edges[-1] > SHORTEST_RULE)
+
+
+def _between(edges: list[float], at: float) -> int:
+    return min(max(bisect(edges, at) - 1, 0), len(edges) - 2)
+
+
+def _owners(grid: Rules, xs: list[float], ys: list[float]) -> dict[_Place, _Place]:
+    """For each place, the top left place of the cell that it is part of."""
+    level, upright = defaultdict(list), defaultdict(list)
+    for rule in grid.level:
+        level[rule.at].append(rule)
+    for rule in grid.upright:
+        upright[rule.at].append(rule)
+    owners: dict[_Place, _Place] = {}
+    for row, (bottom, top) in reversed(list(enumerate(pairwise(ys)))):
+        for column, (left, right) in enumerate(pairwise(xs)):
+            if column and not any(rule.spans((bottom + top) / 2) for rule in upright[left]):
+                owners[row, column] = owners[row, column - 1]
+            elif (row + 1, column) in owners and not any(r.spans((left + right) / 2) for r in level[top]):
+                owners[row, column] = owners[row + 1, column]
+            else:
+                owners[row, column] = row, column
+    return owners
+
+
+def _is_table(owners: dict[_Place, _Place], held: dict[_Place, list[Run]], ys: list[float]) -> bool:
+    places = defaultdict(list)
+    for place, owner in owners.items():
+        places[owner].append(place)
+    if len({column for _, column in held}) < 2 or len(held) < _LEAST_FILLED * len(places):
+        return False
+    # A plan's walls enclose shapes of every kind. One in ten is allowed for a table's missing rule.
+    odd = sum(len(each) != len({r for r, _ in each}) * len({c for _, c in each}) for each in places.values())
+    text_heights: dict[int, float] = defaultdict(float)
+    columns = len(owners) // (len(ys) - 1)
+    for owner, runs in held.items():
+        # A frame with a title block beneath it holds a whole page.
+        if (
+            owners[owner[0], 0] == owners[owner[0], columns - 1]
+            and len(rows_downwards(runs)) > _MOST_LINES_ACROSS
+        ):
+            return False
+        text_heights[owner[0]] = max(text_heights[owner[0]], around(run.box for run in runs).height)
+    slack = median((ys[row + 1] - ys[row]) / height for row, height in text_heights.items())
+    # Numbered parking bays have no words.
+    has_words = any(character.isalpha() for runs in held.values() for run in runs for character in run.text)
+    return has_words and odd <= len(places) // 10 and slack <= _MOST_SLACK
+
+
+def _has_unruled_rows(cells: list[list[Run]]) -> bool:
+    """Some tables rule only their columns. A cell of several lines, each a bare figure, gives them away."""
+    lines = [[paragraph_of(row) for row in rows_downwards(cell)] for cell in cells]
+    return any(1 < len(each) <= len(lines[0]) and all(map(_is_figure, each)) for each in lines[1:])
+
+
+def _is_figure(text: str) -> bool:
+    return text[:1].isdigit() and sum(map(str.isalpha, text)) <= 1 and " " not in text
+
+
+def _unruled_rows(cells: list[list[Run]]) -> Iterator[list[Cell]]:
+    for line in rows_downwards(run for cell in cells for run in cell):
+        yield [Cell(paragraph_of([run for run in cell if run in line])) for cell in cells]

@@ -1,0 +1,1 @@
+"""Reading a PDF as a person sees it. Start at `reader.py`."""

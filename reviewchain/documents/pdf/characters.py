@@ -1,0 +1,91 @@
+"""A page's characters, each with its place."""
+
+import math
+from collections import Counter
+from ctypes import addressof, c_double
+
+import pypdfium2
+from pypdfium2 import raw
+
+from reviewchain.documents.layout.geometry import BROKEN, IDENTITY, Box, Matrix
+
+# By the quarter turns, anticlockwise, at which text lies: what sets it upright
+_UPRIGHT: list[Matrix] = [IDENTITY, (0, -1, 1, 0, 0, 0), (-1, 0, 0, -1, 0, 0), (0, 1, -1, 0, 0, 0)]
+_SAMPLES = 15
+
+
+class Characters:
+    """`text[i]` is PDFium's character `i`. Places are the page's own, until `set_upright` is called."""
+
+    def __init__(self, page: pypdfium2.PdfPage) -> None:
+        self._page = page
+        self._turns = 0
+        self.upright = IDENTITY
+        # PDFium answers in these. To make them anew for each call would double its cost.
+        self._a, self._b, self._c, self._d = (c_double() for _ in range(4))
+        self._rect, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
+        self._load()
+
+    def _load(self) -> None:
+        self._text_page = self._page.get_textpage()
+        self._handle = self._text_page.raw
+        count = self._text_page.count_chars()
+        text: str = self._text_page.get_text_range()
+        if len(text) != count:
+            # PDFium's text leaves some characters out and counts 𝑥 as two, which shifts all that follow.
+            codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(count))
+            text = "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes)
+        self.text = text.replace("\x02", BROKEN)
+
+    def set_upright(self) -> None:
+        """From here on, places are those of the page turned so that most of its text is upright."""
+        sample = range(0, len(self.text), len(self.text) // _SAMPLES + 1)
+        angles = Counter(round(self.style(i)[1] / 90) % 4 for i in sample if not self.text[i].isspace())
+        if angles and (turns := angles.most_common(1)[0][0]):
+            self._turns, self.upright = turns, _UPRIGHT[turns]
+            # PDFium finds lines on the page as it is shown.
+            self._page.set_rotation(90 * turns)
+            self._text_page.close()
+            self._load()
+
+    def style(self, index: int) -> tuple[float, float]:
+        """The size of its type in points, and its angle in degrees anticlockwise, from -180 to 180."""
+        matrix = self._matrix
+        raw.FPDFText_GetMatrix(self._handle, index, matrix)
+        size = raw.FPDFText_GetFontSize(self._handle, index) * math.hypot(matrix.c, matrix.d)
+        angle = math.degrees(math.atan2(matrix.b, matrix.a)) - 90 * self._turns + 180 * (size < 0)
+        return abs(size), (angle + 180) % 360 - 180
+
+    def origin(self, index: int) -> tuple[float, float]:
+        """Where it starts, on its baseline."""
+        raw.FPDFText_GetCharOrigin(self._handle, index, self._a, self._b)
+        x, y = self._a.value, self._b.value
+        a, b, c, d, _, _ = self.upright
+        return a * x + c * y, b * x + d * y
+
+    def right(self, index: int) -> float:
+        """Where the next would start."""
+        rect = self._rect
+        raw.FPDFText_GetLooseCharBox(self._handle, index, rect)
+        if not self._turns:
+            return float(rect.right)
+        return Box(rect.left, rect.bottom, rect.right, rect.top).moved(self.upright).right
+
+    def ink(self, index: int) -> Box:
+        """Around its strokes, in the page's own places even after `set_upright`."""
+        raw.FPDFText_GetCharBox(self._handle, index, self._a, self._c, self._b, self._d)
+        return Box(self._a.value, self._b.value, self._c.value, self._d.value)
+
+    def boxes(self, start: int, end: int) -> list[Box]:
+        """Around the strokes of these characters: one box for each piece of text that was drawn."""
+        a, b, c, d = self._a, self._b, self._c, self._d
+        boxes = []
+        for index in range(raw.FPDFText_CountRects(self._handle, start, end - start)):
+            raw.FPDFText_GetRect(self._handle, index, a, d, c, b)
+            boxes.append(Box(a.value, b.value, c.value, d.value).moved(self.upright))
+        return boxes
+
+    def drawn_by(self, index: int) -> int | None:
+        """The address of its text object. A space that PDFium supplied has none."""
+        handle = raw.FPDFText_GetTextObject(self._handle, index)
+        return addressof(handle.contents) if handle else None

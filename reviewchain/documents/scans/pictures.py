@@ -1,0 +1,63 @@
+"""Picture files: TIFF, with any number of pages, JPEG and PNG."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PIL import Image, ImageOps
+
+from reviewchain.documents.limits import MAX_FILE_PAGES
+from reviewchain.documents.pages import Page, PageState, Reading
+from reviewchain.documents.scans.looks import look_of
+from reviewchain.documents.unread import Reason, Unreadable
+
+_FORMATS = ("TIFF", "JPEG", "PNG", "GIF", "BMP", "WEBP")
+
+
+def read_picture(path: Path) -> Reading:
+    with _opened(path) as file:
+        # Any other format's frames are an animation or a preview.
+        count = getattr(file, "n_frames", 1) if file.format == "TIFF" else 1
+        if count > MAX_FILE_PAGES:
+            raise Unreadable(Reason.TOO_LARGE)
+        return Reading([Page(number, [], _state(_frame(file, number))) for number in range(1, count + 1)])
+
+
+def picture_page(path: Path, number: int) -> Image.Image:
+    """In grey, as a viewer shows it."""
+    with _opened(path) as file:
+        return _frame(file, number)
+
+
+def _state(picture: Image.Image) -> PageState:
+    look = look_of(picture)
+    if look.is_blank:
+        return PageState.BLANK
+    return PageState.NEEDS_RECOGNITION if look.is_text else PageState.PICTURE
+
+
+def _frame(file: Image.Image, number: int) -> Image.Image:
+    file.seek(number - 1)
+    frame = file
+    across, down = file.info.get("dpi", (1, 1))
+    if frame.mode.startswith("I"):
+        frame = frame.convert("I").point(lambda value: value / 256)
+    if frame.has_transparency_data:
+        frame = Image.alpha_composite(Image.new("RGBA", frame.size, "white"), frame.convert("RGBA"))
+    frame = frame.convert("L")
+    # A fax has half as many dots down as across.
+    if down and 1.5 < across / down < 2.5:
+        frame = frame.resize((frame.width, round(frame.height * across / down)))
+    return ImageOps.exif_transpose(frame)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Image.Image]:
+    with path.open("rb") as data:
+        try:
+            with Image.open(data, formats=_FORMATS) as file:
+                yield file
+        except Image.DecompressionBombError:
+            raise Unreadable(Reason.TOO_LARGE) from None
+        except (OSError, SyntaxError, ValueError, EOFError, TypeError):
+            raise Unreadable(Reason.DAMAGED) from None
