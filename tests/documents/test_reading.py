@@ -146,14 +146,14 @@ def test_a_file_that_cannot_be_read_gives_its_reason(tmp_path, name, content, re
 
 def test_a_missing_extra_gives_the_command_that_installs_it(tmp_path, monkeypatch):
     write_pdf(tmp_path / "a.pdf", [[SENTENCE]])
-    monkeypatch.delitem(sys.modules, "reviewchain.documents.pdf", raising=False)
+    monkeypatch.delitem(sys.modules, "reviewchain.documents.pdf.reader", raising=False)
     monkeypatch.setitem(sys.modules, "pypdfium2", None)
 
     with pytest.raises(SetupError, match=r"pip install 'reviewchain\[documents\]'"):
         read_document(tmp_path / "a.pdf")
 
 
-@pytest.mark.parametrize(("size", "count"), [(8, "24"), (12, "243")])
+@pytest.mark.parametrize(("size", "count"), [(8, "24"), (12, "24³")])
 def test_a_number_with_a_full_stop_opens_a_footnote_only_in_small_type(tmp_path, size, count):
     content = (
         b"BT /F 12 Tf 50 700 Td (Of 13 stands, the number in use is 24) Tj /F 8 Tf 4 Ts (3) Tj /F 12 Tf 0 Ts "
