@@ -11,7 +11,7 @@ PYTEST := pytest -n 4 --dist loadfile --no-loadscope-reorder
 # Set-up links a Redis here if the machine has none.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: help setup setup-runtime setup-tests demo run up test test-install test-browser coverage lint chaos bench lock clean
+.PHONY: help setup setup-runtime setup-tests demo run up test test-fast test-install test-browser coverage lint chaos bench lock clean
 .NOTPARALLEL:
 
 help: ## Show this list
@@ -45,6 +45,9 @@ up: setup-runtime ## Run Redis, a worker and Flower until Ctrl-C; ARGS=--stand-i
 
 test: setup-tests ## Run the tests; needs no key
 	$(BIN)/$(PYTEST) $(ARGS)
+
+test-fast: setup ## Run the tests that start no process
+	$(BIN)/pytest -n auto --dist worksteal --no-processes $(ARGS)
 
 test-install: setup ## Install the last commit from its git URL beside arq, with pip 23, and run a review
 	$(BIN)/pytest -m install $(ARGS)

@@ -2,7 +2,7 @@ import os
 
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.acceptance.fixtures"]
+pytest_plugins = ["tests.acceptance.fixtures", "tests.no_processes"]
 
 # Tests cannot spend money or touch a real store: nothing is inherited that could point at either.
 for name in list(os.environ):

@@ -31,7 +31,7 @@ class Message:
     input_usage: dict[str, int]
     output_tokens: int
     stop_details: Mapping[str, str | None] | None
-    # As Ollama does, only the last event owns up to a count that differs from the prompt's.
+    # As Ollama does, the first event counts the whole prompt, and only the last gives the true count.
     last_input_usage: dict[str, int]
     id: str = field(default_factory=lambda: f"msg_{uuid.uuid4().hex}")
 

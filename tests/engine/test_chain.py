@@ -8,7 +8,6 @@ import pytest
 from reviewchain import SetupError
 from reviewchain.stand_in import Reply
 from reviewchain.tasks.base import step
-from reviewchain.worker.jobs.review import host_records
 from reviewchain.worker.jobs.review.job import REVIEW
 from tests.acceptance.stack import Stack, example_request
 from tests.engine import toy_job
@@ -87,13 +86,12 @@ def test_an_unknown_step_is_an_error():
         step(REVIEW, "reprot")
 
 
-def test_a_progress_event_that_cannot_be_built_does_not_stop_the_commit(bare_stack, review_id, monkeypatch):
-    monkeypatch.setattr(host_records, "_PERCENT_AT_STEP", {})
+def test_a_progress_event_that_cannot_be_built_does_not_stop_the_commit(bare_stack, review_id):
     bare_stack.client.submit(example_request(review_id))
     store = bare_stack.client.control.store
 
     def save_a_reply(change):
-        change.job.status, change.job.step, change.replies[0] = "processing", "report", "paid for"
+        change.job.status, change.job.step, change.replies[0] = "processing", "new_step", "paid for"
 
     store.change(review_id, save_a_reply)
 

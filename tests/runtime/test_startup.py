@@ -1,12 +1,9 @@
 """A worker that could only fail does not start."""
 
-import sys
-
 import pytest
 from celery import Celery
 
 from reviewchain import SetupError
-from reviewchain.worker.runtime import startup
 from reviewchain.worker.runtime.celery_config import celery_config
 from reviewchain.worker.runtime.startup import prepare_worker
 from reviewchain.worker.settings import load_settings
@@ -95,12 +92,7 @@ def test_dot_env_is_read_as_windows_saves_it_and_the_environment_wins(monkeypatc
     assert (settings.model, settings.title) == ("a", "From the environment")
 
 
-def test_a_module_that_fails_to_preload_does_not_stop_the_worker(monkeypatch, tmp_path):
-    (tmp_path / "misconfigured_library.py").write_text("raise ValueError('no such propagator')")
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(startup, "_LOADED_LATE", ("misconfigured_library", "this_is_missing", "colorsys"))
-    monkeypatch.delitem(sys.modules, "colorsys", raising=False)
+def test_a_library_that_refuses_its_own_setting_does_not_stop_the_worker(bare_stack):
+    worker = bare_stack.start_worker(OTEL_PROPAGATORS="no-such-propagator")
 
-    prepare_worker(load_settings(api_key="dummy"), "prefork")
-
-    assert "colorsys" in sys.modules
+    assert worker.running

@@ -14,7 +14,7 @@ _INPUT_FIELDS = {
 }
 # A count below this is a gateway's filler for one that it does not know.
 _LEAST_TRUE_COUNT = 10
-# Gateways' own counts are rough, so a short prompt is not called cut for want of a page.
+# Gateways' own counts are rough, so a prompt counts as cut only if more tokens than this are missing.
 _COUNTING_SLACK = 500
 _LABEL_LENGTH = 200
 _EXPLANATION_LENGTH = 1_000

@@ -61,7 +61,7 @@ class Admission:
         return attempt.excused
 
     def least_delay(self, change: Transaction) -> float:
-        """After a server error. Retries go first, and must leave other jobs time to show an outage."""
+        """The least wait after a server error. Retries outrank new jobs, whose calls could show an outage."""
         suspected = change.traffic.failing and self._store.due_by("new", change.now, limit=1)
         return _MOMENT_SECONDS if suspected else 0
 
@@ -74,7 +74,7 @@ class Admission:
             attempt.excused = attempt.excused or fell_in_outage(change.traffic, attempt)
 
     def _undo_giving_up(self, change: Transaction) -> bool:
-        """A step may have used up its tries before the outage was known to be one."""
+        """Goes back to a step that gave up on errors which have since proved to be part of an outage."""
         job = change.job
         for step, cause in job.run.failures.items():
             last = job.run_attempts(step)[-1:]
@@ -110,7 +110,7 @@ class Admission:
 
     def _park(self, change: Transaction) -> None:
         job, hold = change.job, change.traffic.hold
-        # Time in the queue during a hold is part of the wait.
+        # If the job was in the queue when the hold began, that time counts towards REVIEWCHAIN_HOLD_MINUTES.
         began = max(hold.since.timestamp(), job.queued_at) if hold else change.now
         job.run.held_since = job.run.held_since or began
         lifecycle.park(change, "hold", until=job.run.held_since + self._settings.hold_seconds)

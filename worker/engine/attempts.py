@@ -20,13 +20,15 @@ _PAUSE_JITTER_SECONDS = 0.5
 
 @dataclass(frozen=True)
 class CallResult:
+    """What came of one call: `ok`, `cancelled` or an error code, and the tokens that it used."""
+
     outcome: str
     used: Progress
     error: str | None = None
     problems: list[str] = field(default_factory=list)
     fault: Fault | None = None
     checked: str = ""
-    # Refused, but better than no reply
+    # The reply is sent back for correction, but is kept in case no better one comes.
     usable: bool = False
 
 
@@ -98,7 +100,7 @@ class Attempts:
         if result.outcome == OK:
             lifecycle.queue(change, self.kind.step_after(change.job, self.step))
         elif result.outcome == CANCELLED:
-            # The lease was lost, though nobody cancelled. Counted as a death, it cannot repeat for ever.
+            # The call was dropped because its lease lapsed. Deaths are limited, so this cannot loop.
             lifecycle.record_death(change, None)
         elif not (result.fault and self.admission.waits_out(change, result.fault)):
             self._try_again_or_give_up(change, result)

@@ -151,7 +151,7 @@ class Control:
                 return step, job
             if job.lease:
                 lifecycle.revoke_lease(change, self.store.progress(job_id))
-            # Going straight to the last step keeps the last run's shortfalls, so it keeps their reasons too.
+            # A replay that only stores the result keeps the last run's failures: the warnings name them.
             failures = {s: f for s, f in job.run.failures.items() if step == kind.last_step and s != step}
             job.run = Run(number=job.run.number + 1, accepted=accepted, failures=failures)
             if job.status != "completed":

@@ -68,7 +68,8 @@ class LeaseKeeper:
         if not leases:
             self._last_round = time.monotonic()
             return
-        # Taken first: an answer about a lease that was not yet claimed must not stop a later call.
+        # Noted before Redis is asked. It says no to a lease that is not taken yet, and that answer
+        # must not cancel a call that starts a moment later.
         calls = [lease.call for lease in leases]
         held = [
             (each.job_id, each.kind, each.token, each.exchange.progress() if each.exchange else Progress())

@@ -18,7 +18,7 @@ DAY = 86_400
 # A process that was frozen may find its lease gone and its reply waiting. This is time to read that.
 SECONDS_AFTER_THAW = 2
 
-# The soft limit stands behind a call's own deadline, and the hard limit behind that.
+# Celery's soft and hard time limits come this many seconds after a call's own deadline.
 SOFT_LIMIT_MARGIN = 10
 HARD_LIMIT_MARGIN = 30
 
@@ -30,7 +30,7 @@ Retries = Mapping[ErrorCode, int]
 class Allowance:
     """A step's share of the run's budgets."""
 
-    # None is all that is left.
+    # With None, the step may use all that is left of the run's budget.
     max_tokens: int | None = None
     # A call with less room than this would only be cut off.
     min_tokens: int = 1_000
@@ -64,7 +64,7 @@ def grant(job: Job, step: str, allowance: Allowance, token_budget: int, time_bud
         time_budget - sum(a.seconds for a in spent),
         time_budget * allowance.time_share - sum(a.seconds for a in own),
     )
-    # A correction is the whole reply again, so with less room than that had it would only be cut off.
+    # A correction repeats the whole reply, so it needs as many tokens as the refused reply took.
     refused = job.refused_attempt(step)
     needed = max(allowance.min_tokens, 0 if refused is None else job.attempts[refused].output_tokens)
     if tokens >= needed and seconds >= MIN_SECONDS_LEFT:

@@ -38,7 +38,8 @@ class Recovery:
         """Acts only on what the last sweep also saw: after an outage, live workers get time to renew."""
         seen_before, self._suspects = self._suspects, set()
         now = self._store.now()
-        # First, since it writes: a full Redis renews no lease, and must end the sweep before it revokes one.
+        # This write comes first. A full Redis refuses it and so ends the sweep, which would otherwise
+        # revoke the leases that live workers cannot renew.
         keyless = self.waking.jobs_without_a_key(now)
         found: dict[str, Callable[[Transaction], bool]] = {}
         for lane in LANES:
@@ -78,7 +79,7 @@ class Recovery:
     def _horizon(self, lane: Lane, now: float, any_sent_by: Callable[[float], object]) -> float:
         """A message due before this has left the queue: a later one has been served, or nothing waits.
 
-        A job that is only waiting its turn is never behind it, so a long queue gains no messages.
+        A job that is only waiting its turn is due after this time, so it gets no second message.
         """
         grace = 2 * self.interval
         if any_sent_by(now - grace) and self._queue_is_empty():

@@ -9,7 +9,7 @@ from reviewchain.worker.engine.limits import back_off
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Transaction
 
-# One or two jobs may fail for what is in them.
+# One or two jobs may get server errors because of their own content.
 JOBS_THAT_MAKE_AN_OUTAGE = 3
 _MAX_SECONDS_BETWEEN_PROBES = 30
 
@@ -17,7 +17,7 @@ _LEAST_SPACING, _FIRST_SPACING, _MOST_SPACING = 0.05, 0.25, 10
 _SLOWER, _FASTER = 1.5, 0.95
 
 _OF_AN_OUTAGE = (ErrorCode.API_UNAVAILABLE, ErrorCode.SPEND_LIMIT)
-# These show neither that the API is down nor that it is back.
+# These outcomes show neither that the API is down nor that it is back.
 _SAY_NOTHING = (CANCELLED, ErrorCode.TIMEOUT, ErrorCode.AUTHENTICATION_FAILED, ErrorCode.INTERNAL_ERROR)
 
 
@@ -71,7 +71,7 @@ def _count_answer(traffic: Traffic, attempt: Attempt, now: float) -> None:
 
 
 def _slow_down(traffic: Traffic, attempt: Attempt, now: float) -> None:
-    # Calls that were refused together count once.
+    # Ten open calls that are all refused slow the pace once, not ten times.
     if attempt.started_at >= traffic.slowed_at:
         traffic.spacing = min(max(traffic.spacing * _SLOWER, _FIRST_SPACING), _MOST_SPACING)
         traffic.slowed_at = traffic.next_start = now

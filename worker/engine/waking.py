@@ -27,7 +27,7 @@ class Waking:
         if not (traffic.hold and self._hold_seconds):
             yield from self._store.parked("hold")
         elif now >= traffic.probe_at:
-            # The one that has waited longest, so that no single job's own fault can keep the hold on.
+            # Jobs take turns to probe the API. Otherwise one that always fails would keep the hold on.
             yield from self._store.parked("hold", limit=1)
         if not self._store.day_is_spent(now):
             yield from self._store.parked("spend")
@@ -54,7 +54,8 @@ def wake(change: Transaction) -> bool:
         return False
     lane = job.lane
     if not change.traffic.hold:
-        # A long queue is no part of the wait, and must not leave a job without a hold for the next outage.
+        # A job that has made no call yet goes back to the queue of new ones, perhaps for hours. Its
+        # allowance for waiting starts again, or it would have none left for the next outage.
         if job.run_attempts():
             lane = "begun"
         else:

@@ -12,7 +12,7 @@ from reviewchain.worker.engine.limits import under_time_limits
 
 T = TypeVar("T")
 
-# The work holds the interpreter lock, so more would be no faster. A long job leaves the others room.
+# Parsing holds the interpreter lock, so more would be no faster. With one, a huge request would block all.
 _threads = ThreadPoolExecutor(3, thread_name_prefix="job-logic")
 
 

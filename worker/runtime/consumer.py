@@ -49,7 +49,7 @@ def _wait_for_redis(app: Any) -> None:
             app.recovery.remove_expired()
 
     if wait_until_writable(app.settings, make_room):
-        # No worker could renew a lease.
+        # No worker could renew a lease meanwhile, so a lapsed one does not show that its worker died.
         app.recovery.forget_suspects()
         time.sleep(_SAVING_SECONDS)
 
@@ -82,7 +82,7 @@ class Sweeper(bootsteps.StartStopStep):  # type: ignore[misc]
 
 
 class HeldMessageLimit(bootsteps.StartStopStep):  # type: ignore[misc]
-    """Holds at most two messages for each slot, but with one slot enough jobs to show an outage.
+    """Holds at most two messages for each slot. One slot gets three, since three failing jobs make a hold.
 
     Celery fetches one more message for each that is counting down, so a provider's pause would pull the
     whole backlog into memory and begin every job. Its own `worker_eta_task_limit` caps the increments but

@@ -6,7 +6,7 @@ from reviewchain.schemas.job import LANES, PARKINGS, STATUSES, Job
 from reviewchain.worker.store import keys
 from reviewchain.worker.store.transaction import Command, Transaction
 
-# Probes keep a hold alive. With no job left to probe, it lapses, and so does a slower pace.
+# Each probe renews the traffic record. With no job left to probe, a hold or a slower pace expires with it.
 _TRAFFIC_SECONDS = 600
 _SPEND_SECONDS = 3 * 86_400
 

@@ -15,7 +15,7 @@ from reviewchain.worker.store.connection import connect, reaching
 from reviewchain.worker.store.transaction import Command, parse_job, parse_object
 
 _PAGE = 200
-# A sweep runs in the worker's event loop, so it takes a bounded bite.
+# A sweep runs in the worker's event loop, so it handles at most this many jobs at a time.
 _SWEEP_LIMIT = 500
 
 
@@ -26,6 +26,8 @@ class Queries:
         self._lease_seconds = settings.lease_seconds
         self._daily_cap = settings.daily_spend_usd
         self._redis = connect(self.url)
+        # Added to Redis's clock. Tests raise it, so that a hold of an hour passes at once.
+        self.seconds_ahead = 0.0
 
     def close(self) -> None:
         self._redis.close()
@@ -43,7 +45,10 @@ class Queries:
                     yield job
 
     def now(self) -> float:
-        return epoch_seconds(self._ask("TIME"))
+        return self._epoch_seconds(self._ask("TIME"))
+
+    def _epoch_seconds(self, time: tuple[int, int]) -> float:
+        return time[0] + time[1] / 1e6 + self.seconds_ahead
 
     def last_served(self, lane: Lane) -> float:
         """Messages that joined this lane before then have left it."""
@@ -126,7 +131,3 @@ class Queries:
             pipeline.execute_command(*command)
         with reaching(self.url):
             return pipeline.execute()
-
-
-def epoch_seconds(time: tuple[int, int]) -> float:
-    return time[0] + time[1] / 1e6

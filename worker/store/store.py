@@ -10,7 +10,6 @@ from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import keys
 from reviewchain.worker.store.connection import load_script, reaching
 from reviewchain.worker.store.own_writes import forget_commands, own_writes
-from reviewchain.worker.store.queries import epoch_seconds
 from reviewchain.worker.store.transaction import Records, Result, Transaction, parse_job, parse_object
 from reviewchain.worker.store.waiters import WaiterRecords
 
@@ -58,7 +57,7 @@ class Store(WaiterRecords):
         seen, state = dict(zip(guarded, values, strict=True)), values[0]
         return Transaction(
             job_id,
-            now=epoch_seconds(time),
+            now=self._epoch_seconds(time),
             before=parse_job(job_id, state) if state else None,
             found=parse_job(job_id, state) if state else None,
             seen=seen,
@@ -72,7 +71,7 @@ class Store(WaiterRecords):
     def _commit(self, change: Transaction) -> bool:
         result = self._result_to_write(change)
         result_json = result.with_usage(change.job.usage()).model_dump_json() if result else None
-        # Every job reads the traffic, so only a change of it has to wait its turn.
+        # All jobs read the traffic record. Only those that change it start again if another has done so.
         guarded = {
             key: b"" if value is None else b"=" + value
             for key, value in change.seen.items()

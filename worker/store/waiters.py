@@ -11,8 +11,8 @@ from reviewchain.worker.store import keys
 from reviewchain.worker.store.connection import connect, reaching
 from reviewchain.worker.store.queries import Queries
 
-# How long Celery keeps a waiting task's result. A chord needs its first until its last has come, and the
-# day's cap can put a night between them.
+# How long Celery keeps a waiting task's result. A chord needs its first review's result until its last
+# review ends, which the day's cap can delay by a night.
 RESULT_SECONDS = 2 * 86_400
 # Far longer than the broker takes to deliver a message again
 _ANSWERED_SECONDS = 86_400

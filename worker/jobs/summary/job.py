@@ -41,7 +41,7 @@ SUMMARY: "JobKind[Summarising]" = JobKind(
 
 
 def request_hash(request: SummaryRequest, as_sent: str | None) -> str:
-    """A page is known by the text that was sent: the article found in it may vary with the library."""
+    """Hashes a web page as it was sent, since the article found in it may vary with trafilatura's version."""
     return content_hash(request.model_copy(update={"text": as_sent or request.text}))
 
 

@@ -37,7 +37,7 @@ class Summarising(JobLogic):
 
     def check_insights(self, reply: ReplyText) -> str:
         problems = self._language_problems(read_reply(reply.text, InsightsReply, reply.stop_reason).value)
-        # A run pays for one such correction, not one for each pass.
+        # A wrong language or length gets one correction in a run, not one in each pass.
         if problems and self.job.best_usable_attempt("summary") is None:
             raise UsableReply(reply.text, problems)
         return reply.text
