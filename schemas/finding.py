@@ -1,12 +1,13 @@
 """What the checks make of a review's words."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import BaseModel
 
 FindingKind = Literal["figure", "quotation", "citation", "consistency", "damaged"]
+# How a claim passed: in a sentence that its clause names; somewhere in the evidence; or as the review's own
+Basis = Literal["named", "found", "working"]
 
 
 class Finding(BaseModel):
@@ -19,43 +20,32 @@ class Finding(BaseModel):
     text: str
     message: str
     accepted: bool = False
+    # `text` is `value[start:end]` of the value at `where`. Findings stored by release 0.2 have no span.
+    start: int | None = None
+    end: int | None = None
+    # The sentence that holds the words, by which an acceptance follows them when they move
+    sentence: str | None = None
 
     @property
-    def key(self) -> tuple[FindingKind, str, str]:
-        """An acceptance holds while this is unchanged."""
-        return self.kind, self.where, self.text
+    def key(self) -> tuple[FindingKind, str, str, int | None]:
+        """Tells apart the findings of one version of a review."""
+        return self.kind, self.where, self.text, self.start
+
+    def span_in(self, value: str) -> tuple[int, int] | None:
+        """None if the finding has no span, or the value has been edited since so that it no longer fits."""
+        if self.start is None or self.end is None or value[self.start : self.end] != self.text:
+            return None
+        return self.start, self.end
 
 
+@dataclass(frozen=True)
 class SourceSentence:
-    """The sentence of the evidence that bears a claim out, or comes nearest to it.
+    """A sentence or table row of the evidence."""
 
-    It may be given as a function: cutting it out is slow, and only the check sheet shows every one.
-    """
-
-    def __init__(
-        self, sentence: str | Callable[[], str], document: str | None = None, pages: str | None = None
-    ) -> None:
-        self._sentence = sentence
-        self.document = document
-        self.pages = pages
-
-    @property
-    def sentence(self) -> str:
-        if callable(self._sentence):
-            self._sentence = self._sentence()
-        return self._sentence
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, SourceSentence) and self._fields() == other._fields()
-
-    def __hash__(self) -> int:
-        return hash(self._fields())
-
-    def __repr__(self) -> str:
-        return f"SourceSentence{self._fields()}"
-
-    def _fields(self) -> tuple[str, str | None, str | None]:
-        return self.sentence, self.document, self.pages
+    sentence: str
+    document: str | None = None
+    pages: str | None = None
+    source_file: str | None = None
 
 
 @dataclass(frozen=True)
@@ -65,5 +55,21 @@ class Claim:
     kind: FindingKind
     where: str
     text: str
+    # Never a guess: the sentence that the claim's clause names, or one that holds a quotation's very words
     source: SourceSentence | None = None
     doubt: str | None = None
+    # The offset of `text` in the value at `where`
+    start: int = 0
+    # None for a doubt
+    basis: Basis | None = None
+    # For the basis `working`, what to show in place of a source: "96 flats x 2 = 192 spaces"
+    working: str | None = None
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def key(self) -> tuple[FindingKind, str, str, int | None]:
+        """That of the finding which it would become."""
+        return self.kind, self.where, self.text, self.start

@@ -45,7 +45,7 @@ def check_sheet(result: ReviewResult, view: View, evidence: Evidence | None) -> 
     """Without `evidence`, it holds the stored findings and no sources, and says so."""
     review, texts = result.review, texts_of(result.review)
     claims = list(dict.fromkeys(claims_of(review, evidence))) if evidence else []
-    doubted = {(each.kind, each.where, each.text): each for each in claims if each.doubt}
+    doubted = {each.key[:3]: each for each in claims if each.doubt}
 
     def row(claim: Claim, number: int | None = None) -> _Row:
         around = _around(claim.text, texts.get(claim.where, ""))
@@ -54,7 +54,7 @@ def check_sheet(result: ReviewResult, view: View, evidence: Evidence | None) -> 
     doubts: list[_Row] = []
     accepted: list[_Row] = []
     for number, finding in enumerate(review.findings, 1):
-        found = doubted.pop(finding.key, None)
+        found = doubted.pop(finding.key[:3], None)
         source = found.source if found else None
         claim = Claim(finding.kind, finding.where, finding.text, source, finding.message)
         (accepted if finding.accepted else doubts).append(row(claim, number))

@@ -10,6 +10,7 @@ from reviewchain.review.checks.damage import check_damage
 from reviewchain.review.checks.figures import FigureCheck
 from reviewchain.review.checks.quotations import check_quotations
 from reviewchain.review.checks.texts import stored_at
+from reviewchain.review.where import Where
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.finding import Claim, Finding
 from reviewchain.schemas.review import Review
@@ -30,20 +31,29 @@ class Checker:
     def claims(self, review: Review) -> list[Claim]:
         """All that the checks looked at, doubted or not."""
         claims = (claim for check in self._checks for claim in check(review))
-        return [replace(claim, where=stored_at(review, claim.where)) for claim in claims]
+        return [_placed(replace(claim, where=stored_at(review, claim.where)), review) for claim in claims]
 
     def findings(self, review: Review) -> list[Finding]:
         """The review's doubts. An accepted one stays so while its kind, place and words are the same."""
-        accepted = {each.key for each in review.findings if each.accepted}
-        doubts = {
-            (each.kind, each.where, each.text): each.doubt for each in self.claims(review) if each.doubt
-        }
+        accepted = {each.key[:3] for each in review.findings if each.accepted}
+        doubts = {each.key: each for each in self.claims(review) if each.doubt}
         return [
             Finding(
-                kind=kind, where=where, text=text, message=doubt, accepted=(kind, where, text) in accepted
+                kind=each.kind,
+                where=each.where,
+                text=each.text,
+                message=each.doubt or "",
+                accepted=key[:3] in accepted,
+                start=each.start,
+                end=each.end,
             )
-            for (kind, where, text), doubt in doubts.items()
+            for key, each in doubts.items()
         ]
+
+
+def _placed(claim: Claim, review: Review) -> Claim:
+    value = str(Where.parse(claim.where).get(review))
+    return replace(claim, start=max(0, value.find(claim.text)), basis=None if claim.doubt else "named")
 
 
 def claims_of(review: Review, evidence: Evidence) -> list[Claim]:

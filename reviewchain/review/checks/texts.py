@@ -63,4 +63,4 @@ def other_texts(evidence: Evidence) -> list[Extract]:
 
 
 def source_at(extract: Extract, start: int, end: int) -> SourceSentence:
-    return SourceSentence(lambda: excerpt_at(extract.text, start, end).text, extract.document, extract.pages)
+    return SourceSentence(excerpt_at(extract.text, start, end).text, extract.document, extract.pages)

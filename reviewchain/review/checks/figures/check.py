@@ -184,4 +184,4 @@ def _fullest(lookup: Lookup, likest: Mention) -> Mention:
 
 
 def _source(mention: Mention) -> SourceSentence:
-    return SourceSentence(mention.excerpt, mention.passage.document, mention.passage.pages)
+    return SourceSentence(mention.excerpt(), mention.passage.document, mention.passage.pages)
