@@ -3,11 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from reviewchain.documents.lines import Line, Role, clean
 
 _FIGURE = re.compile(r"[£<>≤≥~+−-]? ?\d[\d,. ]*(?:%|k?m|m²)?")
 _MOST_HEADER_ROWS = 3
+# In characters. A longer first row is a page that is laid out as a table.
+_LONGEST_FIRST_ROW = 1_000
+_LONGEST_REPEAT = 300
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,6 +19,12 @@ class Cell:
     """A merged cell is one object, which stands in every place that it covers."""
 
     text: str
+    # Its paragraphs and inner tables, in formats that have them
+    lines: Sequence[Line] = ()
+
+
+def cell_of(lines: Sequence[Line]) -> Cell:
+    return Cell(" ".join(line.text for line in lines if line.text), lines)
 
 
 # None is a place without a cell, as before a row that starts late.
@@ -27,7 +37,58 @@ def table_lines(grid: Grid, header_rows: int | None = None, page: int | None = N
     Give `header_rows` if the file says how many there are: 0 for a table that goes on from the page before.
     Several become one: "Cycle spaces" above "Staff" and "Visitors" gives "Cycle spaces Staff".
     """
-    rows = _trimmed(grid)
+    # A column that is empty on this page may be filled on the page before.
+    rows = _trimmed(grid, keep_empty=page is not None)
+    lines: list[Line] = []
+    for is_layout, group in groupby(enumerate(rows), key=lambda each: _is_layout(*each)):
+        part = [row for _, row in group]
+        if is_layout:
+            cells = dict.fromkeys(cell for row in part for cell in row if cell)
+            lines += [line for cell in cells for line in cell.lines]
+        else:
+            lines += _data_lines(part, None if lines else header_rows, page)
+    return lines
+
+
+def sheet_lines(grid: Grid) -> list[Line]:
+    """A spreadsheet may have titles above its header, and one table below another."""
+    tables: list[list[Sequence[Cell | None]]] = [[]]
+    for is_filled, group in groupby(grid, key=lambda row: any(map(_text, row))):
+        rows = list(group) if is_filled else []
+        first = next((row for row in rows if len(_filled(row)) > 1), None)
+        if first and not _has_figure(first) and any(map(_has_figure, tables[-1])):
+            tables.append([])
+        tables[-1] += rows
+    lines = []
+    for rows in tables:
+        start = next((at for at, row in enumerate(rows) if len(_filled(row)) > 1), len(rows))
+        # One cell that is merged over some of the columns below it is part of their header.
+        if 0 < start < len(rows) and not _text(rows[start - 1][0]) and not _has_figure(rows[start]):
+            start -= sum(map(bool, map(_text, rows[start - 1]))) > 1
+        titles = [text for row in rows[:start] for text in _filled(row)]
+        lines += [Line(text, Role.PARAGRAPH) for text in titles[:-1]]
+        lines += [Line(text, Role.CAPTION if rows[start:] else Role.PARAGRAPH) for text in titles[-1:]]
+        lines += table_lines(rows[start:])
+    return lines
+
+
+def _filled(row: Sequence[Cell | None]) -> list[str]:
+    return list(filter(None, _texts(row)))
+
+
+def _has_figure(row: Sequence[Cell | None]) -> bool:
+    return any(_FIGURE.fullmatch(_text(cell)) for cell in row)
+
+
+def _is_layout(index: int, row: Sequence[Cell | None]) -> bool:
+    """A box around a policy, or a row that holds a table or a page, is read as the paragraphs in it."""
+    lines = [line for cell in dict.fromkeys(row) if cell for line in cell.lines]
+    is_long = sum(len(line.text) for line in lines) > _LONGEST_FIRST_ROW
+    is_page = is_long and (index == 0 or any(line.level for line in lines))
+    return bool(lines) and (len(row) == 1 or is_page or any(line.role is Role.ROW for line in lines))
+
+
+def _data_lines(rows: list[list[Cell | None]], header_rows: int | None, page: int | None) -> list[Line]:
     lines = []
     # A title that is merged across the whole table is its caption.
     while len(rows) > 1 and _is_across(rows[0]) and header_rows != 0:
@@ -37,14 +98,19 @@ def table_lines(grid: Grid, header_rows: int | None = None, page: int | None = N
     if count:
         columns = [dict.fromkeys(map(_text, column)) for column in zip(*rows[:count], strict=True)]
         lines.append(_row([clean(" ".join(column)) for column in columns], Role.HEADER, page))
-    lines += [_row(_texts(row), Role.ROW, page) for row in rows[count:]]
+    said: set[Cell | None] = set()
+    for row in rows[count:]:
+        # A long cell that is merged down many rows would swell the text.
+        unsaid = [None if cell in said and len(_text(cell)) > _LONGEST_REPEAT else cell for cell in row]
+        lines.append(_row(_texts(unsaid), Role.ROW, page))
+        said.update(row)
     return [*lines, Line("", page=page)] if lines else []
 
 
-def _trimmed(grid: Grid) -> list[list[Cell | None]]:
+def _trimmed(grid: Grid, keep_empty: bool) -> list[list[Cell | None]]:
     """Rows of one length, without rows that are empty, or columns in which no text begins."""
     rows = [row for row in grid if any(map(_text, row))]
-    used = sorted({at for row in rows for at, cell in _beginnings(row) if _text(cell)})
+    used = sorted({at for row in rows for at, cell in _beginnings(row) if keep_empty or _text(cell)})
     return [[row[at] if at < len(row) else None for at in used] for row in rows]
 
 
@@ -58,15 +124,15 @@ def _is_across(row: Sequence[Cell | None]) -> bool:
 
 def _header_rows(rows: Grid) -> int:
     """The first row, and those below it that divide its merged cells."""
-    count = min(1, len(rows) - 1) if rows else 0
+    count = int(len(rows) > 1 or not any(character.isdigit() for character in "".join(_texts(rows[0]))))
     while 0 < count < min(_MOST_HEADER_ROWS, len(rows) - 1):
         above, below = rows[count - 1], rows[count]
         divides = any(
             _text(above[at]) and above[at] is above[at - 1] and below[at] is not below[at - 1]
             for at in range(1, len(above))
         )
-        has_figure = any(_FIGURE.fullmatch(_text(cell)) for cell in below)
-        if not divides or _is_across(below) or (has_figure and _text(below[0]) and below[0] is not above[0]):
+        is_data = _has_figure(below) and _text(below[0]) and below[0] is not above[0]
+        if not divides or is_data:
             break
         count += 1
     return count

@@ -9,6 +9,9 @@ MAX_FILE_BYTES = 500 * MB
 MAX_FILE_PAGES = 5_000
 # Of a text file, a saved page, the text of a PDF or the XML of a Word file
 MAX_TEXT_BYTES = 30 * MB
+MAX_TABLE_CELLS = 2_000_000
+# Archives and emails within one another
+MAX_NESTING = 4
 
 # A folder past one of these is refused.
 MAX_FILES = MAX_DOCUMENTS

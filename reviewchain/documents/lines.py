@@ -57,6 +57,13 @@ def clean(text: str) -> str:
     return " ".join(text.split())
 
 
-def row_of(cells: list[str]) -> Line:
-    """Empty cells keep their place, so that a figure stays in its column."""
-    return Line(clean(" | ".join(cells)) if any(map(str.strip, cells)) else "|", Role.ROW)
+def list_marker(kind: str, number: int) -> str:
+    """`kind` is "bullet", "decimal", "lower_alpha", "upper_roman" and so on."""
+    marker = str(number)
+    if kind.endswith("alpha") and 0 < number <= 26:
+        marker = chr(ord("a") + number - 1)
+    elif kind.endswith("roman") and 0 < number < 40:
+        marker = (
+            "x" * (number // 10) + ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")[number % 10]
+        )
+    return "•" if kind == "bullet" else f"{marker.upper() if kind.startswith('upper') else marker}."

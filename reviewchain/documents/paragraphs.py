@@ -7,6 +7,7 @@ from enum import Enum, auto
 from itertools import groupby, pairwise
 
 from reviewchain.documents.lines import LAYOUT, Line, Role
+from reviewchain.documents.long_tables import with_tables_joined
 from reviewchain.documents.numbering import CAPTION, NUMBERED, POLICY
 
 
@@ -15,8 +16,11 @@ class Shape(Enum):
     HEADING = auto()
     CAPTION = auto()
     ITEM = auto()
-    # A table's row, or any short line that is no sentence
+    HEADER = auto()
     ROW = auto()
+    # No sentence: perhaps a row of a table without rules
+    SHORT_LINE = auto()
+    LABEL = auto()
     FOOTNOTE = auto()
 
 
@@ -30,12 +34,21 @@ class Paragraph:
     level: int = 0
     # It begins with a policy's code, but only as an entry in a list or a table of policies.
     is_entry: bool = False
+    recognised: bool = False
 
     def pages_between(self, start: int, end: int) -> list[int]:
         before = [page for offset, page in self.pages if offset <= start]
         return before[-1:] + [page for offset, page in self.pages if start < offset < end]
 
 
+_SHAPES = {
+    Role.CAPTION: Shape.CAPTION,
+    Role.HEADER: Shape.HEADER,
+    Role.ROW: Shape.ROW,
+    Role.LABEL: Shape.LABEL,
+    Role.FOOTNOTE: Shape.FOOTNOTE,
+}
+_ALONE = (Role.HEADING, Role.CAPTION, Role.HEADER, Role.ROW, Role.LABEL)
 _ITEM = re.compile(r"[•·*+–-] |•|\(?(?:[a-z]|[ivx]{1,4})[.)] |\(?\d{1,2}\) ")
 _CONTENTS_ENTRY = re.compile(r"(?:\. ?){6}\s?\d{1,4}$")
 _CHAPTER = re.compile(rf"(?:\d\d? )?(?:{'|'.join(LAYOUT['parts'].split())}) \w{{1,3}}\b", re.IGNORECASE)
@@ -56,11 +69,11 @@ def paragraphs_of(lines: Sequence[Line]) -> list[Paragraph]:
     lines = [line for line in lines if not (line.text[-1:].isdigit() and _CONTENTS_ENTRY.search(line.text))]
     lengths = sorted(len(line.text) for line in lines if line.role is Role.WRAPPED and line.text)
     full = max(_NARROWEST, _FULL * min(lengths[len(lengths) * 9 // 10], 110)) if lengths else 0
-    body = [line for line in lines if line.role is not Role.FOOTNOTE]
+    body = with_tables_joined([line for line in lines if line.role is not Role.FOOTNOTE])
     footnotes = [line for line in lines if line.role is Role.FOOTNOTE]
     paragraphs = [_paragraph(group) for group in _groups([*body, Line(""), *footnotes], full)]
     for following, paragraph in pairwise(reversed(paragraphs)):
-        if paragraph.shape is Shape.ROW and _is_unmarked_heading(paragraph.text, following):
+        if paragraph.shape is Shape.SHORT_LINE and _is_unmarked_heading(paragraph.text, following):
             paragraph.shape = Shape.HEADING
     for names_policy, run in groupby(paragraphs, key=_is_policy_title):
         if names_policy:
@@ -78,7 +91,7 @@ def _mark_entries(titles: list[Paragraph]) -> None:
         titles = titles[:-1]
     if len(titles) >= _FEWEST_ENTRIES and not any(_ends_sentence(each.text) for each in titles):
         for each in titles:
-            each.shape, each.is_entry = Shape.ROW, True
+            each.shape, each.is_entry = Shape.SHORT_LINE, True
 
 
 def _groups(lines: Sequence[Line], full: float) -> Iterator[list[Line]]:
@@ -101,11 +114,7 @@ def _goes_on(group: list[Line], line: Line, full: float, after_blank: bool) -> b
     last, text = group[-1].text, line.text
     if last == "•":
         return text != "•"
-    if (
-        line.role is not group[-1].role
-        or line.role in (Role.HEADING, Role.HEADER, Role.ROW)
-        or _ITEM.match(text)
-    ):
+    if line.role is not group[-1].role or line.role in _ALONE or _ITEM.match(text):
         return False
     ended = _ends_sentence(last)
     if after_blank or line.role is Role.PARAGRAPH:
@@ -153,14 +162,15 @@ def _paragraph(group: list[Line]) -> Paragraph:
             pages.append((offset, line.page))
         offset += len(line.text) + 1
     text = " ".join([line.text for line in group])
-    return Paragraph(text, _shape(text, group[0].role), pages, group[0].level)
+    recognised = any(line.recognised for line in group)
+    return Paragraph(text, _shape(text, group[0].role), pages, group[0].level, recognised=recognised)
 
 
 def _shape(text: str, role: Role) -> Shape:
-    if role is Role.FOOTNOTE:
-        return Shape.FOOTNOTE
-    if role in (Role.HEADER, Role.ROW):
-        return Shape.ROW
+    if role is Role.ROW and not text.startswith("|"):
+        return Shape.SHORT_LINE
+    if role in _SHAPES:
+        return _SHAPES[role]
     if CAPTION.match(text) and len(text) <= _LONGEST_HEADING:
         return Shape.CAPTION
     if role is Role.HEADING:
@@ -172,10 +182,14 @@ def _shape(text: str, role: Role) -> Shape:
     numbered = NUMBERED.match(text)
     if POLICY.match(text) or _CHAPTER.match(text) or (numbered and not _DIGIT.search(text, numbered.end())):
         return Shape.HEADING
-    return Shape.ROW
+    return Shape.SHORT_LINE
 
 
 def _is_unmarked_heading(text: str, following: Paragraph) -> bool:
     text = _CHAPTER_NUMBER.sub("", text)
     short = text.count(" ") < _HEADING_WORDS and text[0].isupper() and not _DIGIT.search(text)
-    return short and "|" not in text and following.shape in (Shape.PROSE, Shape.HEADING, Shape.CAPTION)
+    return (
+        short
+        and "|" not in text
+        and following.shape in (Shape.PROSE, Shape.HEADING, Shape.CAPTION, Shape.HEADER, Shape.ITEM)
+    )

@@ -1,14 +1,17 @@
-"""From a file of any kind to its lines, or to the reason why it has none."""
+"""From a file of any kind to its pages, or to the reason why it has none."""
 
 import email
+import os
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+import zipfile
+from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import IO
 
 from reviewchain.documents.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES
 from reviewchain.documents.lines import Line
+from reviewchain.documents.own_review import is_our_review
 from reviewchain.documents.pages import Reading, page_of
 from reviewchain.documents.plain_text import read_plain_text
 from reviewchain.documents.unread import Reason, Unreadable
@@ -20,11 +23,11 @@ FEWEST_WORDS = 10
 _TEXT = {".txt", ".text", ".md", ".markdown"}
 PAGES = {".html", ".htm", ".xhtml"}
 PAGES_IN_ONE_FILE = {".mhtml", ".mht"}
-_WORD = {".docx", ".doc"}
-DOCUMENT_ENDINGS = {".pdf"} | _TEXT | PAGES | PAGES_IN_ONE_FILE | _WORD
+_OFFICE = {".docx", ".doc", ".rtf", ".xlsx", ".msg"}
+DOCUMENT_ENDINGS = {".pdf"} | _TEXT | PAGES | PAGES_IN_ONE_FILE | _OFFICE | {".eml", ".zip"}
 _KNOWN_UNREADABLE = {
-    ".pdf": Reason.DAMAGED,
-    **dict.fromkeys((".zip", ".7z", ".rar"), Reason.ARCHIVE),
+    **dict.fromkeys((".pdf", ".zip", *_OFFICE), Reason.DAMAGED),
+    **dict.fromkeys((".7z", ".rar"), Reason.ARCHIVE),
     **dict.fromkeys((".crdownload", ".part", ".download"), Reason.DAMAGED),
     **dict.fromkeys((".jpg", ".jpeg", ".png", ".gif", ".tif", ".tiff", ".bmp", ".heic"), Reason.NO_TEXT),
 }
@@ -32,6 +35,8 @@ _KNOWN_UNREADABLE = {
 _STRAY_NULS = 0.02
 _PICTURES = (b"II*\0", b"MM\0*", b"\xff\xd8\xff", b"\x89PNG")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_ZIP = b"PK\x03\x04"
+_SAVED_BY_WORD = b"urn:schemas-microsoft-com:office:word"
 _HTML = re.compile(rb"<(?:!doctype html|html|head|body)\b", re.IGNORECASE)
 _A_WORD = re.compile(r"[^\W_]\S*")
 
@@ -44,42 +49,86 @@ def has_text(lines: Sequence[Line]) -> bool:
 def read_document(path: Path, on_page: Callable[[int, int], None] = lambda *_: None) -> Reading:
     """Raises `Unreadable`; or `SetupError`, if this kind of file needs the extra and it is missing."""
     try:
-        return _read(path, on_page)
+        reading = _read(path, on_page)
     except OSError:
         raise Unreadable(Reason.NO_ACCESS) from None
     except InputError as error:
         too_large = error.code == ErrorCode.REQUEST_TOO_LARGE
         raise Unreadable(Reason.TOO_LARGE if too_large else Reason.NOT_TEXT) from None
+    except ImportError:
+        raise missing_extra(f"Reading {path.name}", "documents") from None
+    reading.is_ours = is_our_review(reading.lines)
+    return reading
+
+
+def is_archive(source: Path | IO[bytes]) -> bool:
+    """True for a ZIP file that can be opened, under any name. A Word file is one too, but no archive."""
+    if isinstance(source, Path) and not os.path.isfile(source):  # noqa: PTH113 (Path.is_file may raise)
+        return False
+    try:
+        with zipfile.ZipFile(source) as archive:
+            # A PDF that has a ZIP file attached may open as that file.
+            is_whole = any(entry.header_offset == 0 for entry in archive.infolist())
+            return is_whole and {"[Content_Types].xml", "mimetype"}.isdisjoint(archive.namelist())
+    except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
+        return False
 
 
 def _read(path: Path, on_page: Callable[[int, int], None]) -> Reading:
+    """Readers are imported late, since they need the extra."""
     ending, start = path.suffix.lower(), _start_of(path)
-    # Portals serve PDFs under any name, such as ViewDocument.aspx.
+    # Portals serve files under any name, such as ViewDocument.aspx, so their first bytes come first.
     if start.startswith(b"%PDF-") or (ending == ".pdf" and b"%PDF-" in start):
-        with _extra_for(path):
-            from reviewchain.documents.pdf.reader import read_pdf
+        from reviewchain.documents.pdf.reader import read_pdf
+
         return read_pdf(path, on_page)
     if start.startswith(_PICTURES):
-        with _extra_for(path):
-            from reviewchain.documents.scans.pictures import read_picture
+        from reviewchain.documents.scans.pictures import read_picture
+
         return read_picture(path)
-    if ending in (".pdf", *_WORD) and _HTML.search(start):
-        raise Unreadable(Reason.WEB_PAGE)
-    if ending in _WORD:
-        if start.startswith((_OLD_OFFICE, b"{\\rtf")):
-            raise Unreadable(Reason.OLD_WORD)
-        with _extra_for(path):
-            from reviewchain.documents.word import read_word
-        return Reading([page_of(read_word(path))])
-    if ending in PAGES | PAGES_IN_ONE_FILE:
-        with _extra_for(path):
-            from reviewchain.documents.web_page import read_web_page
-        html = page_in(path) if ending in PAGES_IN_ONE_FILE else _text_of(path)
-        return Reading([page_of(read_web_page(html))])
+    if start.startswith(_ZIP) and is_archive(path):
+        raise Unreadable(Reason.ARCHIVE)
+    if start.startswith((_ZIP, _OLD_OFFICE, b"{\\rtf")) or ending in {".eml", *PAGES_IN_ONE_FILE}:
+        return _read_container(path.read_bytes(), ending)
+    if ending in PAGES or (ending == ".doc" and _SAVED_BY_WORD in start):
+        from reviewchain.documents.web_page import read_web_page
+
+        return Reading([page_of(read_web_page(_text_of(path)))])
     if ending in _TEXT:
         pages = read_plain_text(_text_of(path))
         return Reading([page_of(lines, n if len(pages) > 1 else None) for n, lines in enumerate(pages, 1)])
+    if ending in DOCUMENT_ENDINGS and _HTML.search(start):
+        raise Unreadable(Reason.WEB_PAGE)
     raise Unreadable(_KNOWN_UNREADABLE.get(ending, Reason.UNKNOWN_TYPE))
+
+
+def _read_container(data: bytes, ending: str) -> Reading:
+    """An Office file or an email."""
+    import anydoc
+    import olefile
+
+    from reviewchain.documents import mail
+    from reviewchain.documents.office import old_word, rich_text, spreadsheet, word
+    from reviewchain.documents.office.structure import naming_damage
+
+    with naming_damage():
+        if data.startswith(_OLD_OFFICE):
+            streams = {path[0] for path in olefile.OleFileIO(data).listdir()}
+            if "WordDocument" in streams:
+                return old_word.read_old_word(data)
+            if "__properties_version1.0" in streams:
+                return mail.read_outlook(data)
+            raise Unreadable(Reason.PASSWORD if "EncryptedPackage" in streams else Reason.UNKNOWN_TYPE)
+        readers = {
+            "docx": word.read_word,
+            "xlsx": spreadsheet.read_spreadsheet,
+            "rtf": rich_text.read_rich_text,
+        }
+        if reader := readers.get(anydoc.format_from_bytes(data) or ""):
+            return reader(data)
+        if data.startswith(_ZIP):
+            raise Unreadable(_KNOWN_UNREADABLE.get(ending, Reason.UNKNOWN_TYPE))
+        return mail.read_email(data) if ending == ".eml" else mail.read_page_in_one_file(data)
 
 
 def _start_of(path: Path) -> bytes:
@@ -109,11 +158,3 @@ def page_in(path: Path) -> str:
         ):
             return decode(path, page)[0]
     raise Unreadable(Reason.DAMAGED)
-
-
-@contextmanager
-def _extra_for(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except ImportError:
-        raise missing_extra(f"Reading {path.name}", "documents") from None

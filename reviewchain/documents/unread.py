@@ -14,7 +14,7 @@ class Reason(Enum):
     EMPTY = "an empty file", "Download it again."
     WEB_PAGE = "a web page was saved in place of the document", "Download it again."
     PASSWORD = "locked with a password", "Ask the council for an open copy."
-    OLD_WORD = "an old or password-protected Word file", "Save it as .docx or PDF."
+    OLD_WORD = "an old Word file that cannot be read truly", "Save it as .docx or PDF."
     ARCHIVE = "an archive that was not unpacked", "Unpack it into the folder."
     UNKNOWN_TYPE = "an unknown type of file", "Save it as PDF, Word or text."
     NOT_TEXT = "not text, or in an unknown encoding", "Save it as UTF-8."

@@ -46,7 +46,7 @@ def test_passages_carry_their_file_page_and_policy(folder, tmp_path, monkeypatch
 
     own, policy = gather(folder, reference="26/00412/f").evidence[-2:]
 
-    assert (own.text, own.metadata.page_numbers) == (STATEMENT, "2")
+    assert (own.text, own.metadata.page_numbers) == (f"Cover\n[…]\n{STATEMENT}", "2")
     assert own.metadata.source_file == "TRANSPORT_STATEMENT-4100230.pdf"
     assert policy.source == "policy"
     assert (policy.metadata.source_title, policy.metadata.section_ref) == ("Wexlow Plan", "Policy T2")

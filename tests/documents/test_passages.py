@@ -54,7 +54,7 @@ def test_the_rest_of_a_long_table_or_list_is_given_its_opening():
     items = "".join(f"- provide the facility that is numbered {n};\n" for n in range(40))
 
     assert passages(f"Table 2: Cycle parking\n| Use | Staff |\n|-|-|\n{rows}")[-1].with_lead.startswith(
-        "Table 2: Cycle parking\nUse | Staff\n[…]\nUse number"
+        "Table 2: Cycle parking\n| Use | Staff |\n[…]\n| Use number"
     )
     assert passages(f"Proposals should not:\n{items}")[-1].with_lead.startswith(
         "Proposals should not:\n[…]\n- "

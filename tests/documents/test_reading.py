@@ -1,10 +1,7 @@
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-import docx
 import pytest
-from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
 
 from examples.downloads import write_pdf
 from reviewchain import SetupError
@@ -73,23 +70,6 @@ def test_a_footnotes_mark_does_not_join_a_figure(tmp_path):
     assert texts(tmp_path / "a.pdf") == ["Of 13 stands, the number in use is 24.", "3 Counted in June."]
 
 
-def test_word_keeps_insertions_and_empty_cells_and_drops_deletions(tmp_path):
-    document = docx.Document()
-    paragraph = document.add_paragraph("There are ")
-    for xml in (
-        "<w:del {}><w:r><w:delText>40</w:delText></w:r></w:del>",
-        "<w:ins {}><w:r><w:t>24</w:t></w:r></w:ins>",
-    ):
-        paragraph._p.append(parse_xml(xml.format(nsdecls("w"))))
-    paragraph.add_run("3").font.superscript = True
-    cells = document.add_table(1, 3).rows[0].cells
-    cells[0].text = "Visitors"
-    cells[2].add_table(1, 1).cell(0, 0).text = "8"
-    document.save(tmp_path / "a.docx")
-
-    assert texts(tmp_path / "a.docx") == ["There are 24³", "Visitors | | 8"]
-
-
 PAGE = (
     "<html><head><title>Tab</title></head><body><nav>Home</nav><script>var cycle</script><form>"
     "<h2>Standards</h2>Loose <b>te</b>xt<aside><p>An aside</aside>"
@@ -105,7 +85,7 @@ ONE_FILE = (
 def test_a_saved_page_keeps_tables_and_asides(tmp_path, name, content):
     (tmp_path / name).write_text(content)
 
-    rows = ["Use | Staff | Visitors", "Offices | | 1 per 500 m²"]
+    rows = ["| Use | Staff | Visitors |", "| Offices | | 1 per 500 m² |"]
     assert texts(tmp_path / name) == ["Standards", "Loose text", "An aside", *rows]
 
 
@@ -127,9 +107,13 @@ def test_a_converters_labels_and_repeated_headings_are_dropped(tmp_path):
         ("a.pdf", raw_pdf(b"", LOCKED), Reason.PASSWORD),
         ("a.pdf.crdownload", b"\0\0", Reason.DAMAGED),
         ("a.docx", b"PK\x03\x04cut", Reason.DAMAGED),
-        ("a.doc", b"\xd0\xcf\x11\xe0", Reason.OLD_WORD),
+        ("a.doc", b"\xd0\xcf\x11\xe0", Reason.DAMAGED),
         ("a.txt", bytes(range(32)) * 9, Reason.NOT_TEXT),
-        ("a.zip", b"PK", Reason.ARCHIVE),
+        ("a.zip", b"PK\x03\x04cut", Reason.DAMAGED),
+        ("a.zip", b"<html>Your session has expired", Reason.WEB_PAGE),
+        ("a.7z", b"7z", Reason.ARCHIVE),
+        ("a.rtf", rb"{\rtf1 The track is {\b cut", Reason.DAMAGED),
+        ("a.eml", b"No headers", Reason.DAMAGED),
         ("a.dwg", b"AC1032", Reason.UNKNOWN_TYPE),
         ("a.tif", b"II*", Reason.NO_TEXT),
     ],

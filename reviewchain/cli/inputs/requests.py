@@ -85,7 +85,8 @@ def _is_document(name: str) -> bool:
     with suppress(OSError, ValueError):
         if path.suffix.lower() in DOCUMENT_ENDINGS and path.is_file():
             with path.open("rb") as file:
-                return b"{" not in file.read(16)
+                start = file.read(16)
+            return b"{" not in start or start.startswith((b"{\\rtf", b"PK"))
         return path.is_dir()
     return False
 

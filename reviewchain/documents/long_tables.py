@@ -1,0 +1,50 @@
+"""Making one table of a table that runs over pages."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from reviewchain.documents.lines import Line, Role
+from reviewchain.documents.numbering import CAPTION
+
+_CONTINUED = re.compile(r"(?:^|[(\[]|^table .*)cont(?:inued|['’]?d)?\b[^|]{0,30}$", re.IGNORECASE)
+_DIGIT = re.compile(r"\d")
+
+
+def with_tables_joined(lines: Sequence[Line]) -> list[Line]:
+    """A repeated header or caption goes, and a page's first row is no header if it goes on with a table."""
+    joined: list[Line] = []
+    header = caption = None
+    # The last row, and where it is, while nothing but a repeated caption or a band has followed it
+    row: Line | None = None
+    after_row = 0
+    for line in lines:
+        is_row = line.role in (Role.HEADER, Role.ROW) and line.text.startswith("|")
+        if is_row and row and line.page != row.page and _goes_on(line, header, row):
+            # A band across the table, such as "Shops", was taken for a caption at the top of the page.
+            bands = [each for each in joined[after_row:] if not _is_repeat(each, caption)]
+            joined[after_row:] = [replace(each, text=f"| {each.text} |", role=Role.ROW) for each in bands]
+            if line.text == header:
+                row, after_row = replace(row, page=line.page), len(joined)
+                continue
+            line = replace(line, role=Role.ROW)
+        elif is_row and line.role is Role.HEADER:
+            header = line.text
+            caption = next((each.text for each in reversed(joined) if each.text), None)
+        joined.append(line)
+        is_band = line.role is Role.CAPTION and not CAPTION.match(line.text)
+        if is_row:
+            row, after_row = line, len(joined)
+        elif not (is_band or _is_repeat(line, caption)):
+            row = None
+    return joined
+
+
+def _is_repeat(line: Line, caption: str | None) -> bool:
+    return line.text in ("", caption) or bool(_CONTINUED.search(line.text))
+
+
+def _goes_on(first: Line, header: str | None, row: Line) -> bool:
+    """Words alone, after a row of figures, are the header of a new table."""
+    is_like_a_row = bool(_DIGIT.search(first.text)) or not _DIGIT.search(row.text)
+    return first.text == header or (first.text.count("|") == row.text.count("|") and is_like_a_row)

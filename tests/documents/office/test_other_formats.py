@@ -1,0 +1,67 @@
+import pytest
+
+from reviewchain.documents.reading import read_document
+from reviewchain.documents.unread import Reason, Unreadable
+from tests.documents.reading_helpers import SAMPLES, texts
+
+
+@pytest.mark.parametrize("name", ["marked.doc", "marked.rtf"])
+def test_old_files_are_read_as_word_shows_them(tmp_path, name):
+    """Each also holds a tracked deletion, and words that are struck out, hidden, white and blacked out."""
+    (tmp_path / "ViewDocument.aspx").write_bytes((SAMPLES / name).read_bytes())
+
+    assert texts(tmp_path / "ViewDocument.aspx") == [
+        "Cycle access",
+        "The track is 3.0m wide.",
+        "There are 48 spaces and 24¹ stands at £5.",
+        "Banner",
+        "Gradient ≥ 8%, covered ☑",
+        "1. Stands are lit.",
+        "2. Stores are locked.",
+        "| Block | Cycle spaces Residents | Cycle spaces Visitors |",
+        "| Mill | | 6 |",
+        "| Kiln | 32 | |",
+        "The end.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        (r"\deleted 2.0m\plain 3.0m", "3.0m"),
+        (r"\strike\'a32\~m\u8805?{\b 4}\strike0 3.0m", "3.0m"),
+        (r"{\f1 \'b3} 8% at \'a35 \u8804? 6", "≥ 8% at £5 ≤ 6"),
+        (r"\uc2 24\super 12\nosupersub  stands", "24¹² stands"),
+        (r"{\v gone}{\field{\*\fldinst HYPERLINK x}{\fldrslt plan}}", "plan"),
+    ],
+)
+def test_rich_text(tmp_path, written, read):
+    fonts = r"{\fonttbl{\f0 Arial;}{\f1\froman\fcharset2{\*\panose 0505}Symbol;}}"
+    (tmp_path / "a.rtf").write_text(rf"{{\rtf1\ansi{fonts}{written}\par}}")
+
+    assert texts(tmp_path / "a.rtf") == [read]
+
+
+@pytest.mark.parametrize(
+    ("offset", "value", "reason"), [(2, 0x65, Reason.OLD_WORD), (11, 0x13, Reason.PASSWORD)]
+)
+def test_word_95_and_locked_files_are_named(tmp_path, offset, value, reason):
+    data = bytearray((SAMPLES / "marked.doc").read_bytes())
+    data[data.index(b"\xec\xa5") + offset : data.index(b"\xec\xa5") + offset + 2] = bytes([value, 0])
+    (tmp_path / "a.doc").write_bytes(data)
+
+    with pytest.raises(Unreadable) as raised:
+        read_document(tmp_path / "a.doc")
+
+    assert raised.value.reason is reason
+
+
+def test_a_spreadsheet_is_read_as_excel_shows_it():
+    """It also has a hidden sheet, row and column, and figures that are struck out or white."""
+    assert texts(SAMPLES / "sheet.xlsx") == [
+        "Cycle parking schedule",
+        "| Block | Spaces | Share |",
+        "| Mill | 48 | 5% |",
+        "| Kiln | 24¹ | |",
+        "| Barn | | none |",
+    ]
