@@ -2,12 +2,21 @@
 
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationInfo, field_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from reviewchain.schemas.warning import JobWarning
 
 Rating = Literal["red", "amber", "green"]
 AspectName = Literal["Cycle Parking", "Cycle Routes", "Junctions", "Permeability", "Policy Compliance"]
+Outcome = Literal["met", "not_met", "not_shown", "justified"]
 DocumentCategory = Literal["Transport & Access", "Design & Layout", "Application Core"]
 
 ASPECT_NAMES: tuple[AspectName, ...] = get_args(AspectName)
@@ -64,7 +73,15 @@ class AssessedRequirement(BaseModel):
         description="The policy and its paragraph or table, as the extracts give them."
     )
     notes: str | None = Field(default=None, description="The reason for the verdict, briefly.")
-    compliant: bool = Field(description="True only if the evidence shows that the requirement is met.")
+    outcome: Outcome | None = Field(default=None, description="not_shown where the evidence is silent.")
+    compliant: bool = Field(description="True only if the outcome is met.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _outcome_decides(cls, row: Any) -> Any:
+        if isinstance(row, dict) and row.get("outcome"):
+            return row | {"compliant": row["outcome"] == "met"}
+        return row
 
 
 class CitedDocument(BaseModel):
@@ -76,6 +93,7 @@ class CitedDocument(BaseModel):
 
 
 class Working(BaseModel):
+    id: _Identifier = Field(default=None, description='"w1", "w2" and so on.')
     about: str = Field(description="What the figure counts or measures, in a few words.")
     sum: _Figures | None = Field(
         default=None,

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from reviewchain.schemas.request import Application, ContextBlock, Document
+from reviewchain.schemas.source import Origin
 from reviewchain.schemas.warning import JobWarning
 
 EVIDENCE_TRIMMED = "evidence_trimmed"
@@ -25,6 +26,18 @@ class Extract:
 
 
 @dataclass(frozen=True)
+class NumberedSentence:
+    """A sentence, list item or table row, which the prompt opens with its id: `[s12]` for number 12."""
+
+    number: int
+    origin: Origin
+    # Which of the evidence's `extracts` holds it, or of its `context` for that kind, and its span there
+    block: int = 0
+    start: int = 0
+    end: int = 0
+
+
+@dataclass(frozen=True)
 class Evidence:
     application: Application
     extracts: list[Extract]
@@ -38,3 +51,5 @@ class Evidence:
     positions: str | None = None
     # The request's own count, else the number of application documents that have an extract here.
     documents_analysed: int = 0
+    # In the prompt's order, so that each one's number is its index. The first is the application's details.
+    sentences: list[NumberedSentence] = field(default_factory=list)

@@ -3,11 +3,12 @@
 from datetime import datetime
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
-from reviewchain.schemas.assessment import AspectName, DocumentCategory, Rating, Working
+from reviewchain.schemas.assessment import AspectName, DocumentCategory, Outcome, Rating, Working
 from reviewchain.schemas.finding import Finding
 from reviewchain.schemas.request import Application
+from reviewchain.schemas.source import Source
 from reviewchain.schemas.usage import Call, Usage
 from reviewchain.schemas.warning import JobWarning
 
@@ -46,8 +47,21 @@ class Requirement(BaseModel):
     requirement: str
     policy_source: str
     compliant: bool
+    outcome: Outcome | None = None
     notes: str | None = None
     citation_not_found: bool = False
+    # A copy of `outcome`, by which to tell whether a person has since corrected that or `compliant`
+    outcome_as_saved: Outcome | None = None
+
+    @model_validator(mode="after")
+    def _follow_the_correction(self) -> Self:
+        if self.outcome and self.compliant != (self.outcome == "met"):
+            if self.outcome == self.outcome_as_saved:
+                self.outcome = "met" if self.compliant else "not_met"
+            else:
+                self.compliant = self.outcome == "met"
+        self.outcome_as_saved = self.outcome
+        return self
 
 
 class KeyDocument(BaseModel):
@@ -82,6 +96,8 @@ class Review(BaseModel):
     shown_context: list[ShownBlock] = []
     # The model's own sums and asks. They are not printed, and are kept so that the text can be checked again.
     workings: list[Working] = []
+    # What each clause rests on, as the model or a person named it
+    sources: list[Source] = []
     findings: list[Finding] = []
     full_markdown: str = ""
     model: str = ""

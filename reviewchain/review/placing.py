@@ -1,0 +1,151 @@
+"""Where each source's statement stands in a review, which a person may have edited since."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from os.path import commonprefix
+from typing import NamedTuple, TypeVar
+
+from reviewchain.review.where import Where
+from reviewchain.schemas.review import Review
+from reviewchain.schemas.source import Anchor, Origin, Source
+
+# The field that names an item of each list. It tells apart two rows that have the same note.
+_ITEM_NAMES = {
+    "aspects": "name",
+    "policy_compliance": "requirement",
+    "key_documents": "title",
+    "workings": "about",
+}
+# A position inside a word or a number: "2.5 m" does not stand in "12.5 m", nor "48" in "48,000".
+_INSIDE_WORD = re.compile(r"(?<=\w)\w|(?<=\d)[.,/]\d|(?<=\d[.,/])\d|(?<=\w)[-'’]\w|(?<=\w[-'’])\w")
+_REST_OF_WORD = re.compile(r"\W*\w*")
+_SENTENCE_END = re.compile(r"[.!?]\s|\n")
+_CONTEXT_OF_A_LONE_CLAUSE = 16
+_Value = TypeVar("_Value")
+
+
+class Placed(NamedTuple):
+    """`source.statement` is `text[start:end]` of the field at `where`, which changes if its item is moved."""
+
+    source: Source
+    where: str
+    start: int
+    end: int
+
+
+class _Occurrence(NamedTuple):
+    where: str
+    start: int
+    # All that precedes it, from its item's name on, and all that follows it in its field
+    before: str
+    after: str
+
+
+def place_sources(review: Review) -> list[Placed]:
+    """The sources that still hold, in their stored order.
+
+    One is left out, as lapsed, if its clause was changed or cannot be told from a repeat of the same words.
+    """
+    occurrences = cache(partial(_occurrences, review))
+    return [
+        Placed(source, found.where, found.start, found.start + len(source.statement))
+        for source in review.sources
+        if (found := _choose(source, occurrences(source.where, source.statement)))
+    ]
+
+
+def lapsed_sources(review: Review) -> list[Source]:
+    placed = {id(each.source) for each in place_sources(review)}
+    return [source for source in review.sources if id(source) not in placed]
+
+
+def sources_for(review: Review, where: str, start: int, end: int, origins: Iterable[Origin]) -> list[Source]:
+    """Entries for `review.sources` that tie `text[start:end]` of the field at `where` to each origin.
+
+    There are none if the span is empty, or cuts a word in two.
+    """
+    statement = Where.parse(where).get(review)[start:end]
+    repeats = _occurrences(review, where, statement)
+    in_field = [each for each in repeats if each.where == where]
+    own = next((each for each in in_field if each.start == start), None)
+    if own is None:
+        return []
+    others = [each for each in repeats if each is not own]
+    backwards = _telling_start(own.before[::-1], [each.before[::-1] for each in others])
+    anchor = Anchor(
+        where=where,
+        statement=statement,
+        before=backwards and backwards[::-1],
+        after=_telling_start(own.after, [each.after for each in others]),
+        occurrence=in_field.index(own),
+        occurrences=len(repeats),
+    )
+    return [Source(**vars(origin) | vars(anchor)) for origin in origins]
+
+
+def _telling_start(text: str, others: list[str]) -> str | None:
+    """The fewest whole words with which `text` starts and none of the others does."""
+    shared = (len(commonprefix([text, other])) for other in others)  # noqa: RUF071 (these are not paths)
+    length = max(shared, default=min(_CONTEXT_OF_A_LONE_CLAUSE, len(text) - 1))
+    rest = _REST_OF_WORD.match(text, length)
+    return text[: rest.end()] if rest and length < len(text) else None
+
+
+def _choose(anchor: Anchor, found: list[_Occurrence]) -> _Occurrence | None:
+    in_field = [each for each in found if each.where == anchor.where]
+    lost_a_repeat = len(found) < anchor.occurrences
+
+    def sides_kept(each: _Occurrence) -> int:
+        kept = [
+            side
+            for side, is_there in (
+                (anchor.before, each.before.endswith),
+                (anchor.after, each.after.startswith),
+            )
+            if side and is_there(side)
+        ]
+        # When a sentence is deleted, the next one gains its neighbour. So that alone proves nothing.
+        if lost_a_repeat and len(kept) == 1 and _SENTENCE_END.search(kept[0]):
+            return 0
+        return len(kept)
+
+    best = max(found, key=lambda each: (sides_kept(each), each.where == anchor.where), default=None)
+    if best and sides_kept(best):
+        return best
+    is_same_count = len(found) == anchor.occurrences or anchor.occurrences == len(in_field) == 1
+    return in_field[anchor.occurrence] if is_same_count and 0 <= anchor.occurrence < len(in_field) else None
+
+
+def _occurrences(review: Review, where: str, statement: str) -> list[_Occurrence]:
+    found = []
+    for path, name, text in _fields_like(review, Where.parse(where)):
+        start = text.find(statement) if statement else -1
+        while start >= 0:
+            end = start + len(statement)
+            if not (_INSIDE_WORD.match(text, start) or _INSIDE_WORD.match(text, end)):
+                found.append(_Occurrence(path, start, f"{name}\n{text[:start]}", f"{text[end:]}\n"))
+            start = text.find(statement, start + 1)
+    return found
+
+
+def _fields_like(review: Review, where: Where) -> Iterator[tuple[str, str, str]]:
+    """The path, item's name and text of this field, and of the same field in each other item of its list."""
+    paths: list[tuple[str | int, ...]] = [()]
+    for step in where.steps:
+        if isinstance(step, int):
+            paths = [(*path, index) for path in paths for index in range(len(_at(review, path, list) or []))]
+        else:
+            paths = [(*path, step) for path in paths]
+    for path in paths:
+        if text := _at(review, path, str):
+            name = _at(review, (*path[:2], _ITEM_NAMES.get(where.field, "")), str)
+            yield str(Where(path)), name or "", text
+
+
+def _at(review: Review, path: tuple[str | int, ...], kind: type[_Value]) -> _Value | None:
+    try:
+        value = Where(path).get(review)
+    except LookupError:
+        return None
+    return value if isinstance(value, kind) else None

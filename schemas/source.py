@@ -1,0 +1,46 @@
+"""An entry of `review.sources`: one clause of a review, and one thing that it was said to rest on."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+# `application` is a passage of the application's file, and `details` its reference, address and proposal.
+# `unknown` stands for an id that the model gave and the prompt did not have.
+SourceKind = Literal["application", "policy", "context", "positions", "details", "working", "unknown"]
+
+
+class Origin(BaseModel):
+    """A sentence or table row of the evidence, or a working. It is whole without the prompt's numbering."""
+
+    kind: SourceKind = "application"
+    # On one line, without markup. A table row keeps its bars.
+    text: str
+    document: str | None = None
+    source_file: str | None = None
+    pages: str | None = None
+    source_sha256: str | None = None
+    read_by: Literal["ocr"] | None = None
+    # What the sentence stands under, one to a line: its section, heading, caption and the lead of its list
+    heading: str | None = None
+    table_header: str | None = None
+    # For a working, its `id` in `review.workings`
+    working: str | None = None
+
+
+class Anchor(BaseModel):
+    """A clause, and enough to find it again after a person has edited the review."""
+
+    # A dotted path in `review`, such as `aspects.2.detail`
+    where: str
+    # Exactly as it stands in that field, without the punctuation that ends it
+    statement: str
+    # The neighbouring words that tell it from its repeats. Null where that side does not.
+    before: str | None = None
+    after: str | None = None
+    # Which repeat it is in its field, from 0, and how many that field and the rest of its list had
+    occurrence: int = 0
+    occurrences: int = 1
+
+
+class Source(Origin, Anchor):
+    pass
