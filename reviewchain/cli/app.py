@@ -10,6 +10,7 @@ from typer.core import TyperGroup
 from reviewchain.cli.commands import gather, jobs, local, merge, operator, reports, schema, up
 from reviewchain.cli.output import BAD_INPUT, CLOSED_PIPE, FAILED, complain, emit
 from reviewchain.schemas.errors import ErrorCode, ReviewchainError
+from reviewchain.writing import unusable
 
 
 class _Commands(TyperGroup):
@@ -25,9 +26,7 @@ class _Commands(TyperGroup):
             raise typer.Exit(CLOSED_PIPE) from None
         except OSError as error:
             _abandon_stdout()
-            subject = error.filename2 or error.filename or "The output"
-            remedy = "Check the path, its permissions and the free space."
-            complain(f"{subject} cannot be used: {error.strerror or error}. {remedy}")
+            complain(unusable(error))
             raise typer.Exit(BAD_INPUT) from None
 
 

@@ -1,26 +1,21 @@
 """Data goes to stdout and everything else to stderr. Nobody's text can steer the terminal."""
 
-import json
 import re
 import shutil
 import sys
 import textwrap
 from contextlib import suppress
 
+from reviewchain.writing import as_json as as_json
+from reviewchain.writing import printable as printable
+
 FAILED = 1
 BAD_INPUT = 2
 # What a shell reports for any program whose reader has gone
 CLOSED_PIPE = 141
 
-# Control characters other than tab and newline, and those that reorder a line
-_STEERING = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _COMMAND = re.compile("`[^`\n]*`")
 _UNBREAKABLE_SPACE = "\0"
-
-
-def printable(text: str) -> str:
-    """The escapes are JSON's, so a JSON document keeps its meaning."""
-    return _STEERING.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def emit(document: str) -> None:
@@ -30,12 +25,6 @@ def emit(document: str) -> None:
     text = printable(document) if sys.stdout.isatty() else document
     sys.stdout.write(text if text.endswith("\n") else f"{text}\n")
     sys.stdout.flush()
-
-
-def as_json(value: object) -> str:
-    from pydantic_core import to_jsonable_python
-
-    return printable(json.dumps(value, indent=2, ensure_ascii=False, default=to_jsonable_python)) + "\n"
 
 
 def emit_json(value: object) -> None:

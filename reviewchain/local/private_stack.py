@@ -1,8 +1,8 @@
 """A Redis, and when needed a worker, that belong to one command and stop with it."""
 
 import fcntl
-import signal
-from collections.abc import Callable, Iterator
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -10,16 +10,21 @@ from typing import TYPE_CHECKING, Self
 from reviewchain.local.process import Process
 from reviewchain.local.worker_process import WorkerProcess, stand_in_variables
 from reviewchain.schemas.errors import ErrorCode, SetupError
+from reviewchain.schemas.job import Job
+from reviewchain.schemas.status import JobStatus
 from reviewchain.worker.settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from reviewchain.client import Client
+    from reviewchain.local.following import OnProgress
+    from reviewchain.report.renderer import Renderer
 
 # Retention is for a shared Redis; here it would make a finished review be paid for again. An empty
 # variable would not override `.env`.
 _KEEP_EVERYTHING = {"REVIEWCHAIN_RETENTION_DAYS": "36500"}
 # Someone is watching, and no other worker has a better key.
 _HOLD_MINUTES = 2
+RUN_AGAIN = "Run the same command again to go on: saved replies are not paid for twice."
 
 
 def private_settings(*, calls_api: bool) -> Settings:
@@ -35,6 +40,20 @@ def private_settings(*, calls_api: bool) -> Settings:
     return settings
 
 
+def checked_renderer(settings: Settings) -> "Renderer":
+    from reviewchain.report.renderer import Renderer
+
+    renderer = Renderer(settings.template_dir, settings.title, settings.group)
+    renderer.check_templates()
+    return renderer
+
+
+def run_state(out: Path, *, stand_in: bool) -> Path:
+    from reviewchain.workspace.review_files import STATE
+
+    return out / STATE / ("stand-in" if stand_in else "real")
+
+
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Make the folder, and keep other commands out of it. The lock ends with our process, however it ends."""
@@ -48,30 +67,8 @@ def locked(folder: Path) -> Iterator[None]:
         yield
 
 
-@contextmanager
-def _exiting_on_signals() -> Iterator[None]:
-    """The first signal unwinds the stack. Later ones are ignored, so that they cannot cut that short."""
-    stopping = False
-
-    def stop(number: int, _: object) -> None:
-        nonlocal stopping
-        if not stopping:
-            stopping = True
-            raise SystemExit(128 + number)
-
-    with ExitStack() as restore:
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            # Under nohup, a hang-up is meant to be ignored.
-            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
-                restore.callback(signal.signal, number, signal.signal(number, stop))
-        yield
-
-
 class PrivateStack:
-    """Enter it on the main thread. The state in `folder` outlasts it; no process does.
-
-    Ctrl-C, SIGTERM and SIGHUP raise `SystemExit`, with 128 plus the signal's number.
-    """
+    """Enter and use it on one thread. The state in `folder` outlasts it; no process does."""
 
     client: "Client"
 
@@ -81,13 +78,13 @@ class PrivateStack:
         self._settings = settings
         self._processes: list[Process] = []
         self._exits = ExitStack()
+        self._cancelled = threading.Event()
 
     def __enter__(self) -> Self:
         # `render` and `check` need only the settings, and should not wait for Celery to load.
         from reviewchain.local.state_server import open_state
 
         with ExitStack() as exits:
-            exits.enter_context(_exiting_on_signals())
             exits.enter_context(locked(self.folder))
             server, self.client = open_state(self.folder / "redis", self._settings, exits, self._tell)
             self._processes = [server]
@@ -97,7 +94,62 @@ class PrivateStack:
     def __exit__(self, *_: object) -> None:
         self._exits.close()
 
-    def start_worker(self, concurrency: int, stand_in_pace: float | None = None) -> None:
+    def take_up(self, job: Job, *, improve: bool) -> None:
+        """Queues a job again from where an earlier command left it. Call it before `finish`."""
+        control = self.client.control
+        if job.step:
+            self._tell(f"{job.id}: resuming at the {job.step} step.")
+            control.resume(job.id)
+        elif job.status != "completed" or (improve and job.degraded):
+            self._tell(f"{job.id}: trying again from the {control.replay(job.id)} step.")
+        else:
+            self._tell(f"{job.id}: already completed, so no call is made.")
+
+    def abandon(self, job_id: str) -> None:
+        """Cancels a job whose worker is gone, and closes any call that it left open."""
+        self.client.control.cancel(job_id)
+        self.client.control.resume(job_id)
+
+    def cancel(self) -> None:
+        """From any thread. `finish` then stops the worker, and ends the unfinished jobs as cancelled."""
+        self._cancelled.set()
+
+    def finish(
+        self,
+        ids: Sequence[str],
+        on_progress: "OnProgress",
+        *,
+        concurrency: int,
+        stand_in_pace: float | None,
+        on_end: Callable[[JobStatus], None] = lambda _: None,
+    ) -> list[JobStatus]:
+        """The jobs as they ended. Raises `SetupError`, with the end of its log, if a process dies."""
+        from reviewchain.local.following import follow
+
+        def watch() -> None:
+            if self._cancelled.is_set():
+                for worker in self._processes[1:]:
+                    worker.kill()
+                for job_id in ids:
+                    self.abandon(job_id)
+                return
+            for process in self._processes:
+                process.check_running()
+
+        statuses = [self.client.status(job_id) for job_id in ids]
+        if all(status.ended for status in statuses):
+            for status in statuses:
+                on_end(status)
+            return statuses
+        try:
+            self._tell(f"Starting a worker. Its log is {self.folder / 'worker.log'}")
+            self._start_worker(concurrency, stand_in_pace)
+            return follow(self.client, ids, on_progress, on_end=on_end, between_looks=watch)
+        except BaseException:
+            self._tell(f"Stopped. {RUN_AGAIN}")
+            raise
+
+    def _start_worker(self, concurrency: int, stand_in_pace: float | None) -> None:
         """With a pace, in seconds for each reply, its calls go to a stand-in. Does not wait for it."""
         variables = _KEEP_EVERYTHING | {
             "REVIEWCHAIN_HOLD_MINUTES": str(min(self._settings.hold_minutes, _HOLD_MINUTES)),
@@ -114,8 +166,3 @@ class PrivateStack:
         self._exits.callback(worker.kill)
         worker.start()
         self._processes.append(worker)
-
-    def check_running(self) -> None:
-        """Raises `SetupError`, with the end of its log, if Redis or the worker has died."""
-        for process in self._processes:
-            process.check_running()

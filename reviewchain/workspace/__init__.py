@@ -1,1 +1,1 @@
-"""A review's folder on disk: open, edit, check again, accept and save."""
+"""A review's folder on disk. Start at `SavedReview`. Nothing here prints, or reads a setting."""

@@ -29,7 +29,7 @@ PRELOADED = [
     "reviewchain.cli.app",
     "reviewchain.testing",
     "reviewchain.worker.engine.engine",
-    "reviewchain.worker.jobs.review.drafting",
+    "reviewchain.worker.jobs.review.logic",
     "reviewchain.worker.jobs.summary.summarising",
     "reviewchain.worker.runtime.startup",
 ]

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import docx
 import pytest
 
-from reviewchain.cli.saved.formats import chosen_format
+from reviewchain.cli.formats import chosen_format
 from reviewchain.stand_in import Reply
 from tests.acceptance.stack import example_reply
 from tests.cli.commands import invoke, invoke_json, request_file

@@ -43,7 +43,7 @@ def gather(
     """
     from reviewchain.cli.inputs.folder_request import check_destination, gather_aloud
     from reviewchain.cli.output import as_json, note
-    from reviewchain.cli.writing import write_atomically
+    from reviewchain.writing import write_atomically
 
     options = GatherOptions(
         reference, policies, positions, address, proposal, max_characters, include_private

@@ -8,7 +8,7 @@ import typer
 
 from reviewchain.cli.options import AsJson, Format, JobId, OutFile, RequestFiles, State
 from reviewchain.cli.output import BAD_INPUT, FAILED, complain, emit, emit_json, note, say
-from reviewchain.cli.running.state import connected
+from reviewchain.cli.running.connecting import connected
 from reviewchain.schemas.errors import JobError
 
 Wait = Annotated[bool, typer.Option("--wait", help="Show progress until the end. Exits 1 on a failure.")]
@@ -104,8 +104,7 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Print a result, rendered again from stored data."""
-    from reviewchain.cli.saved.formats import chosen_format, deliver
-    from reviewchain.cli.saved.showing import shown
+    from reviewchain.cli.formats import chosen_format, deliver, shown
 
     format = chosen_format("json" if as_json else format, out)
     with connected(state) as client:

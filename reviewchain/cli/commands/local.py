@@ -9,6 +9,7 @@ import typer
 from reviewchain.cli.commands import gather
 from reviewchain.cli.options import PACE, AsJson, Pace, UseStandIn
 from reviewchain.cli.output import FAILED, emit, emit_json, note
+from reviewchain.cli.running.connecting import exiting_on_signals, summary_state
 from reviewchain.documents.options import DEFAULT_CHARACTERS, GatherOptions
 
 
@@ -49,8 +50,10 @@ def run(
     again, it resumes an interrupted review, replays a failed one and makes no call for a completed one.
     """
     from reviewchain.cli.inputs.requests import requests_to_run
-    from reviewchain.cli.running.review_run import ReviewRun, RunOptions
+    from reviewchain.cli.running.outcomes import report_run
+    from reviewchain.cli.running.progress import Display
     from reviewchain.local.private_stack import private_settings
+    from reviewchain.local.review_run import ReviewRun, RunOptions
 
     if out is None and not dry_run:
         raise typer.BadParameter("name a folder for the review, such as --out out.", param_hint="--out")
@@ -63,10 +66,12 @@ def run(
 
         print_dry_run(requests, private_settings(calls_api=False), as_json=as_json)
         return
-    review_run = ReviewRun(requests, RunOptions(out, fresh, improve, concurrency, pace if stand_in else None))
-    outcomes = review_run.complete()
-    review_run.report(outcomes, as_json=as_json)
-    if any(outcome.status != "completed" for outcome in outcomes):
+    run_options = RunOptions(out, fresh, improve, concurrency, pace if stand_in else None)
+    review_run = ReviewRun({file.id: file.request for file in requests}, run_options, note)
+    with exiting_on_signals(), Display(expects_worker=True) as display:
+        reviews = review_run.complete(display.update)
+    report_run(reviews, review_run.stack.folder, stand_in=stand_in, as_json=as_json)
+    if not all(review.result for review in reviews):
         raise typer.Exit(FAILED)
 
 
@@ -100,8 +105,8 @@ def summarize(
     Self-contained, like run. If it is interrupted or fails, the same command takes it up again.
     """
     from reviewchain.cli.inputs.articles import read_source
-    from reviewchain.cli.running.private_jobs import finish, shortfall, take_up
-    from reviewchain.cli.running.state import summary_state
+    from reviewchain.cli.running.outcomes import shortfall
+    from reviewchain.cli.running.progress import Display
     from reviewchain.local.private_stack import PrivateStack, private_settings
     from reviewchain.schemas.summary import Summary
     from reviewchain.summary.card import summary_card
@@ -117,16 +122,19 @@ def summarize(
     request.two_pass = settings.summary_two_pass if two_pass is None else two_pass
     summary_id = f"sum_{request_hash(request, as_sent=text)[:20]}"
 
-    with PrivateStack(summary_state(summary_id, stand_in=stand_in), settings, note) as stack:
+    stack = PrivateStack(summary_state(summary_id, stand_in=stand_in), settings, note)
+    with exiting_on_signals(), stack, Display(expects_worker=True) as display:
         control = stack.client.control
         earlier = next(control.store.jobs(), None)
         control.submit(new_summary(request, summary_id, as_sent=text), request)
         if earlier:
-            take_up(control, earlier, improve=True)
-        [status] = finish(stack, [summary_id], concurrency=1, stand_in_pace=pace if stand_in else None)
+            stack.take_up(earlier, improve=True)
+        [status] = stack.finish(
+            [summary_id], display.update, concurrency=1, stand_in_pace=pace if stand_in else None
+        )
         summary = control.store.result(summary_id, "summary")
 
-    if remark := shortfall(stack, status, "Run the same command again to pay for only the insights."):
+    if remark := shortfall(status, stack.folder, "Run the same command again to pay for only the insights."):
         note(remark)
     if not isinstance(summary, Summary):
         raise typer.Exit(FAILED)

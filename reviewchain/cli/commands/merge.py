@@ -27,9 +27,9 @@ def merge(
     Exit 0: approved, and no question is open. 1: not approved, or questions are still open.
     """
     from reviewchain.cli.inputs.draft_file import MAX_FILE_BYTES, DraftFile
-    from reviewchain.cli.writing import is_same_file, write_atomically
     from reviewchain.files import read_text
     from reviewchain.verdict import merge_verdict
+    from reviewchain.writing import is_same_file, write_atomically
 
     if out and in_place:
         raise typer.BadParameter("Give either --out or --in-place.")

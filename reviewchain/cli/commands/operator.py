@@ -8,7 +8,7 @@ import typer
 
 from reviewchain.cli.options import PACE, AsJson, Pace, State
 from reviewchain.cli.output import BAD_INPUT, emit, emit_json, note, say
-from reviewchain.cli.running.state import connected
+from reviewchain.cli.running.connecting import connected
 from reviewchain.schemas.errors import ErrorCode, SetupError
 
 

@@ -1,7 +1,5 @@
 """The commands on a review.json. They need neither Redis nor a key."""
 
-import difflib
-import re
 import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,21 +8,15 @@ import typer
 
 from reviewchain.cli.options import AsJson, Format, OutFile
 from reviewchain.cli.output import FAILED, emit, emit_json, note, printable, say
-from reviewchain.schemas.errors import ErrorCode, InputError
 
 if TYPE_CHECKING:
-    from reviewchain.cli.saved.formats import Formats
-    from reviewchain.schemas.finding import Finding
+    from reviewchain.workspace.review_files import Saved
+    from reviewchain.workspace.saved_review import SavedReview
 
 ReviewFile = Annotated[str, typer.Argument(metavar="FILE", help="A review.json. - is standard input.")]
 
 _DIFF_LINES = 16
 _DIFF_CHARACTERS = 160
-# A page's styles, and its lines about who sent it, are not made from the JSON. Version 0.1 had other ones.
-_PAGE_DRESS = re.compile(
-    r'^(?:<style>.*?</style>|<p class="sender">.*?</p>|<footer class="imprint">.*?</footer>)\r?\n',
-    re.MULTILINE | re.DOTALL,
-)
 
 
 def render(
@@ -42,32 +34,34 @@ def render(
 
     Its text is checked again if request.json is beside it. --write keeps any report that you have edited.
     """
-    from reviewchain.cli.saved.formats import chosen_format, deliver
-    from reviewchain.cli.saved.rechecking import recheck
-    from reviewchain.cli.saved.siblings import Siblings
-    from reviewchain.cli.writing import is_same_file
+    from reviewchain.cli.formats import chosen_format, deliver
+    from reviewchain.writing import is_same_file
 
     asked = "json" if as_json else format
     if write:
         if out:
             raise typer.BadParameter("--write writes beside FILE, so it takes no --out.")
-        siblings = Siblings(_writable(file))
-        review = recheck(file)
-        for path in siblings.update(review.now, review.as_read):
+        review = _open(_writable(file))
+        for path in _noted(review.save(), file).written:
             note(f"Wrote {path}")
-        _note_findings(file, dict(enumerate(review.now.result.review.findings, 1)))
+        _note_findings(file, review)
         return
 
     format = chosen_format(asked, out) or "markdown"
-    review, siblings = recheck(file), Siblings(Path(file))
-    if out and (is_same_file(out, siblings.request) or (asked != "json" and is_same_file(out, Path(file)))):
+    review = _open(file)
+    if out and (
+        is_same_file(out, review.files.request) or (asked != "json" and is_same_file(out, review.path))
+    ):
         raise typer.BadParameter("--out would replace the review or its request. Name another file.")
-    content, sibling = review.now.content(format), siblings.reports.get(format)
-    if out and sibling and out.resolve() == sibling.resolve():
-        siblings.replace(sibling, content, review.as_read)
+    content, report = (
+        review.formats.content(format),
+        None if format == "json" else review.files.reports.get(format),
+    )
+    if out and report and out.resolve() == report.resolve():
+        _noted(review.replace_report(report, content), file)
     else:
         deliver(content, out)
-    _note_findings(file, review.numbered)
+    _note_findings(file, review)
 
 
 def accept(
@@ -79,32 +73,23 @@ def accept(
 
     Brings FILE and the reports beside it up to date, and keeps any report that you have edited.
     """
-    from reviewchain.cli.saved.findings import accept_findings, finding_lines
-    from reviewchain.cli.saved.rechecking import recheck
-    from reviewchain.cli.saved.siblings import Siblings
+    from reviewchain.cli.findings import finding_lines
 
-    siblings = Siblings(_writable(file))
-    review = recheck(file)
-    last = max([len(review.as_read.result.review.findings), *review.numbered])
-    if unknown := [str(number) for number in numbers if not 1 <= number <= last]:
-        held = f"Its findings are numbered from 1 to {last}." if last else "It has no findings."
-        message = f"{file} has no finding {' or '.join(unknown)}, so nothing was accepted. {held}"
-        raise InputError(ErrorCode.INVALID_REQUEST, message)
-    chosen = {number: review.numbered[number] for number in numbers if number in review.numbered}
-    accept_findings(review.now.result, chosen.values())
-    written = siblings.update(review.now, review.as_read)
+    review = _open(_writable(file))
+    chosen = review.accept(numbers)
+    numbers_before = list(review.findings)
+    written = _noted(review.save(), file).written
 
-    findings = review.now.result.review.findings
     if as_json:
-        emit_json({"findings": findings, "files": list(map(str, written))})
+        emit_json({"findings": review.result.review.findings, "files": list(map(str, written))})
     elif chosen:
         say("\n".join(["Accepted:", *(finding_lines(*each) for each in chosen.items())]))
     for number in sorted(set(numbers) - chosen.keys()):
         note(f"Finding {number} needs no accepting: its words have changed, or are no longer doubted.")
-    if list(review.numbered) != list(range(1, len(findings) + 1)):
+    if list(review.findings) != numbers_before:
         note("Some findings are gone, so the rest have new numbers.")
     note(f"Wrote {', '.join(path.name for path in written)}")
-    _note_findings(file, dict(enumerate(findings, 1)))
+    _note_findings(file, review)
 
 
 def check(
@@ -116,13 +101,13 @@ def check(
 
     Compares the report inside FILE, and the .md and .html beside it. Exits 1 if any differs.
     """
-    from reviewchain.cli.saved.findings import open_findings, what_to_do
-    from reviewchain.cli.saved.rechecking import recheck
+    from reviewchain.cli.findings import open_findings, what_to_do
+    from reviewchain.workspace.comparing import differences
 
-    review = recheck(file)
-    diffs = _diffs(file, review.now)
+    review = _open(file)
+    diffs = differences(review)
     consistent = not any(diffs.values())
-    still_open = {number: each for number, each in review.numbered.items() if not each.accepted}
+    still_open = {number: each for number, each in review.findings.items() if not each.accepted}
     if as_json:
         reports = [{"report": name, "consistent": not diff, "diff": diff} for name, diff in diffs.items()]
         findings = [{"number": number, **dict(each)} for number, each in still_open.items()]
@@ -132,7 +117,7 @@ def check(
             say(f"{name} {'differs from' if diff else 'matches'} the JSON.")
         if not consistent:
             _print_diff(*next((name, diff) for name, diff in diffs.items() if diff))
-        caveat = "" if review.now.evidence else ", but the text was not checked again"
+        caveat = ", but the text was not checked again" if review.not_checked else ""
         say("\n" + (open_findings(file, still_open) or f"No finding is open{caveat}."))
     if still_open and file != "-":
         note(what_to_do(file))
@@ -143,37 +128,45 @@ def check(
         raise typer.Exit(FAILED)
 
 
-def _writable(file: str) -> Path:
+def _open(file: str) -> "SavedReview":
+    from reviewchain.local.private_stack import checked_renderer, private_settings
+    from reviewchain.review.reading.sections import contradicting_texts
+    from reviewchain.workspace.saved_review import SavedReview
+
+    settings = private_settings(calls_api=False)
+    review = SavedReview(file, checked_renderer(settings), settings.input_budget)
+    if review.not_checked:
+        note(f"The text could not be checked again, so its findings are as they were. {review.not_checked}")
+    # A corrected rating drops a summary that contradicts it from the report, and the user must hear of that.
+    for warning in contradicting_texts(review.result.review):
+        note(f"{warning.message} Reword it in the JSON.")
+    return review
+
+
+def _noted(saved: "Saved", file: str) -> "Saved":
+    for path in saved.set_aside:
+        note(f"The {path.name} that was here before is now in {path.parent}.")
+    for path in saved.kept:
+        note(
+            f"{path} has been edited, so it is kept as it is, and is not up to date. To replace it, "
+            f"move it away and run `reviewchain render {shlex.quote(file)} --write`"
+        )
+    for path in filter(Path.exists, saved.unmade):
+        note(f"{path} is not up to date. {saved.unmade[path]}")
+    return saved
+
+
+def _writable(file: str) -> str:
     if file == "-" or not Path(file).name or Path(file).suffix.lower() in (".md", ".html", ".docx", ".pdf"):
         raise typer.BadParameter("This needs a .json file to write beside.")
-    return Path(file)
+    return file
 
 
-def _note_findings(file: str, numbered: "dict[int, Finding]") -> None:
-    from reviewchain.cli.saved.findings import open_findings
+def _note_findings(file: str, review: "SavedReview") -> None:
+    from reviewchain.cli.findings import open_findings
 
-    if lines := open_findings("The review" if file == "-" else file, numbered):
+    if lines := open_findings("The review" if file == "-" else file, review.findings):
         note(lines)
-
-
-def _diffs(file: str, formats: "Formats") -> dict[str, list[str]]:
-    from reviewchain.files import MAX_REQUEST_FILE_BYTES, read_text
-
-    diffs = {f"{file} (review.full_markdown)": _diff(formats.result.review.full_markdown, formats.markdown)}
-    wanted = {".md": formats.markdown, ".html": formats.renderer.render(formats.result, "html")}
-    for suffix in wanted if file != "-" else ():
-        if (path := Path(file).with_suffix(suffix)).is_file():
-            found = read_text(path, limit=MAX_REQUEST_FILE_BYTES) if path.stat().st_size else ""
-            texts = (found, wanted[suffix])
-            if suffix == ".html" and 'class="imprint"' not in found:
-                texts = (_PAGE_DRESS.sub("", found), _PAGE_DRESS.sub("", wanted[suffix]))
-            diffs[str(path)] = _diff(*texts)
-    return diffs
-
-
-def _diff(found: str, wanted: str) -> list[str]:
-    lines = difflib.unified_diff(found.rstrip().splitlines(), wanted.rstrip().splitlines(), n=0, lineterm="")
-    return [line for line in list(lines)[2:] if not line.startswith("@@")]
 
 
 def _print_diff(name: str, diff: list[str]) -> None:

@@ -7,9 +7,9 @@ from kombu.exceptions import OperationalError
 from redis import RedisError
 
 from reviewchain.cli.doctor.diagnosis import Check
-from reviewchain.cli.saved.review_files import checked_renderer
 from reviewchain.cli.tables import counted
 from reviewchain.client import Client
+from reviewchain.local.private_stack import checked_renderer
 from reviewchain.schemas.errors import ReviewchainError, SetupError
 from reviewchain.worker.claude.models import EFFORTS_THAT_THINK
 from reviewchain.worker.claude.prices import UNCOUNTED, unpriced_models

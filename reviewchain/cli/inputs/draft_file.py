@@ -8,10 +8,10 @@ from itertools import count
 from pathlib import Path
 from typing import Self
 
-from reviewchain.cli.writing import create, write_atomically
 from reviewchain.files import decode, read_bytes
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.verdict.merge import MAX_BYTES
+from reviewchain.writing import create, write_atomically
 
 # The merge's limit counts UTF-8, and UTF-32 is up to four times as large.
 MAX_FILE_BYTES = 4 * (MAX_BYTES + 1)

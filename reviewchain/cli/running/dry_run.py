@@ -6,8 +6,8 @@ from typing import Any
 
 from reviewchain.cli.inputs.requests import RequestFile
 from reviewchain.cli.output import emit_json, say
-from reviewchain.cli.running.estimate import estimate
 from reviewchain.cli.tables import print_table
+from reviewchain.local.estimate import estimate
 from reviewchain.review.evidence.preparing import prepare_evidence
 from reviewchain.schemas.evidence import Evidence, Extract
 from reviewchain.worker.settings import Settings

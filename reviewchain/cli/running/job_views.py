@@ -6,9 +6,8 @@ from datetime import datetime
 from itertools import groupby
 
 from reviewchain.cli.output import say
-from reviewchain.cli.running.private_jobs import private_message
-from reviewchain.cli.running.progress import activity
 from reviewchain.cli.tables import dollars, print_table
+from reviewchain.local.following import activity, private_message
 from reviewchain.schemas.job import OPEN, Progress
 from reviewchain.schemas.status import AttemptStatus, JobStatus
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from reviewchain.cli.inputs.requests import RequestFile
 from reviewchain.cli.output import emit_json, note
 from reviewchain.cli.running.outcomes import Outcome, print_outcomes
-from reviewchain.cli.running.progress import follow
-from reviewchain.client import Client
+from reviewchain.cli.running.progress import Display
+from reviewchain.client import OUTAGE_SECONDS, Client
+from reviewchain.local.following import follow
 from reviewchain.schemas.errors import ErrorCode, InputError, ReviewchainError
 from reviewchain.schemas.review import ReviewResult
 from reviewchain.worker.engine.control import Control
@@ -42,7 +43,9 @@ def queue_all(control: Control, files: Sequence[RequestFile]) -> list[str]:
 def report_when_ended(client: Client, ids: Sequence[str], timeout: float | None, *, as_json: bool) -> bool:
     """Whether all completed."""
     try:
-        jobs = follow(client, ids, timeout=timeout)
+        with Display(expects_worker=False) as display:
+            away = f"Redis is away. Waiting up to {OUTAGE_SECONDS} s for it."
+            jobs = follow(client, ids, display.update, on_outage=lambda: note(away), timeout=timeout)
     except KeyboardInterrupt:
         note("\n  ".join(["No longer waiting. These go on, unless you `reviewchain cancel` them:", *ids]))
         raise

@@ -12,15 +12,17 @@ from reviewchain.worker.engine.limits import Allowance
 from reviewchain.worker.jobs.review.host_records import HostRecords
 
 if TYPE_CHECKING:
-    from reviewchain.worker.jobs.review.drafting import Drafting
+    from reviewchain.worker.jobs.review.logic import ReviewLogic
 
-REVIEW: "JobKind[Drafting]" = JobKind(
+REVIEW: "JobKind[ReviewLogic]" = JobKind(
     name="review",
-    logic="reviewchain.worker.jobs.review.drafting:Drafting",
+    logic="reviewchain.worker.jobs.review.logic:ReviewLogic",
     steps={
         "structure": Step(
-            prompt=lambda review: review.structure_prompt(),
-            check=lambda review, reply: review.read_structure(reply).model_dump_json(),
+            prompt=lambda review: review.drafter.structure_prompt(),
+            check=lambda review, reply: review.drafter.read_structure(
+                reply.text, reply.stop_reason
+            ).model_dump_json(),
             contract=Assessment,
             allowance=Allowance(min_tokens=4_000, leaves_tokens=6_000, time_share=0.5),
             timeout=lambda settings: settings.structure_timeout,
@@ -28,16 +30,22 @@ REVIEW: "JobKind[Drafting]" = JobKind(
             rescue="fallback",
         ),
         "report": Step(
-            prompt=lambda review: review.report_prompt(),
-            check=lambda review, reply: review.read_report(reply).model_dump_json(),
+            prompt=lambda review: review.drafter.report_prompt(
+                review.drafts["structure"], review.settings.prose_words
+            ),
+            check=lambda review, reply: review.drafter.read_report(
+                review.drafts["structure"], reply.text, reply.stop_reason
+            ).model_dump_json(),
             allowance=Allowance(12_000),
             timeout=lambda settings: settings.report_timeout,
             model=lambda settings: settings.report_model,
             rescue="fallback",
         ),
         "fallback": Step(
-            prompt=lambda review: review.fallback_prompt(),
-            check=lambda review, reply: review.read_fallback(reply).model_dump_json(),
+            prompt=lambda review: review.drafter.fallback_prompt(review.settings.prose_words),
+            check=lambda review, reply: review.drafter.read_fallback(
+                reply.text, reply.stop_reason
+            ).model_dump_json(),
             allowance=Allowance(12_000),
             timeout=lambda settings: settings.fallback_timeout,
             model=lambda settings: settings.fallback_model,

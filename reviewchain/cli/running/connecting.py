@@ -2,10 +2,11 @@
 
 import os
 import shutil
+import signal
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,12 +16,26 @@ from reviewchain.schemas.errors import ErrorCode, InputError
 if TYPE_CHECKING:
     from reviewchain.client import Client
 
-STATE = ".state"
 _SUMMARY_KEPT_SECONDS = 30 * 86_400
 
 
-def run_state(out: Path, *, stand_in: bool) -> Path:
-    return out / STATE / ("stand-in" if stand_in else "real")
+@contextmanager
+def exiting_on_signals() -> Iterator[None]:
+    """Ctrl-C, SIGTERM or SIGHUP raises `SystemExit`. Later ones are ignored, so that tidying up can end."""
+    stopping = False
+
+    def stop(number: int, _: object) -> None:
+        nonlocal stopping
+        if not stopping:
+            stopping = True
+            raise SystemExit(128 + number)
+
+    with ExitStack() as restore:
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            # Under nohup, a hang-up is meant to be ignored.
+            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+                restore.callback(signal.signal, number, signal.signal(number, stop))
+        yield
 
 
 def summary_state(summary_id: str, *, stand_in: bool) -> Path:
@@ -45,7 +60,7 @@ def summary_state(summary_id: str, *, stand_in: bool) -> Path:
 def connected(state: Path | None = None) -> Iterator["Client"]:
     """`state` is a state folder, or an --out folder, whose real state comes before the stand-in's."""
     from reviewchain.client import Client
-    from reviewchain.local.private_stack import PrivateStack, private_settings
+    from reviewchain.local.private_stack import PrivateStack, private_settings, run_state
 
     if state is None:
         with Client() as client:
@@ -56,5 +71,5 @@ def connected(state: Path | None = None) -> Iterator["Client"]:
     if folder is None:
         message = f"{state} holds no state. Give --state the folder that `run` was given as --out."
         raise InputError(ErrorCode.UNREADABLE_FILE, message)
-    with PrivateStack(folder, private_settings(calls_api=False), note) as stack:
+    with exiting_on_signals(), PrivateStack(folder, private_settings(calls_api=False), note) as stack:
         yield stack.client

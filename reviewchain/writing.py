@@ -1,10 +1,46 @@
 """Writing users' files without ever leaving half of one."""
 
+import json
 import os
+import re
 import shutil
 import uuid
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from reviewchain.schemas.errors import ErrorCode, SetupError
+
+# Control characters other than tab and newline, and those that reorder a line
+_STEERING = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Text that cannot steer a terminal. The escapes are JSON's, so a JSON document keeps its meaning."""
+    return _STEERING.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def as_json(value: object) -> str:
+    from pydantic_core import to_jsonable_python  # Not at the top, where it would slow down `--help`
+
+    return printable(json.dumps(value, indent=2, ensure_ascii=False, default=to_jsonable_python)) + "\n"
+
+
+def unusable(error: OSError) -> SetupError:
+    subject = error.filename2 or error.filename or "The output"
+    remedy = "Check the path, its permissions and the free space."
+    return SetupError(
+        ErrorCode.MISCONFIGURED, f"{subject} cannot be used: {error.strerror or error}. {remedy}"
+    )
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """Turns a file that cannot be written into a `SetupError`."""
+    try:
+        yield
+    except OSError as error:
+        raise unusable(error) from error
 
 
 def as_bytes(content: str | bytes) -> bytes:

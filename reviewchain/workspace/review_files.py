@@ -1,41 +1,54 @@
-"""The files that stand beside a review.json, and which of them a person has edited."""
+"""A review.json and the files beside it: which of them a person has edited, and writing the others."""
 
 import hashlib
-import shlex
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
 from pydantic import BaseModel
 
-from reviewchain.cli.options import Format
-from reviewchain.cli.output import note
-from reviewchain.cli.running.state import STATE
-from reviewchain.cli.saved.formats import Formats
-from reviewchain.cli.writing import as_bytes, write_atomically
+from reviewchain.report.formats import ReportFormat
 from reviewchain.schemas.errors import SetupError
+from reviewchain.workspace.record import Formats
+from reviewchain.writing import as_bytes, write_atomically, writing
 
 REQUEST = "request.json"
+# The folder under --out in which `run` keeps its jobs
+STATE = ".state"
 
 Contents = dict[Path, str | bytes]
 
 
-class Receipt(BaseModel):
-    """What we last wrote. A file that no longer has its digest is somebody's work."""
+@dataclass
+class Saved:
+    """What became of each file."""
 
-    # Only `run` sets these two. `edition` changes when the review does.
+    written: list[Path] = field(default_factory=list)
+    # A person has edited these, so they were left as they are.
+    kept: list[Path] = field(default_factory=list)
+    # Formats whose library is missing
+    unmade: dict[Path, SetupError] = field(default_factory=dict)
+    # Where the files that were in the way are now, all in one earlier-N folder
+    set_aside: list[Path] = field(default_factory=list)
+
+
+class Receipt(BaseModel):
+    """What we last wrote. A file that no longer has its digest has been edited."""
+
+    # Only `run` sets these two. `edition` changes when the model writes the review anew.
     edition: str | None = None
     stand_in: bool = False
     # By file name
     digests: dict[str, str] = {}
 
 
-class Siblings:
+class ReviewFiles:
     def __init__(self, review: Path) -> None:
         self.review = review
         self.request = review.with_name(REQUEST)
-        self.reports: dict[Format, Path] = {
+        self.reports: dict[ReportFormat, Path] = {
             "markdown": review.with_suffix(".md"),
             "html": review.with_suffix(".html"),
             "docx": review.with_suffix(".docx"),
@@ -47,7 +60,7 @@ class Siblings:
         self._receipt_path = review.with_name(f".{review.stem}.written")
 
     def contents(self, formats: Formats) -> tuple[Contents, dict[Path, SetupError]]:
-        """What each report should hold, and why any cannot be made. A PDF is only ever renewed."""
+        """What each report should hold, and why any cannot be made. A PDF is made only if one is there."""
         contents: Contents = {}
         unmade = {}
         for format, path in self.reports.items():
@@ -61,44 +74,40 @@ class Siblings:
                     unmade[path] = error
         return contents, unmade
 
-    def update(self, formats: Formats, before: Formats) -> list[Path]:
+    def update(self, formats: Formats, before: Formats) -> Saved:
         """Writes the review and each report that is not edited. `before` is the review as it was read."""
         contents, unmade = self.contents(formats)
-        kept = self._without_earlier_renderings(self.edited(contents), before)
+        kept = self.edited(contents, before)
         # With no digest, there is no telling an edited page from one that is only out of date.
         digests = self.receipt().digests
-        if unknown := [path for path in kept if path.suffix == ".html" and path.name not in digests]:
-            note(f"The HTML that was here before is now in {self.set_aside(unknown)}.")
-            kept = [path for path in kept if path not in unknown]
+        unknown = [path for path in kept if path.suffix == ".html" and path.name not in digests]
+        kept = [path for path in kept if path not in unknown]
         written = {path: content for path, content in contents.items() if path not in kept}
-        write_atomically(self.review, formats.content("json"))
+        set_aside = self.set_aside(unknown)
+        with writing():
+            write_atomically(self.review, formats.content("json"))
         self.write(written)
-        for path in kept:
-            note(
-                f"{path} has been edited, so it is kept as it is, and is not up to date. To replace it, "
-                f"move it away and run `reviewchain render {shlex.quote(str(self.review))} --write`"
-            )
-        for path in filter(Path.exists, unmade):
-            note(f"{path} is not up to date. {unmade[path]}")
-        return [self.review, *written]
+        return Saved([self.review, *written], kept, unmade, set_aside)
 
-    def replace(self, path: Path, content: str | bytes, before: Formats) -> None:
-        """For a report that the user has named. If it was edited, it moves aside."""
-        if edited := self._without_earlier_renderings(self.edited({path: content}), before):
-            note(f"The {path.name} that was here before is now in {self.set_aside(edited)}.")
-        self.write({path: content})
-
-    def edited(self, contents: Mapping[Path, str | bytes]) -> list[Path]:
-        """Those that hold neither this content nor what we last wrote."""
+    def edited(self, contents: Mapping[Path, str | bytes], before: Formats | None = None) -> list[Path]:
+        """Those that hold neither this content, nor what we last wrote, nor what `before` renders to."""
         digests = self.receipt().digests
-        return [
-            path
-            for path, content in contents.items()
-            if path.is_file() and _digest(path.read_bytes()) not in (_digest(content), digests.get(path.name))
+        found = {path: _digest(path.read_bytes()) for path in contents if path.is_file()}
+        edited = [
+            path for path in found if found[path] not in (_digest(contents[path]), digests.get(path.name))
         ]
+        # For a folder that was copied without its receipt
+        for format, path in self.reports.items():
+            if before and path in edited:
+                ours = before.content(format), before.result.review.full_markdown
+                if found[path] in map(_digest, ours):
+                    edited.remove(path)
+        return edited
 
+    @writing()
     def write(self, contents: Contents, receipt: Receipt | None = None) -> None:
         receipt = receipt or self.receipt()
+        self.review.parent.mkdir(exist_ok=True)
         try:
             for path, content in contents.items():
                 if not (path.is_file() and path.read_bytes() == as_bytes(content)):
@@ -108,13 +117,14 @@ class Siblings:
             # A write can fail, as when Word has locked the file. Those before it must not look edited.
             write_atomically(self._receipt_path, receipt.model_dump_json())
 
-    def set_aside(self, paths: Iterable[Path]) -> Path:
+    @writing()
+    def set_aside(self, paths: Iterable[Path]) -> list[Path]:
+        """Moves those that exist to a new earlier-N folder, and gives their new paths."""
         folder = self.review.parent
         earlier = next(path for n in count(1) if not (path := folder / f"earlier-{n}").exists())
-        earlier.mkdir()
-        for path in filter(Path.exists, paths):
-            path.rename(earlier / path.name)
-        return earlier
+        if paths := list(filter(Path.exists, paths)):
+            earlier.mkdir()
+        return [path.rename(earlier / path.name) for path in paths]
 
     def receipt(self) -> Receipt:
         with suppress(OSError, ValueError):
@@ -127,16 +137,6 @@ class Siblings:
             receipt.digests = {f"review{ending}": digest for ending, digest in receipt.digests.items()}
             return receipt
         return Receipt()
-
-    def _without_earlier_renderings(self, paths: list[Path], before: Formats) -> list[Path]:
-        """A file that was copied here without its receipt may still be seen to be untouched."""
-        untouched = set()
-        for format, path in self.reports.items():
-            if path in paths:
-                ours = [before.content(format), before.result.review.full_markdown]
-                if path.read_bytes() in map(as_bytes, ours):
-                    untouched.add(path)
-        return [path for path in paths if path not in untouched]
 
 
 def _digest(content: str | bytes) -> str:

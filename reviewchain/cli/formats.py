@@ -1,0 +1,80 @@
+"""Which format a command was asked for, and delivering a result in it."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+from reviewchain.cli.options import Format
+from reviewchain.cli.output import emit, is_terminal, note
+from reviewchain.local.private_stack import checked_renderer, private_settings
+from reviewchain.review.evidence.preparing import prepare_evidence
+from reviewchain.schemas.errors import JobError
+from reviewchain.schemas.evidence import Evidence
+from reviewchain.schemas.request import ReviewRequest
+from reviewchain.schemas.review import ReviewResult
+from reviewchain.summary.card import summary_card
+from reviewchain.workspace.record import Formats
+from reviewchain.writing import as_json, write_atomically
+
+if TYPE_CHECKING:
+    from reviewchain.client import Client
+
+_BY_ENDING: dict[str, Format] = {
+    ".json": "json",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".html": "html",
+    ".htm": "html",
+    ".txt": "text",
+    ".docx": "docx",
+    ".pdf": "pdf",
+}
+_BINARY = ("docx", "pdf")
+_NOT_WRITTEN = (".doc", ".odt", ".rtf", ".pages")
+
+
+def chosen_format(asked: Format | None, out: Path | None) -> Format | None:
+    """--format, or else what the ending of --out calls for. None if neither says."""
+    ending = out.suffix.lower() if out else ""
+    implied = _BY_ENDING.get(ending)
+    if ending in _NOT_WRITTEN:
+        raise typer.BadParameter(f"A {ending} file cannot be written. End --out with .docx or .pdf.")
+    if asked and implied and asked != implied and (asked in _BINARY or implied in _BINARY):
+        raise typer.BadParameter(f"--format {asked} would not open as a {ending} file. Leave --format out.")
+    if asked in _BINARY and not out and is_terminal(sys.stdout):
+        raise typer.BadParameter(f"A terminal cannot show this format. Add --out review.{asked}")
+    return asked or ("check" if out and out.name == "check.html" else implied)
+
+
+def deliver(content: str | bytes, out: Path | None) -> None:
+    if out:
+        write_atomically(out, content)
+    elif isinstance(content, str):
+        emit(content)
+    else:
+        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.flush()
+
+
+def shown(client: "Client", job_id: str, format: Format | None) -> str | bytes:
+    result = client.result(job_id)
+    if format == "json":
+        return as_json(result)
+    if not isinstance(result, ReviewResult):
+        if format not in (None, "text"):
+            raise typer.BadParameter(f"{job_id} is a summary, whose formats are json and text.")
+        return summary_card(result)
+    settings = private_settings(calls_api=False)
+    evidence = _evidence(client, job_id, settings.input_budget) if format == "check" else None
+    return Formats(checked_renderer(settings), result, evidence).content(format or "markdown")
+
+
+def _evidence(client: "Client", job_id: str, budget: int) -> Evidence | None:
+    try:
+        request = ReviewRequest.model_validate_json(client.control.store.request(job_id))
+    except JobError:
+        note(f"The request of {job_id} is no longer stored, so the sheet shows no sources.")
+        return None
+    return prepare_evidence(request, budget)

@@ -1,1 +1,0 @@
-"""A finished review on disk: its formats, a person's corrections, and its findings."""

@@ -1,0 +1,150 @@
+"""Requests in, a folder for each review out, by way of a private Redis and worker."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from reviewchain.local.following import OnProgress
+from reviewchain.local.private_stack import (
+    PrivateStack,
+    checked_renderer,
+    locked,
+    private_settings,
+    run_state,
+)
+from reviewchain.review.evidence.preparing import prepare_evidence
+from reviewchain.schemas.errors import ErrorCode, InputError
+from reviewchain.schemas.job import content_hash
+from reviewchain.schemas.request import ReviewRequest
+from reviewchain.schemas.review import ReviewResult
+from reviewchain.schemas.status import JobStatus
+from reviewchain.worker.jobs.review.job import new_review
+from reviewchain.worker.store import Transaction
+from reviewchain.workspace.record import Formats
+from reviewchain.workspace.review_files import STATE, Saved
+from reviewchain.workspace.review_folder import ReviewFolder
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    out: Path
+    fresh: bool = False
+    improve: bool = False
+    concurrency: int = 4
+    # Seconds for each of the stand-in's replies; None for the real API
+    stand_in_pace: float | None = None
+
+    @property
+    def stand_in(self) -> bool:
+        return self.stand_in_pace is not None
+
+
+@dataclass(frozen=True)
+class Ended:
+    folder: ReviewFolder
+    status: JobStatus
+    # As the folder has it, with any corrections. None if the job failed or was cancelled.
+    result: ReviewResult | None = None
+    saved: Saved = field(default_factory=Saved)
+
+
+class ReviewRun:
+    """`requests` are by id. The constructor checks ids, settings and templates, and starts nothing.
+
+    `on_remark` is given sentences for the user, such as that a review is being resumed.
+    """
+
+    def __init__(
+        self,
+        requests: Mapping[str, ReviewRequest],
+        options: RunOptions,
+        on_remark: Callable[[str], None] = lambda _: None,
+    ) -> None:
+        self._requests = requests
+        self._options = options
+        self._on_remark = on_remark
+        _check_folder_names(requests, options.out)
+        settings = private_settings(calls_api=not options.stand_in)
+        self._renderer = checked_renderer(settings)
+        self._input_budget = settings.input_budget
+        self.stack = PrivateStack(run_state(options.out, stand_in=options.stand_in), settings, on_remark)
+        self._folders = {id: ReviewFolder(options.out, id, stand_in=options.stand_in) for id in requests}
+        self._ended: dict[str, Ended] = {}
+
+    def complete(self, on_progress: OnProgress = lambda _: None) -> list[Ended]:
+        """Blocks until every review has ended, and gives them in order. Any one thread may call it."""
+        options = self._options
+        with locked(options.out / STATE):
+            for folder in self._folders.values():
+                folder.check_usable(fresh=options.fresh)
+            with self.stack as stack:
+                self._queue()
+                stack.finish(
+                    list(self._requests),
+                    on_progress,
+                    concurrency=options.concurrency,
+                    stand_in_pace=options.stand_in_pace,
+                    on_end=self._deliver,
+                )
+        return [self._ended[id] for id in self._requests]
+
+    def cancel(self) -> None:
+        """From any thread. Unfinished reviews end as cancelled, and a later run goes on with them."""
+        self.stack.cancel()
+
+    def _queue(self) -> None:
+        control = self.stack.client.control
+        known = {job.id: job for job in control.store.jobs()}
+        if self._options.fresh:
+            for id in known.keys() & self._requests.keys():
+                control.store.change(id, _forget)
+                del known[id]
+        changed = [
+            id
+            for id, request in self._requests.items()
+            if id in known and known[id].content_hash != content_hash(request)
+        ]
+        if changed:
+            raise InputError(
+                ErrorCode.ID_CONFLICT,
+                f"A request has changed since its id was used in {self._options.out}. Add --fresh to review "
+                "it again (name only its file: all that are named start over), or give it a new review_id.",
+                changed,
+            )
+
+        for job in known.values():
+            if job.step and job.id not in self._requests:
+                self._on_remark(
+                    f"{job.id}: unfinished, and not named this time. Name its file again to go on with it."
+                )
+                self.stack.abandon(job.id)
+        for id, request in self._requests.items():
+            control.submit(new_review(request, id), request)
+            if id in known:
+                self.stack.take_up(known[id], improve=self._options.improve)
+
+    def _deliver(self, status: JobStatus) -> None:
+        """Files are written as each review ends, so that an interruption costs no finished one."""
+        control, folder = self.stack.client.control, self._folders[status.id]
+        result = control.store.result(status.id, "review")
+        if not isinstance(result, ReviewResult):
+            self._ended[status.id] = Ended(folder, status)
+            return
+        job, request = control.job(status.id), self._requests[status.id]
+        formats = Formats(self._renderer, result, prepare_evidence(request, self._input_budget))
+        saved = folder.write(formats, request, edition=f"{job.created_at} {sorted(job.accepted.items())}")
+        self._ended[status.id] = Ended(folder, status, folder.review() or result, saved)
+
+
+def _forget(change: Transaction) -> None:
+    change.delete = True
+
+
+def _check_folder_names(requests: Mapping[str, ReviewRequest], out: Path) -> None:
+    if out.exists() and not out.is_dir():
+        raise InputError(ErrorCode.MISCONFIGURED, f"--out {out} is a file. Name a folder.")
+    ids: dict[str, str] = {}
+    for id in requests:
+        if (other := ids.setdefault(id.lower(), id)) != id:
+            message = f"The ids {other} and {id} would share a folder on many computers. Change one."
+            raise InputError(ErrorCode.ID_CONFLICT, message)

@@ -1,0 +1,44 @@
+"""A result's findings, and the marks and warnings that follow from them."""
+
+from collections.abc import Iterable, Mapping
+
+from reviewchain.review.checks import findings_of
+from reviewchain.review.checks.citations.marking import CITATION_NOT_FOUND, mark_citations
+from reviewchain.schemas.evidence import Evidence
+from reviewchain.schemas.finding import Finding
+from reviewchain.schemas.review import ReviewResult
+
+
+def check_again(result: ReviewResult, evidence: Evidence) -> None:
+    result.review.findings = findings_of(result.review, evidence)
+    renew_citation_marks(result)
+
+
+def follow_findings(before: Mapping[int, Finding], now: Iterable[Finding]) -> dict[int, Finding]:
+    """Those of `now` that `before` had too, under the same numbers. Their words may have moved in a value."""
+    unmatched, followed = {finding.key: finding for finding in now}, {}
+    for number, old in before.items():
+        if old.key in unmatched:
+            followed[number] = unmatched.pop(old.key)
+    for number, old in before.items():
+        alike = (key for key in unmatched if key[:3] == old.key[:3])
+        if number not in followed and (key := next(alike, None)):
+            followed[number] = unmatched.pop(key)
+    return dict(sorted(followed.items()))
+
+
+def accept_findings(result: ReviewResult, accepted: Iterable[Finding]) -> None:
+    """Accepts the review's own findings for these, which may come from another copy of it."""
+    chosen = follow_findings(dict(enumerate(accepted)), result.review.findings).values()
+    for finding in chosen:
+        finding.accepted = True
+    if any(finding.kind == "citation" for finding in chosen):
+        renew_citation_marks(result)
+
+
+def renew_citation_marks(result: ReviewResult) -> None:
+    """Makes the fields and the warnings that tell of a citation not found agree with the findings."""
+    generation = result.metadata.generation
+    marks = mark_citations(result.review)
+    kept = [each for each in generation.warnings if each.code != CITATION_NOT_FOUND or each in marks]
+    generation.warnings = kept + [each for each in marks if each not in kept]

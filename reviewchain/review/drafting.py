@@ -1,0 +1,124 @@
+"""From a request and its replies to a review: each step's prompt, the reading of its reply, the result."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime
+
+from reviewchain.prompts.prompt import Prompt
+from reviewchain.prompts.review import fallback_prompt, report_prompt, structure_prompt
+from reviewchain.review.checking import check_again, renew_citation_marks
+from reviewchain.review.checks import Checker
+from reviewchain.review.checks.citations.marking import CITATION_NOT_FOUND
+from reviewchain.review.reading.fallback import read_fallback
+from reviewchain.review.reading.grounding import ground
+from reviewchain.review.reading.sections import add_prose, add_shown_context, read_sections
+from reviewchain.schemas.assessment import AspectName, Assessment
+from reviewchain.schemas.draft import Draft
+from reviewchain.schemas.errors import ErrorCode, ReplyError
+from reviewchain.schemas.evidence import Evidence
+from reviewchain.schemas.request import ReviewRequest
+from reviewchain.schemas.review import Generation, Mode, ResultMetadata, Review, ReviewResult
+from reviewchain.schemas.warning import JobWarning
+from reviewchain.worker.replies import OUT_OF_ROOM, check_stop_reason, read_reply, without_thinking
+
+
+class Drafter:
+    """Serves one review, and is not thread-safe. Each `read_` method raises `ReplyError` for a bad reply."""
+
+    def __init__(self, request: ReviewRequest, evidence: Evidence) -> None:
+        self.request = request
+        self.evidence = evidence
+        self._urls = [document.url for document in evidence.documents if document.url]
+        # Kept only while the report call is open, as it takes about 1.5 MB. It has already read the
+        # evidence and the structure, so checking the prose with it is quick.
+        self._checker: Checker | None = None
+
+    def structure_prompt(self) -> Prompt:
+        return structure_prompt(self.evidence)
+
+    def read_structure(self, text: str, stop_reason: str | None) -> Draft:
+        reading = read_reply(text, Assessment, stop_reason)
+        review, warnings = ground(reading.value, self.evidence)
+        return self._first_draft(review, [*reading.warnings, *warnings])
+
+    def report_prompt(self, structure: Draft, prose_words: int) -> Prompt:
+        checker = self._checker = Checker(self.evidence)
+        return report_prompt(self.evidence, structure.review, checker.findings(structure.review), prose_words)
+
+    def read_report(self, structure: Draft, text: str, stop_reason: str | None) -> Draft:
+        checker, self._checker = self._checker, None
+        cut_off = stop_reason in OUT_OF_ROOM
+        if not cut_off:
+            check_stop_reason(stop_reason)
+        draft = self._with_prose(structure, read_sections(text, cut_off=cut_off))
+        if not any(aspect.detail for aspect in draft.review.aspects or []):
+            code = ErrorCode.CUT_OFF if cut_off else ErrorCode.INVALID_REPLY
+            raise ReplyError(code, "The reply has no whole section of prose that agrees with the ratings")
+        if checker:
+            # A fault in a check must not cost a paid reply. `result` will meet it again, and report it.
+            with suppress(Exception):
+                draft.review.findings, draft.is_checked = checker.findings(draft.review), True
+        return draft
+
+    def fallback_prompt(self, prose_words: int) -> Prompt:
+        return fallback_prompt(self.evidence, prose_words)
+
+    def read_fallback(self, text: str, stop_reason: str | None) -> Draft:
+        check_stop_reason(stop_reason)
+        return self._first_draft(*read_fallback(without_thinking(text), self.request.application, self._urls))
+
+    def result(
+        self,
+        drafts: Mapping[str, Draft],
+        *,
+        review_id: str,
+        model: str,
+        warnings: Sequence[JobWarning],
+        seconds: float,
+        completed_at: datetime,
+    ) -> ReviewResult:
+        """From the best of the drafts, which are by step. It lacks only `full_markdown` and the usage."""
+        mode, draft = self._best(drafts)
+        draft.review.model = model
+        add_shown_context(draft.review, self.request.context, self._urls)
+        # A draft that an earlier release saved has citation warnings of its own, by other rules.
+        warnings = [*warnings, *(each for each in draft.warnings if each.code != CITATION_NOT_FOUND)]
+        ours = ResultMetadata(
+            model=model,
+            processing_time_seconds=round(seconds),
+            documents_analysed=draft.documents_analysed,
+            evidence_chunks_used=draft.evidence_chunks_used,
+            generation=Generation(mode=mode, warnings=warnings, completed_at=completed_at),
+        )
+        result = ReviewResult(
+            review_id=review_id,
+            application_ref=self.request.application.reference,
+            application=self.request.application,
+            review=draft.review,
+            metadata=ResultMetadata.model_validate(self.request.metadata | dict(ours)),
+        )
+        if draft.is_checked:
+            renew_citation_marks(result)
+        else:
+            check_again(result, self.evidence)
+        return result
+
+    def _best(self, drafts: Mapping[str, Draft]) -> tuple[Mode, Draft]:
+        if "report" in drafts:
+            return "two_phase", drafts["report"]
+        if "structure" in drafts:
+            return "structure_only", self._with_prose(drafts["structure"], {})
+        return "fallback_markdown", drafts["fallback"]
+
+    def _first_draft(self, review: Review, warnings: list[JobWarning]) -> Draft:
+        return Draft(
+            review=review,
+            warnings=[*self.evidence.warnings, *warnings],
+            documents_analysed=self.evidence.documents_analysed,
+            evidence_chunks_used=len(self.evidence.extracts),
+        )
+
+    def _with_prose(self, structure: Draft, sections: dict[AspectName, str]) -> Draft:
+        review, warnings = add_prose(structure.review, sections, self._urls)
+        warnings = list(dict.fromkeys([*structure.warnings, *warnings]))
+        return structure.model_copy(update={"review": review, "warnings": warnings})

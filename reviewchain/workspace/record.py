@@ -1,0 +1,89 @@
+"""review.json, which a person may have corrected or added keys to, and the formats made from it."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import ValidationError
+
+from reviewchain.files import MAX_REQUEST_FILE_BYTES, read_json
+from reviewchain.report.formats import ReportFormat, in_format
+from reviewchain.report.renderer import Renderer
+from reviewchain.schemas.errors import ErrorCode, InputError
+from reviewchain.schemas.evidence import Evidence
+from reviewchain.schemas.review import ReviewResult
+from reviewchain.writing import as_json
+
+_PROBLEMS_SHOWN = 10
+# These fields follow from the findings.
+_CITATION_MARKS = {"aspects": "citations_not_found", "policy_compliance": "citation_not_found"}
+
+
+@dataclass(frozen=True)
+class Formats:
+    renderer: Renderer
+    result: ReviewResult
+    # What the model was given, if the request is to hand
+    evidence: Evidence | None = None
+    # The result as its file had it, with any keys that its owner has added
+    record: dict[str, Any] | None = None
+
+    def content(self, format: ReportFormat | Literal["json"]) -> str | bytes:
+        """Raises SetupError for a format whose extra is missing."""
+        if format == "json":
+            return self._json()
+        if format == "markdown":
+            return self.markdown
+        return in_format(self.renderer, self.result, format, self.evidence)
+
+    @cached_property
+    def markdown(self) -> str:
+        return self.renderer.render(self.result, "markdown")
+
+    def _json(self) -> str:
+        record = deepcopy(self.record) or self.result.model_dump(mode="json")
+        review = record["review"] | {"full_markdown": self.markdown}
+        if self.result.review.findings or "findings" in review:
+            review["findings"] = self.result.review.findings
+        for field, mark in _CITATION_MARKS.items():
+            parts = zip(review[field] or [], getattr(self.result.review, field) or [], strict=True)
+            for written, part in parts:
+                if getattr(part, mark) or mark in written:
+                    written[mark] = getattr(part, mark)
+        generation = record["metadata"]["generation"]
+        if (warnings := self.result.metadata.generation.warnings) or "warnings" in generation:
+            generation["warnings"] = warnings
+        return as_json(record | {"review": review})
+
+
+def read_review(path: str | Path) -> tuple[ReviewResult, dict[str, Any]]:
+    """The result in a file, and its JSON as it was written."""
+    record = read_json(path, limit=MAX_REQUEST_FILE_BYTES)
+    if not isinstance(record, dict) or "review" not in record:
+        message = f"{path} is not a review. Give a review.json that `run` or `show --format json` wrote."
+        raise InputError(ErrorCode.UNREADABLE_FILE, message)
+    _lower_ratings(record["review"])
+    try:
+        return ReviewResult.model_validate(record), record
+    except ValidationError as error:
+        message = f"{path} is not a valid review. Correct these fields:"
+        raise InputError(ErrorCode.UNREADABLE_FILE, message, problems_in(error)) from None
+
+
+def problems_in(error: ValidationError) -> list[str]:
+    return [f"{_field(fault['loc'])}: {fault['msg']}" for fault in error.errors()[:_PROBLEMS_SHOWN]]
+
+
+def _lower_ratings(review: object) -> None:
+    """The report shows RED, so that is what people type."""
+    aspects = review.get("aspects") if isinstance(review, dict) else None
+    for part in (review, *(aspects if isinstance(aspects, list) else ())):
+        for key in ("overall_rating", "rating"):
+            if isinstance(part, dict) and isinstance(part.get(key), str):
+                part[key] = part[key].strip().lower()
+
+
+def _field(location: tuple[int | str, ...]) -> str:
+    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in location).lstrip(".")

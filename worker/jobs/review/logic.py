@@ -1,0 +1,54 @@
+"""Gives the library's `Drafter` a job's request, its saved drafts and the worker's settings."""
+
+from datetime import UTC, datetime
+from functools import cache, cached_property, lru_cache
+
+from reviewchain.prompts.filling import compile_templates
+from reviewchain.report.renderer import Renderer
+from reviewchain.review.drafting import Drafter
+from reviewchain.review.evidence.preparing import prepare_evidence
+from reviewchain.schemas.draft import Draft
+from reviewchain.schemas.request import ReviewRequest
+from reviewchain.schemas.review import Mode, ReviewResult
+from reviewchain.text.sentences import split_sentences
+from reviewchain.worker.engine.job_logic import JobLogic
+from reviewchain.worker.settings import Settings
+
+_renderer = cache(Renderer)
+
+
+@lru_cache(maxsize=6)
+def _drafter(_job_id: str, request_json: bytes, input_budget: int) -> Drafter:
+    """A review's steps share one, and no two reviews do. Few are kept, to bound a busy worker's memory."""
+    request = ReviewRequest.model_validate_json(request_json)
+    return Drafter(request, prepare_evidence(request, input_budget))
+
+
+class ReviewLogic(JobLogic):
+    @classmethod
+    def prepare(cls, settings: Settings) -> None:
+        _renderer(settings.template_dir, settings.title, settings.group).check_templates()
+        # These are otherwise built at first use. Built now, they are shared by prefork children.
+        compile_templates("review")
+        split_sentences("One sentence. Another.", "en")
+
+    @cached_property
+    def drafts(self) -> dict[str, Draft]:
+        return {step: Draft.model_validate_json(saved) for step, saved in self.saved.items()}
+
+    @cached_property
+    def drafter(self) -> Drafter:
+        return _drafter(self.job.id, self.request_json, self.settings.input_budget)
+
+    def result(self, seconds: float) -> tuple[ReviewResult, Mode]:
+        result = self.drafter.result(
+            self.drafts,
+            review_id=self.job.id,
+            model=self.model(),
+            warnings=self.run_warnings(),
+            seconds=seconds,
+            completed_at=datetime.fromtimestamp(self.job.queued_at, UTC),
+        )
+        renderer = _renderer(self.settings.template_dir, self.settings.title, self.settings.group)
+        result.review.full_markdown = renderer.render(result, "markdown")
+        return result, result.metadata.generation.mode
