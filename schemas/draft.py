@@ -2,6 +2,7 @@
 
 from pydantic import BaseModel
 
+from reviewchain.schemas.evidence import EvidenceSent
 from reviewchain.schemas.review import Review
 from reviewchain.schemas.warning import JobWarning
 
@@ -11,5 +12,7 @@ class Draft(BaseModel):
     warnings: list[JobWarning]
     documents_analysed: int
     evidence_chunks_used: int
+    # None in a draft that release 0.2 saved
+    evidence_sent: EvidenceSent | None = None
     # `review.findings` holds what the checks made of it.
     is_checked: bool = False

@@ -2,11 +2,23 @@
 
 from dataclasses import dataclass, field
 
+from pydantic import BaseModel, NonNegativeInt
+
 from reviewchain.schemas.request import Application, ContextBlock, Document
 from reviewchain.schemas.source import Origin
 from reviewchain.schemas.warning import JobWarning
 
 EVIDENCE_TRIMMED = "evidence_trimmed"
+
+
+class EvidenceSent(BaseModel):
+    """What the model was sent of its request: all of it, but for these cuts."""
+
+    # For each text that was cut, by its path in the request, the characters kept. {"evidence.7": 0} says
+    # that the eighth chunk was left out, with any copies of it.
+    cuts: dict[str, NonNegativeInt] = {}
+    # Of the passages as they were sent. It shows whether a request still gives the same ones.
+    digest: str = ""
 
 
 @dataclass(frozen=True)
@@ -51,5 +63,6 @@ class Evidence:
     positions: str | None = None
     # The request's own count, else the number of application documents that have an extract here.
     documents_analysed: int = 0
+    sent: EvidenceSent = field(default_factory=EvidenceSent)
     # In the prompt's order, so that each one's number is its index. The first is the application's details.
     sentences: list[NumberedSentence] = field(default_factory=list)

@@ -1,11 +1,13 @@
 """A review's stored result: `review_result:{id}` in Redis, and `review.json` on disk."""
 
+import operator
 from datetime import datetime
 from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from reviewchain.schemas.assessment import AspectName, DocumentCategory, Outcome, Rating, Working
+from reviewchain.schemas.evidence import EvidenceSent
 from reviewchain.schemas.finding import Finding
 from reviewchain.schemas.request import Application
 from reviewchain.schemas.source import Source
@@ -111,6 +113,9 @@ class Generation(BaseModel):
     completed_at: datetime | None = None
     cost_usd: float | None = None
     calls: list[Call] = []
+    # A review that release 0.2 stored has neither.
+    request_hash: str | None = Field(default=None, exclude_if=operator.not_)
+    evidence_sent: EvidenceSent | None = Field(default=None, exclude_if=operator.not_)
 
 
 class ResultMetadata(BaseModel):

@@ -9,8 +9,8 @@ import typer
 from reviewchain.cli.options import Format
 from reviewchain.cli.output import emit, is_terminal, note
 from reviewchain.local.private_stack import checked_renderer, private_settings
-from reviewchain.review.evidence.preparing import prepare_evidence
-from reviewchain.schemas.errors import JobError
+from reviewchain.review.checking import evidence_of
+from reviewchain.schemas.errors import InputError, JobError
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.request import ReviewRequest
 from reviewchain.schemas.review import ReviewResult
@@ -67,14 +67,14 @@ def shown(client: "Client", job_id: str, format: Format | None) -> str | bytes:
             raise typer.BadParameter(f"{job_id} is a summary, whose formats are json and text.")
         return summary_card(result)
     settings = private_settings(calls_api=False)
-    evidence = _evidence(client, job_id, settings.input_budget) if format == "check" else None
+    evidence = _evidence(client, result) if format == "check" else None
     return Formats(checked_renderer(settings), result, evidence).content(format or "markdown")
 
 
-def _evidence(client: "Client", job_id: str, budget: int) -> Evidence | None:
+def _evidence(client: "Client", result: ReviewResult) -> Evidence | None:
     try:
-        request = ReviewRequest.model_validate_json(client.control.store.request(job_id))
-    except JobError:
-        note(f"The request of {job_id} is no longer stored, so the sheet shows no sources.")
+        request = ReviewRequest.model_validate_json(client.control.store.request(result.review_id))
+        return evidence_of(result, request)
+    except (JobError, InputError):
+        note(f"The evidence of {result.review_id} is no longer stored, so the sheet shows no sources.")
         return None
-    return prepare_evidence(request, budget)

@@ -12,7 +12,6 @@ from reviewchain.local.private_stack import (
     private_settings,
     run_state,
 )
-from reviewchain.review.evidence.preparing import prepare_evidence
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.job import content_hash
 from reviewchain.schemas.request import ReviewRequest
@@ -20,7 +19,6 @@ from reviewchain.schemas.review import ReviewResult
 from reviewchain.schemas.status import JobStatus
 from reviewchain.worker.jobs.review.job import new_review
 from reviewchain.worker.store import Transaction
-from reviewchain.workspace.record import Formats
 from reviewchain.workspace.review_files import STATE, Saved
 from reviewchain.workspace.review_folder import ReviewFolder
 
@@ -66,7 +64,6 @@ class ReviewRun:
         _check_folder_names(requests, options.out)
         settings = private_settings(calls_api=not options.stand_in)
         self._renderer = checked_renderer(settings)
-        self._input_budget = settings.input_budget
         self.stack = PrivateStack(run_state(options.out, stand_in=options.stand_in), settings, on_remark)
         self._folders = {id: ReviewFolder(options.out, id, stand_in=options.stand_in) for id in requests}
         self._ended: dict[str, Ended] = {}
@@ -131,8 +128,8 @@ class ReviewRun:
             self._ended[status.id] = Ended(folder, status)
             return
         job, request = control.job(status.id), self._requests[status.id]
-        formats = Formats(self._renderer, result, prepare_evidence(request, self._input_budget))
-        saved = folder.write(formats, request, edition=f"{job.created_at} {sorted(job.accepted.items())}")
+        edition = f"{job.created_at} {sorted(job.accepted.items())}"
+        saved = folder.write(self._renderer, result, request, edition)
         self._ended[status.id] = Ended(folder, status, folder.review() or result, saved)
 
 

@@ -4,9 +4,17 @@ from collections.abc import Iterable, Mapping
 
 from reviewchain.review.checks import findings_of
 from reviewchain.review.checks.citations.marking import CITATION_NOT_FOUND, mark_citations
+from reviewchain.review.evidence.preparing import evidence_as_sent
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.finding import Finding
+from reviewchain.schemas.request import ReviewRequest
 from reviewchain.schemas.review import ReviewResult
+
+
+def evidence_of(result: ReviewResult, request: ReviewRequest) -> Evidence:
+    """What its model was sent. Raises `InputError` if the request no longer gives that."""
+    generation = result.metadata.generation
+    return evidence_as_sent(request, generation.evidence_sent, generation.warnings)
 
 
 def check_again(result: ReviewResult, evidence: Evidence) -> None:

@@ -72,6 +72,7 @@ class Drafter:
         drafts: Mapping[str, Draft],
         *,
         review_id: str,
+        request_hash: str | None,
         model: str,
         warnings: Sequence[JobWarning],
         seconds: float,
@@ -88,7 +89,13 @@ class Drafter:
             processing_time_seconds=round(seconds),
             documents_analysed=draft.documents_analysed,
             evidence_chunks_used=draft.evidence_chunks_used,
-            generation=Generation(mode=mode, warnings=warnings, completed_at=completed_at),
+            generation=Generation(
+                mode=mode,
+                warnings=warnings,
+                completed_at=completed_at,
+                request_hash=request_hash,
+                evidence_sent=self.evidence.sent,
+            ),
         )
         result = ReviewResult(
             review_id=review_id,
@@ -116,6 +123,7 @@ class Drafter:
             warnings=[*self.evidence.warnings, *warnings],
             documents_analysed=self.evidence.documents_analysed,
             evidence_chunks_used=len(self.evidence.extracts),
+            evidence_sent=self.evidence.sent,
         )
 
     def _with_prose(self, structure: Draft, sections: dict[AspectName, str]) -> Draft:

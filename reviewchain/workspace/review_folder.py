@@ -5,7 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from reviewchain.files import read_request
-from reviewchain.review.checking import accept_findings
+from reviewchain.report.renderer import Renderer
+from reviewchain.review.checking import accept_findings, evidence_of
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.request import ReviewRequest
 from reviewchain.schemas.review import ReviewResult
@@ -44,8 +45,11 @@ class ReviewFolder:
                 "Choose another --out, or add --fresh to set it aside.",
             )
 
-    def write(self, formats: Formats, request: ReviewRequest, edition: str) -> Saved:
+    def write(self, renderer: Renderer, result: ReviewResult, request: ReviewRequest, edition: str) -> Saved:
         """`edition` changes when the model writes the review anew."""
+        formats = Formats(renderer, result)
+        with suppress(InputError):
+            formats = Formats(renderer, result, evidence_of(result, request))
         files, receipt = self._files, self._files.receipt()
         if earlier := self.review():
             accept_findings(formats.result, [each for each in earlier.review.findings if each.accepted])

@@ -10,8 +10,7 @@ from pydantic import ValidationError
 
 from reviewchain.files import read_request
 from reviewchain.report.renderer import Renderer
-from reviewchain.review.checking import accept_findings, check_again, follow_findings
-from reviewchain.review.evidence.preparing import prepare_evidence
+from reviewchain.review.checking import accept_findings, check_again, evidence_of, follow_findings
 from reviewchain.review.where import Where
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.evidence import Evidence
@@ -27,7 +26,7 @@ class SavedReview:
     `path` is a review.json, or "-" for standard input. Raises `InputError` if it holds no valid review.
     """
 
-    def __init__(self, path: str | Path, renderer: Renderer, input_budget: int) -> None:
+    def __init__(self, path: str | Path, renderer: Renderer) -> None:
         self.path = Path(path)
         result, record = read_review(path)
         self.files = ReviewFiles(self.path)
@@ -38,7 +37,7 @@ class SavedReview:
         self.findings = dict(enumerate(result.review.findings, 1))
         self._last_number = len(self.findings)
         try:
-            evidence = self._evidence(result, input_budget)
+            evidence = self._evidence(result)
         except InputError as error:
             evidence, self.not_checked = None, error.message
         self._on_disk = self.formats = Formats(renderer, result, evidence, record)
@@ -104,7 +103,7 @@ class SavedReview:
         result.review.findings = list(self.findings.values())
         self.formats = replace(self.formats, result=result)
 
-    def _evidence(self, result: ReviewResult, input_budget: int) -> Evidence:
+    def _evidence(self, result: ReviewResult) -> Evidence:
         path = self.files.request
         if str(self.path) == "-" or not path.exists():
             raise InputError(ErrorCode.UNREADABLE_FILE, f"That needs its {REQUEST} in the same folder.")
@@ -112,7 +111,7 @@ class SavedReview:
         same_id = request.review_id in (None, result.review_id)
         if not same_id or request.application.reference != result.application_ref:
             raise InputError(ErrorCode.ID_CONFLICT, f"{path} is the request of another review.")
-        return prepare_evidence(request, input_budget)
+        return evidence_of(result, request)
 
 
 def _copy_value(result: ReviewResult, steps: Sequence[Any], record: Any) -> None:

@@ -317,3 +317,11 @@ def test_the_warning_of_a_citation_comes_and_goes_with_its_finding(review):
     assert ["ZZ8" in message for message in warned()] == [True]
     invoke("accept", review, "3")
     assert warned() == []
+
+
+def test_no_command_checks_under_todays_input_budget(first, review):
+    small = {"REVIEWCHAIN_INPUT_BUDGET": "1000"}
+    sheet = invoke("show", "doubted", "--state", first.out, "--format", "check", env=small)
+
+    assert sheet.stdout == review.with_name("check.html").read_text()
+    assert len(invoke_json("check", review, env=small)["open_findings"]) == 2

@@ -29,7 +29,13 @@ def structure(drafter):
 def result_from(drafter, report):
     ended = datetime(2026, 1, 1, tzinfo=UTC)
     return drafter.result(
-        {"report": report}, review_id="r", model="m", warnings=[], seconds=1, completed_at=ended
+        {"report": report},
+        review_id="r",
+        request_hash="h",
+        model="m",
+        warnings=[],
+        seconds=1,
+        completed_at=ended,
     )
 
 

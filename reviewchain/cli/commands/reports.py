@@ -133,8 +133,7 @@ def _open(file: str) -> "SavedReview":
     from reviewchain.review.reading.sections import contradicting_texts
     from reviewchain.workspace.saved_review import SavedReview
 
-    settings = private_settings(calls_api=False)
-    review = SavedReview(file, checked_renderer(settings), settings.input_budget)
+    review = SavedReview(file, checked_renderer(private_settings(calls_api=False)))
     if review.not_checked:
         note(f"The text could not be checked again, so its findings are as they were. {review.not_checked}")
     # A corrected rating drops a summary that contradicts it from the report, and the user must hear of that.

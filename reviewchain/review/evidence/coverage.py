@@ -1,5 +1,6 @@
 """What the sender is told of how much of a request reached the model."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from pydantic import NonNegativeInt, TypeAdapter, ValidationError
@@ -37,6 +38,12 @@ def trimmed_warning(
         titles = ", ".join(f'"{shorten(" ".join(title.split()), LONGEST_LABEL)}"' for title in dropped)
         message += f" Left out whole: {titles}."
     return JobWarning(code=EVIDENCE_TRIMMED, message=message)
+
+
+def budget_stated(warning: JobWarning) -> int | None:
+    """Release 0.2 recorded a trimmed review's budget only in the words of this warning."""
+    found = re.search(r"input budget of (\d[\d,]*) tokens", warning.message)
+    return int(found[1].replace(",", "")) if found else None
 
 
 def unnamed_policy_warnings(extracts: Sequence[Extract]) -> list[JobWarning]:

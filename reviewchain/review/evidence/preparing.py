@@ -1,13 +1,17 @@
 """From a request to what the model is shown: each text once, tied to its document, within the budget."""
 
+import hashlib
+import json
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from reviewchain.review.evidence import coverage
 from reviewchain.review.evidence.documents import DocumentsByFile, documents_of, relevance_rank
 from reviewchain.review.evidence.trimming import Piece, share_evenly
-from reviewchain.schemas.evidence import Evidence, Extract
+from reviewchain.schemas.errors import ErrorCode, InputError
+from reviewchain.schemas.evidence import EVIDENCE_TRIMMED, Evidence, EvidenceSent, Extract
 from reviewchain.schemas.request import ContextBlock, Document, EvidenceChunk, ReviewRequest
 from reviewchain.schemas.request_values import file_name
 from reviewchain.schemas.warning import JobWarning
@@ -24,6 +28,10 @@ _LINE_MARKUP = 5
 _DOCUMENT_SHARE = 0.1
 _CONTEXT_SHARE = 0.2
 _HEADING_SHARE = 0.2
+_DEFAULT_BUDGET_OF_0_2 = 150_000
+
+# As `EvidenceSent.cuts`
+Cuts = Mapping[str, int]
 
 
 @dataclass(frozen=True)
@@ -32,61 +40,150 @@ class _Sourced:
     document: Document | None
     # Tells apart documents that share a title.
     origin: tuple[bool, int | str | None]
+    # Of the first chunk that has its text, such as `evidence.7`
+    path: str = ""
 
 
 def prepare_evidence(request: ReviewRequest, token_budget: int) -> Evidence:
-    """Deterministic, so every step of a review sees the same evidence without storing it.
-
-    `token_budget` covers the evidence, not the instructions. Some application evidence is always kept.
-    """
+    """`token_budget` covers the evidence, not the instructions. Some application evidence is always kept."""
     documents = documents_of(request)
     files = DocumentsByFile(documents)
-    sourced = _distinct_extracts(request.evidence, files)
-    context = list({(block.title, block.text): block for block in request.context}.values())
-    heading, warnings = request, []
+    whole = sourced = _distinct_extracts(request.evidence, files)
+    heading, context = request, _context(request, {})
+    cuts: dict[str, int] = {}
+    warnings = []
 
     if _tokens(heading, sourced, context) > token_budget:
         texts = _texts(heading, sourced, context)
-        heading = _fit_heading(request, int(token_budget * _HEADING_SHARE))
+        cuts |= _fit_heading(request, int(token_budget * _HEADING_SHARE))
+        heading = _heading(request, cuts)
         room = token_budget - _tokens(heading, [], [])
-        context = _fit_context(context, max(int(room * _CONTEXT_SHARE), room - _extract_tokens(sourced)))
-        sourced = _fit_extracts(sourced, token_budget - _tokens(heading, [], context))
+        cuts |= _fit_context(request, max(int(room * _CONTEXT_SHARE), room - _extract_tokens(sourced)))
+        context = _context(request, cuts)
+        cuts |= _fit_extracts(sourced, token_budget - _tokens(heading, [], context))
+        sourced = _extracts(whole, cuts)
         dropped = _dropped(request, files, sourced, context)
         warnings.append(
             coverage.trimmed_warning(texts, _texts(heading, sourced, context), dropped, token_budget)
         )
 
     room = token_budget - _tokens(heading, sourced, context)
-    listed = _listed(documents, sourced, min(room, int(token_budget * _DOCUMENT_SHARE)))
-    if len(listed) < len(documents):
+    if unlisted := _fit_documents(documents, sourced, min(room, int(token_budget * _DOCUMENT_SHARE))):
         message = (
-            f"The model was given the titles of {len(listed):,} of {len(documents):,} documents: "
-            "those with extracts, and the most relevant others."
+            f"The model was given the titles of {len(documents) - len(unlisted):,} of {len(documents):,} "
+            "documents: those with extracts, and the most relevant others."
         )
         warnings.append(JobWarning(code=DOCUMENTS_UNLISTED, message=message))
+    return _evidence(request, documents, whole, cuts | unlisted, warnings)
+
+
+def evidence_as_sent(
+    request: ReviewRequest, sent: EvidenceSent | None, warnings: Sequence[JobWarning]
+) -> Evidence:
+    """What a review's model was given, whatever the budget is now. The other arguments are the review's own.
+
+    Raises `InputError` if the request no longer gives that evidence.
+    """
+    documents = documents_of(request)
+    sourced = _distinct_extracts(request.evidence, DocumentsByFile(documents))
+    of_cuts = [each for each in warnings if each.code in (EVIDENCE_TRIMMED, DOCUMENTS_UNLISTED)]
+    if sent:
+        evidence = _evidence(request, documents, sourced, sent.cuts, of_cuts)
+        if evidence.sent == sent:
+            return evidence
+    # Release 0.2 kept no record, but warned of any cut. Where it made one, its trimming is done again.
+    elif not of_cuts:
+        return _evidence(request, documents, sourced, {}, [])
+    elif not (trimmed := [each for each in of_cuts if each.code == EVIDENCE_TRIMMED]):
+        needed = _tokens(request, sourced, _context(request, {}))
+        return prepare_evidence(request, max(needed, _DEFAULT_BUDGET_OF_0_2))
+    elif budget := coverage.budget_stated(trimmed[0]):
+        return prepare_evidence(request, budget)
+    raise InputError(
+        ErrorCode.ID_CONFLICT, "Its request no longer holds the evidence that the model was sent."
+    )
+
+
+def _evidence(
+    request: ReviewRequest,
+    documents: list[Document],
+    whole: list[_Sourced],
+    cuts: Cuts,
+    warnings: list[JobWarning],
+) -> Evidence:
+    heading, sourced, context = _heading(request, cuts), _extracts(whole, cuts), _context(request, cuts)
     extracts = [each.extract for each in sourced]
-    sent = {each.origin for each in sourced if each.extract.document and not each.extract.is_policy}
+    origins = {each.origin for each in sourced if each.extract.document and not each.extract.is_policy}
+    digest = hashlib.sha256(json.dumps(_texts(heading, sourced, context)).encode()).hexdigest()
     return Evidence(
         application=heading.application,
         extracts=extracts,
         documents=documents,
-        listed_documents=listed,
+        listed_documents=[each for n, each in enumerate(documents) if f"documents.{n}" not in cuts],
         context=context,
         focus_areas=heading.focus_areas,
         warnings=[*warnings, *coverage.unnamed_policy_warnings(extracts)],
         positions=heading.positions,
-        documents_analysed=coverage.documents_analysed(request.metadata, len(sent)),
+        documents_analysed=coverage.documents_analysed(request.metadata, len(origins)),
+        sent=EvidenceSent(cuts=dict(cuts), digest=digest),
     )
+
+
+def _heading(request: ReviewRequest, cuts: Cuts) -> ReviewRequest:
+    kept = {path: text[: cuts.get(path)] or None for path, text in _heading_texts(request).items()}
+    details = {
+        name: kept.get(f"application.{name}", text) for name, text in vars(request.application).items()
+    }
+    focus_areas = [text for path, text in kept.items() if text and path.startswith("focus_areas.")]
+    application = request.application.model_copy(update=details)
+    return request.model_copy(
+        update={"application": application, "focus_areas": focus_areas, "positions": kept.get("positions")}
+    )
+
+
+def _heading_texts(request: ReviewRequest) -> dict[str, str]:
+    texts = {f"application.{name}": text for name, text in vars(request.application).items()}
+    texts |= {f"focus_areas.{n}": text for n, text in enumerate(request.focus_areas)}
+    texts |= {"application.reference": None, "positions": request.positions}
+    return {path: text for path, text in texts.items() if text}
+
+
+def _context(request: ReviewRequest, cuts: Cuts) -> list[ContextBlock]:
+    return [
+        block.model_copy(
+            update={"text": text, "title": block.title and block.title[: cuts.get(f"{path}.title")]}
+        )
+        for path, block in _distinct_blocks(request).items()
+        if (text := block.text[: cuts.get(path)])
+    ]
+
+
+def _distinct_blocks(request: ReviewRequest) -> dict[str, ContextBlock]:
+    first: dict[tuple[str | None, str], int] = {}
+    return {
+        f"context.{first.setdefault((block.title, block.text), n)}": block
+        for n, block in enumerate(request.context)
+    }
+
+
+def _extracts(whole: list[_Sourced], cuts: Cuts) -> list[_Sourced]:
+    return [
+        replace(each, extract=replace(each.extract, text=text)) if each.path in cuts else each
+        for each in whole
+        if (text := each.extract.text[: cuts.get(each.path)])
+    ]
 
 
 def _distinct_extracts(chunks: list[EvidenceChunk], files: DocumentsByFile) -> list[_Sourced]:
     """One for each text: its best-described copy, under the first query that found it."""
     copies: dict[str, list[EvidenceChunk]] = defaultdict(list)
-    for chunk in chunks:
+    paths: dict[str, str] = {}
+    for number, chunk in enumerate(chunks):
         copies[chunk.text].append(chunk)
+        paths.setdefault(chunk.text, f"evidence.{number}")
     return [
-        _sourced(max(same, key=_description) if len(same) > 1 else same[0], same[0].query, files)
-        for same in copies.values()
+        _sourced(max(same, key=_description) if len(same) > 1 else same[0], same[0].query, files, paths[text])
+        for text, same in copies.items()
     ]
 
 
@@ -96,7 +193,7 @@ def _description(chunk: EvidenceChunk) -> tuple[bool, int]:
     return chunk.source != "policy", sum(map(bool, labels.values()))
 
 
-def _sourced(chunk: EvidenceChunk, query: str | None, files: DocumentsByFile) -> _Sourced:
+def _sourced(chunk: EvidenceChunk, query: str | None, files: DocumentsByFile, place: str = "") -> _Sourced:
     metadata = chunk.metadata
     is_policy = chunk.source == "policy"
     path = metadata.source_file or ""
@@ -118,7 +215,7 @@ def _sourced(chunk: EvidenceChunk, query: str | None, files: DocumentsByFile) ->
         recognised=metadata.read_by == "ocr",
     )
     origin = name if is_policy else id(document) if document else path or name
-    return _Sourced(extract, document, (is_policy, origin))
+    return _Sourced(extract, document, (is_policy, origin), place)
 
 
 def _tokens(request: ReviewRequest, sourced: list[_Sourced], context: list[ContextBlock]) -> int:
@@ -146,43 +243,28 @@ def _line_tokens(document: Document) -> int:
     )
 
 
-def _fit_heading(request: ReviewRequest, room: int) -> ReviewRequest:
-    details = {name: text for name, text in vars(request.application).items() if text and name != "reference"}
-    texts = [*details.values(), *request.focus_areas, request.positions]
-    kept = share_evenly([[Piece(key, text, _LINE_MARKUP)] for key, text in enumerate(texts) if text], room)
-    *fitted, positions = [kept[key].text if key in kept else None for key in range(len(texts))]
-    application = request.application.model_copy(update=dict(zip(details, fitted, strict=False)))
-    focus_areas = list(filter(None, fitted[len(details) :]))
-    return request.model_copy(
-        update={"application": application, "focus_areas": focus_areas, "positions": positions}
-    )
+def _fit_heading(request: ReviewRequest, room: int) -> dict[str, int]:
+    return share_evenly([[Piece(*each, _LINE_MARKUP)] for each in _heading_texts(request).items()], room)
 
 
-def _fit_context(context: list[ContextBlock], room: int) -> list[ContextBlock]:
-    titles = [_label(block) for block in context]
+def _fit_context(request: ReviewRequest, room: int) -> dict[str, int]:
+    blocks = _distinct_blocks(request).items()
     groups = [
-        [Piece(key, block.text, _BLOCK_MARKUP + estimate_tokens(titles[key]))]
-        for key, block in enumerate(context)
+        [Piece(path, each.text, _BLOCK_MARKUP + estimate_tokens(_label(each)))] for path, each in blocks
     ]
-    kept = share_evenly(groups, room)
-    return [
-        ContextBlock(title=titles[key], text=kept[key].text, show=context[key].show) for key in sorted(kept)
-    ]
+    titles = {f"{path}.title": len(_label(each) or "") for path, each in blocks if _label(each) != each.title}
+    return share_evenly(groups, room) | titles
 
 
-def _fit_extracts(sourced: list[_Sourced], room: int) -> list[_Sourced]:
+def _fit_extracts(sourced: list[_Sourced], room: int) -> dict[str, int]:
     application: dict[str | None, list[Piece]] = defaultdict(list)
     policy: dict[str | None, list[Piece]] = defaultdict(list)
-    for key, each in enumerate(sourced):
+    for each in sourced:
         queries = policy if each.extract.is_policy else application
-        queries[each.extract.query].append(Piece(key, each.extract.text, _overhead(each)))
+        queries[each.extract.query].append(Piece(each.path, each.extract.text, _overhead(each)))
     # Taking turns, with the application first, neither side is lost when not every query has room.
     groups = [group for pair in zip_longest(application.values(), policy.values()) for group in pair if group]
-    kept = share_evenly(groups, room)
-    return [
-        replace(sourced[key], extract=replace(sourced[key].extract, text=kept[key].text))
-        for key in sorted(kept)
-    ]
+    return share_evenly(groups, room)
 
 
 def _texts(request: ReviewRequest, sourced: list[_Sourced], context: list[ContextBlock]) -> list[str]:
@@ -207,14 +289,16 @@ def _label(block: ContextBlock) -> str | None:
     return block.title and shorten(block.title, coverage.LONGEST_LABEL)
 
 
-def _listed(documents: list[Document], sourced: list[_Sourced], room: int) -> list[Document]:
-    """Documents with extracts, and the most relevant others that fit in `room`, in the request's order."""
-    chosen = {id(each.document) for each in sourced}
-    others = [(each, _line_tokens(each)) for each in documents if id(each) not in chosen]
-    if sum(tokens for _, tokens in others) <= room:
-        return documents
-    for document, tokens in sorted(others, key=lambda other: relevance_rank(other[0])):
-        if tokens <= room:
+def _fit_documents(documents: list[Document], sourced: list[_Sourced], room: int) -> dict[str, int]:
+    """Leaves out of the list those that have no extract, are least relevant, and do not fit in `room`."""
+    with_extracts = {id(each.document) for each in sourced}
+    others = [(n, each) for n, each in enumerate(documents) if id(each) not in with_extracts]
+    if sum(_line_tokens(each) for _, each in others) <= room:
+        return {}
+    unlisted = []
+    for number, document in sorted(others, key=lambda other: relevance_rank(other[1])):
+        if (tokens := _line_tokens(document)) <= room:
             room -= tokens
-            chosen.add(id(document))
-    return [each for each in documents if id(each) in chosen]
+        else:
+            unlisted.append(number)
+    return {f"documents.{number}": 0 for number in sorted(unlisted)}

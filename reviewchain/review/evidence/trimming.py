@@ -14,7 +14,8 @@ _SHORTEST_CUT = 200
 class Piece:
     """A text that competes for room. `overhead` is the tokens of the labels that go with it."""
 
-    key: int
+    # Its path in the request, such as `evidence.7`
+    key: str
     text: str
     overhead: int
 
@@ -23,14 +24,14 @@ class Piece:
         return self.overhead + estimate_tokens(self.text)
 
 
-def share_evenly(groups: Sequence[Sequence[Piece]], room: int) -> dict[int, Piece]:
-    """The pieces that fit, by key. Groups are read in order, and the one that has had least goes next.
+def share_evenly(groups: Sequence[Sequence[Piece]], room: int) -> dict[str, int]:
+    """The characters kept of each piece that is cut. Groups take turns, the one that has had least first.
 
     A piece is shortened only if it alone exceeds its group's share. The very first piece is always kept.
     """
     share = _even_share([sum(piece.tokens for piece in group) for group in groups], room)
     longest = min(max(share, _SHORTEST_CUT), room)
-    kept: dict[int, Piece] = {}
+    kept: dict[str, str] = {}
     turns = [(0, number, 0) for number in range(len(groups))]
     while turns:
         spent, number, position = heapq.heappop(turns)
@@ -39,12 +40,13 @@ def share_evenly(groups: Sequence[Sequence[Piece]], room: int) -> dict[int, Piec
             text_tokens = max(longest - piece.overhead, _SHORTEST_CUT // 10)
             piece = Piece(piece.key, shorten(piece.text, text_tokens), piece.overhead)
         if piece.tokens <= room or not kept:
-            kept[piece.key] = piece
+            kept[piece.key] = piece.text
             room -= piece.tokens
             spent += piece.tokens
         if position + 1 < len(groups[number]):
             heapq.heappush(turns, (spent, number, position + 1))
-    return kept
+    pieces = (piece for group in groups for piece in group)
+    return {each.key: len(kept.get(each.key, "")) for each in pieces if kept.get(each.key) != each.text}
 
 
 def _even_share(needs: list[int], room: int) -> int:

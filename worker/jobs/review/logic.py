@@ -1,13 +1,15 @@
 """Gives the library's `Drafter` a job's request, its saved drafts and the worker's settings."""
 
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache, cached_property, lru_cache
 
 from reviewchain.prompts.filling import compile_templates
 from reviewchain.report.renderer import Renderer
 from reviewchain.review.drafting import Drafter
-from reviewchain.review.evidence.preparing import prepare_evidence
+from reviewchain.review.evidence.preparing import evidence_as_sent, prepare_evidence
 from reviewchain.schemas.draft import Draft
+from reviewchain.schemas.errors import InputError
 from reviewchain.schemas.request import ReviewRequest
 from reviewchain.schemas.review import Mode, ReviewResult
 from reviewchain.text.sentences import split_sentences
@@ -38,12 +40,21 @@ class ReviewLogic(JobLogic):
 
     @cached_property
     def drafter(self) -> Drafter:
-        return _drafter(self.job.id, self.request_json, self.settings.input_budget)
+        """Once a reply is saved, later steps keep to the evidence that it was given, whatever the budget."""
+        drafter = _drafter(self.job.id, self.request_json, self.settings.input_budget)
+        first = self.drafts.get("structure") or self.drafts.get("fallback")
+        if first and first.evidence_sent != drafter.evidence.sent:
+            # Should a later release read the request otherwise, today's evidence is better than no review.
+            with suppress(InputError):
+                request = drafter.request
+                return Drafter(request, evidence_as_sent(request, first.evidence_sent, first.warnings))
+        return drafter
 
     def result(self, seconds: float) -> tuple[ReviewResult, Mode]:
         result = self.drafter.result(
             self.drafts,
             review_id=self.job.id,
+            request_hash=self.job.content_hash,
             model=self.model(),
             warnings=self.run_warnings(),
             seconds=seconds,
