@@ -1,4 +1,7 @@
-"""`examples/arq_host.py` on a real arq worker, in an environment with redis-py 5."""
+"""`examples/arq_host.py` on a real arq worker, in an environment with redis-py 5.
+
+Its host catches every exception of a phase, and skips the finished phases when a job runs again.
+"""
 
 import json
 import os
@@ -31,7 +34,10 @@ asyncio.run(main())
 @pytest.fixture(scope="module")
 def site(tmp_path_factory, host_python):
     stack = Stack(tmp_path_factory.mktemp("arq"), lease_seconds=3)
-    variables = os.environ | {"REDIS_URL": stack.redis_url, "PYTHONPATH": str(EXAMPLE.parent)}
+    # The host has a user of its own, so that a test can make Redis refuse it alone.
+    stack.redis.execute_command("ACL", "SETUSER", "host", "on", ">secret", "~*", "&*", "+@all")
+    url = f"redis://host:secret@127.0.0.1:{stack.server.port}/0"
+    variables = os.environ | {"REDIS_URL": url, "PYTHONPATH": str(EXAMPLE.parent)}
     command = [str(host_python), "-B", "-m", "arq", "arq_host.WorkerSettings"]
     seen = []
 
@@ -59,6 +65,35 @@ def site(tmp_path_factory, host_python):
         stack.close()
 
 
+def assert_nothing_of_the_hosts_is_lost(result):
+    review, metadata = result["review"], result["metadata"]
+    assert result["application"]["address"]
+    assert review["route_narrative"]
+    assert review["route_assessments"][0]["distance_m"] == 2100
+    assert (metadata["site_boundary"]["type"], metadata["plans"]) == ("Polygon", ["Site layout, revision B"])
+    assert (metadata["documents_analysed"], metadata["documents_new"]) == (31, 4)
+
+
+def test_a_restart_after_gathering_and_before_submitting_gathers_again(site, review_id):
+    site.stack.redis.sadd(f"review_phases:{review_id}", "gathering")
+
+    site.enqueue(review_id)
+
+    assert_nothing_of_the_hosts_is_lost(until(lambda: site.stack.stored(f"review_result:{review_id}")))
+
+
+def test_while_redis_refuses_the_adapter_waits_and_the_host_reports_no_failure(site, review_id):
+    stack = site.stack
+    stack.redis.execute_command("ACL", "SETUSER", "host", "-evalsha")
+    site.enqueue(review_id)
+    until(lambda: any(entry["username"] == "host" for entry in stack.redis.acl_log()))
+
+    stack.redis.execute_command("ACL", "SETUSER", "host", "+evalsha")
+
+    until(lambda: {"review.completed", "review.failed"} & set(site.events(review_id)))
+    assert "review.failed" not in site.events(review_id)
+
+
 def test_a_restart_in_mid_review_rejoins_it_and_completion_is_told_only_at_the_end(site, review_id):
     stack, release = site.stack, threading.Event()
     stack.stand_in.script("report", Reply(hold=release), job=review_id)
@@ -77,7 +112,8 @@ def test_a_restart_in_mid_review_rejoins_it_and_completion_is_told_only_at_the_e
     assert stack.requests(review_id) == {"structure": 1, "report": 1}
     assert stack.stored(f"review:{review_id}") == {"status": "completed", "error": None}
     result = stack.stored(f"review_result:{review_id}")
-    assert result == stack.client.result(review_id).model_dump(mode="json")
+    assert result["review"]["full_markdown"] == stack.client.result(review_id).review.full_markdown
+    assert_nothing_of_the_hosts_is_lost(result)
     assert re.search(r"^#+ Cycle routes", result["review"]["full_markdown"], flags=re.MULTILINE)
     evidence = json.loads(stack.client.control.store.request(review_id))["evidence"]
     names = [chunk["metadata"]["source"] for chunk in evidence if chunk["source"] == "policy"]
@@ -110,6 +146,6 @@ def test_a_cancel_and_a_failure_reach_the_hosts_record_and_so_does_a_replay(site
 
 
 def test_the_page_quotes_the_adapter_as_it_is():
-    (adapter,) = re.findall(r"async def generate_review.*?\n(?=\n\nclass )", EXAMPLE.read_text(), re.DOTALL)
+    (adapter,) = re.findall(r"async def write_review.*?\n(?=\n\nclass )", EXAMPLE.read_text(), re.DOTALL)
 
     assert f"```py\n{adapter}```" in (ROOT / "docs" / "integrating.md").read_text()
