@@ -1,10 +1,10 @@
-# docker compose up -d         Redis, a worker and Flower; needs ANTHROPIC_API_KEY and FLOWER_BASIC_AUTH in .env
+# docker compose up -d         Redis, a worker and Flower; needs ANTHROPIC_API_KEY, REDIS_PASSWORD and
+#                              FLOWER_BASIC_AUTH in .env
 # docker compose up -d demo    The three examples through the stand-in; needs nothing
 name: reviewchain
 
 x-redis: &redis
   image: redis:7-alpine
-  command: redis-server --appendonly yes --maxmemory-policy noeviction
   healthcheck:
     # It answers LOADING, and redis-cli exits 0, until it has read its log.
     test: redis-cli ping | grep PONG
@@ -23,7 +23,7 @@ x-worker: &worker
   <<: *app
   command: celery --quiet -A reviewchain.worker.app worker --concurrency=8
   # Longer than the longest call and its hard limit, so that stopping wastes no reply.
-  stop_grace_period: 5m
+  stop_grace_period: 10m
   healthcheck:
     test: celery -A reviewchain.worker.app inspect ping --timeout 10 --destination celery@$$HOSTNAME
     interval: 60s
@@ -46,6 +46,10 @@ x-demo: &demo
 services:
   redis:
     <<: *redis
+    # On Linux every user of the machine can reach a container's address. With no password, Redis stops here.
+    command: redis-server --appendonly yes --maxmemory-policy noeviction --requirepass ${REDIS_PASSWORD:-}
+    environment:
+      REDISCLI_AUTH: ${REDIS_PASSWORD:-}
     restart: unless-stopped
     volumes: ["redis-data:/data"]
 
@@ -55,7 +59,7 @@ services:
     env_file:
       - {path: .env, required: false}
     environment:
-      REDIS_URL: redis://redis:6379/0
+      REDIS_URL: redis://:${REDIS_PASSWORD:-}@redis:6379/0
       ANTHROPIC_API_KEY: ${ANTHROPIC_API_KEY:-}
     depends_on:
       redis: {condition: service_healthy}
@@ -64,7 +68,7 @@ services:
     <<: *flower
     restart: unless-stopped
     environment:
-      REDIS_URL: redis://redis:6379/0
+      REDIS_URL: redis://:${REDIS_PASSWORD:-}@redis:6379/0
       REVIEWCHAIN_BROKER_URL: ${REVIEWCHAIN_BROKER_URL:-}
       FLOWER_BASIC_AUTH: ${FLOWER_BASIC_AUTH:-}
     # The login is sent in clear, so reach it through a tunnel or a TLS proxy.
@@ -75,6 +79,9 @@ services:
   # The demo has its own Redis and network, and takes nothing from .env: it sees no real key or review.
   demo-redis:
     <<: [*redis, *demo]
+    command: redis-server --appendonly yes --maxmemory-policy noeviction --requirepass demo
+    environment:
+      REDISCLI_AUTH: demo
 
   stand-in:
     <<: [*app, *demo]
@@ -87,7 +94,7 @@ services:
   demo-worker:
     <<: [*worker, *demo]
     environment:
-      REDIS_URL: redis://demo-redis:6379/0
+      REDIS_URL: redis://:demo@demo-redis:6379/0
       ANTHROPIC_BASE_URL: http://stand-in:8765
       ANTHROPIC_API_KEY: stand-in-dummy-key
     depends_on:
@@ -97,7 +104,7 @@ services:
   demo-flower:
     <<: [*flower, *demo]
     environment:
-      REDIS_URL: redis://demo-redis:6379/0
+      REDIS_URL: redis://:demo@demo-redis:6379/0
       FLOWER_BASIC_AUTH: demo:demo
     ports: ["127.0.0.1:5556:5555"]
     depends_on:
@@ -109,7 +116,7 @@ services:
       reviewchain submit --wait
       examples/reviews/red.json examples/reviews/amber.json examples/reviews/green.json
     environment:
-      REDIS_URL: redis://demo-redis:6379/0
+      REDIS_URL: redis://:demo@demo-redis:6379/0
     depends_on:
       demo-worker: {condition: service_started}
       demo-flower: {condition: service_healthy}

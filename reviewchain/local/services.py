@@ -1,6 +1,7 @@
 """Redis, a worker and Flower, kept running together."""
 
 import re
+import secrets
 import socket
 import time
 from collections.abc import Iterator, Mapping
@@ -67,7 +68,7 @@ def running_services(
 
     with ExitStack() as exits:
         exits.enter_context(locked(folder))
-        redis = exits.enter_context(RedisServer(folder / "redis", redis_port))
+        redis = exits.enter_context(RedisServer(folder / "redis", redis_port, _redis_password(folder)))
         variables = (
             stand_in_variables(exits.enter_context(StandIn(keep_bodies=False)).url) if stand_in else {}
         )
@@ -83,6 +84,15 @@ def running_services(
         flower_url = flower.wait_ready()
         worker.wait_ready()
         yield Services(folder, settings.model, redis, worker, flower, flower_url, log)
+
+
+def _redis_password(folder: Path) -> str:
+    """Every user of the machine can reach a loopback port. It is kept, so that REDIS_URL stays the same."""
+    file = folder / "redis-password"
+    file.touch(mode=0o600)
+    if not file.read_text().strip():
+        file.write_text(f"{secrets.token_hex(24)}\n")
+    return file.read_text().strip()
 
 
 def _check_free(port: str, name: str, option: str) -> None:

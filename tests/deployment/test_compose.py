@@ -14,13 +14,16 @@ import pytest
 import redis
 import yaml
 
+from reviewchain import SetupError
 from reviewchain.local.process import Process, free_port
+from reviewchain.local.redis_server import RedisServer
 from reviewchain.worker.engine.limits import longest_task_seconds
 from reviewchain.worker.settings import load_settings
 from tests.acceptance.stack import PATIENCE, ROOT
 from tests.deployment.dashboard import await_persisted
 
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
+PASSWORD = "${REDIS_PASSWORD:-}"
 
 
 def compose_program():
@@ -47,7 +50,7 @@ def test_the_demo_shares_neither_a_network_nor_a_queue_with_the_real_services():
         in_demo = service.get("profiles") == ["demo"]
         assert service.get("networks") == (["demo"] if in_demo else None)
         if url := service.get("environment", {}).get("REDIS_URL"):
-            assert url == f"redis://{'demo-redis' if in_demo else 'redis'}:6379/0"
+            assert url == f"redis://:{'demo@demo-redis' if in_demo else PASSWORD + '@redis'}:6379/0"
         assert not (in_demo and ("env_file" in service or "${" in str(service)))
 
 
@@ -59,7 +62,7 @@ def test_only_flower_is_published_and_only_on_loopback():
 
 
 def test_a_stopping_worker_has_time_to_finish_its_call():
-    longest_task = longest_task_seconds(load_settings())
+    longest_task = longest_task_seconds(load_settings(thinking="adaptive"))
 
     assert int(SERVICES["worker"]["stop_grace_period"].removesuffix("m")) * 60 > longest_task
 
@@ -72,7 +75,7 @@ class NativeCompose:
         self.ports = {port: str(free_port()) for port in ("6379", "8765", "5555")}
 
     def moved(self, text):
-        text = re.sub(r"//(demo-redis|stand-in):", "//127.0.0.1:", text).replace("0.0.0.0", "127.0.0.1")
+        text = re.sub(r"(?<=[/@])(demo-redis|stand-in):", "127.0.0.1:", text).replace("0.0.0.0", "127.0.0.1")
         return re.sub("|".join(self.ports), lambda port: self.ports[port[0]], text).replace("$$", "$")
 
     def environment(self, name):
@@ -99,17 +102,25 @@ class NativeCompose:
         ).returncode
 
 
+def test_redis_does_not_start_without_a_password(tmp_path):
+    server = RedisServer(tmp_path)
+    server.command += shlex.split(SERVICES["redis"]["command"].replace(PASSWORD, ""))[1:]
+
+    with pytest.raises(SetupError, match="requirepass"), server:
+        pass
+
+
 def test_the_demos_commands_and_health_checks_work_natively(tmp_path):
     for real in ("redis", "worker", "flower"):
         for key in ("command", "healthcheck"):
-            assert SERVICES[real][key] == SERVICES[f"demo-{real}"][key]
+            assert str(SERVICES[real][key]).replace(PASSWORD, "demo") == str(SERVICES[f"demo-{real}"][key])
 
     with ExitStack() as exits:
         compose = NativeCompose(tmp_path, exits)
         port = compose.ports["6379"]
         server = compose.start("demo-redis", "--bind", "127.0.0.1", "--port", port, "--dir", str(tmp_path))
         server.wait_until(lambda: "Ready to accept" in server.output())
-        with redis.Redis("127.0.0.1", port, decode_responses=True) as store:
+        with redis.Redis("127.0.0.1", port, password="demo", decode_responses=True) as store:
             assert store.config_get("appendonly", "maxmemory-policy") == {
                 "appendonly": "yes",
                 "maxmemory-policy": "noeviction",

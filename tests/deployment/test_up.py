@@ -4,9 +4,11 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
+import redis
 
 from reviewchain import Client
 from reviewchain.local.process import free_port
@@ -48,12 +50,17 @@ def exported_url(process):
 def test_it_serves_reviews_until_ctrl_c_and_leaves_nothing_running(tmp_path):
     flower_port = free_port()
     with up(tmp_path, "--stand-in", flower_port=flower_port) as process:
-        with Client(exported_url(process)) as client:
+        with Client(url := exported_url(process)) as client:
             status = client.wait(client.submit(example_request("rev_up")), PATIENCE)
         assert status.mode == "two_phase"
+        with pytest.raises(redis.AuthenticationError):
+            redis.Redis("127.0.0.1", urlsplit(url).port).get("reviewchain:request:rev_up")
+        kept = tmp_path / ".reviewchain" / "stand-in" / "redis-password"
+        assert (kept.read_text().strip(), kept.stat().st_mode & 0o077) == (urlsplit(url).password, 0)
         await_persisted(f"http://127.0.0.1:{flower_port}", 1)
         assert "is using .reviewchain/stand-in" in refusal(tmp_path, "--stand-in")
         children = psutil.Process(process.pid).children(recursive=True)
+        command_lines = str([child.cmdline() for child in children])
 
         process.send_signal(signal.SIGINT)
         _, told = process.communicate(timeout=PATIENCE)
@@ -61,15 +68,19 @@ def test_it_serves_reviews_until_ctrl_c_and_leaves_nothing_running(tmp_path):
     assert process.returncode == 0
     assert f"http://127.0.0.1:{flower_port}" in told
     assert "rev_up" in told
+    assert urlsplit(url).password not in told + command_lines
     assert len(children) == 3
     assert not any(child.is_running() for child in children)
 
 
-def test_sigterm_lets_the_call_under_way_be_saved(tmp_path):
+def test_an_earlier_password_stays_and_sigterm_lets_the_call_under_way_be_saved(tmp_path):
+    (tmp_path / ".reviewchain" / "real").mkdir(parents=True)
+    (tmp_path / ".reviewchain" / "real" / "redis-password").write_text("from-last-time\n")
     with StandIn() as claude, up(tmp_path, variables=stand_in_variables(claude.url)) as process:
         claude.script("structure", Reply(seconds=2))
-        with Client(exported_url(process)) as client:
+        with Client(url := exported_url(process)) as client:
             client.submit(example_request("rev_up"))
+        assert urlsplit(url).password == "from-last-time"
         until(lambda: claude.open_requests)
 
         process.terminate()
