@@ -15,6 +15,7 @@ from reviewchain.schemas.job import OK, Attempt
 from reviewchain.schemas.request import parse_request
 from reviewchain.text.tokens import tokens_in
 from reviewchain.worker.claude.prices import cost_usd
+from reviewchain.worker.settings import load_settings
 
 
 def tokens() -> Iterator[Figure]:
@@ -55,7 +56,7 @@ def _one_call(model: str, asked: int, written: int) -> Attempt:
 
 
 def _cost(calls: Sequence[Attempt]) -> float:
-    return sum(cost_usd(call) or 0 for call in calls) / len(COLOURS)
+    return sum(cost_usd(load_settings(), call, call.model) or 0 for call in calls) / len(COLOURS)
 
 
 def _describe(calls: Sequence[Attempt]) -> str:

@@ -4,11 +4,9 @@ import gc
 import sys
 from typing import Any, NoReturn
 
-import structlog
 from celery import signals
 
 from reviewchain.schemas.errors import SetupError
-from reviewchain.worker.claude.prices import UNCOUNTED, unpriced_models
 from reviewchain.worker.runtime.celery_app import app
 from reviewchain.worker.runtime.celery_config import celery_config
 from reviewchain.worker.runtime.consumer import HeldMessageLimit, Sweeper
@@ -22,8 +20,6 @@ from reviewchain.worker.runtime.stopping import (
 )
 
 __all__ = ["app"]
-
-log = structlog.get_logger(__name__)
 
 _TASK_MODULES = ["reviewchain.tasks.review", "reviewchain.tasks.summary", "reviewchain.tasks.commands"]
 
@@ -45,28 +41,34 @@ def _set_up_logging(loglevel: int | str, logfile: str | None, **_: Any) -> None:
     configure_logging(app.settings, loglevel, logfile)
 
 
-def _warn_of_unpriced_models(**_: Any) -> None:
-    for model in unpriced_models(app.settings) if app.settings.daily_spend_usd else ():
-        log.warning("model_unpriced", model=model, error=f"The model has no known price. {UNCOUNTED}")
-
-
-def _prepare_worker(sender: Any, **_: Any) -> None:
+def _prepare_to_run_tasks(pool: Any) -> None:
     # Flower and `celery call` load this module too, and need none of this.
     from reviewchain.worker.engine.engine import Engine
     from reviewchain.worker.runtime.startup import prepare_worker
 
     try:
-        prepare_worker(app.settings, sender.pool_cls, app.kinds.values())
+        prepare_worker(app.settings, pool, app.kinds.values())
         app.engine = Engine(app.settings, app.jobs.store, app.kinds)
     except SetupError as error:
         _stop(error)
+    treat_refusals_as_outages()
+    _freeze_what_is_loaded()
+
+
+def _prepare_worker(sender: Any, **_: Any) -> None:
+    _prepare_to_run_tasks(sender.pool_cls)
     # Otherwise, on reconnecting, Celery 5.6 would also consume the host's queues that we have sent to.
     app.amqp.queues.select(list(app.amqp.queues.consume_from))
     survive_late_acks()
-    treat_refusals_as_outages()
     if "thread" in str(sender.pool_cls):
         signals.worker_shutting_down.connect(keep_calls_through_a_second_ctrl_c)
-    _freeze_what_is_loaded()
+
+
+def _prepare_child(**_: Any) -> None:
+    obey_only_the_parents_sigterm()
+    # A forked child has its parent's engine. A spawned one, as on macOS, starts with nothing.
+    if not hasattr(app, "engine"):
+        _prepare_to_run_tasks("prefork")
 
 
 def _freeze_what_is_loaded(**_: Any) -> None:
@@ -82,7 +84,6 @@ if app.configured:
     _configure()
 prepare_flower(app, _stop)
 signals.setup_logging.connect(_set_up_logging)
-signals.celeryd_after_setup.connect(_warn_of_unpriced_models)
 signals.worker_init.connect(_prepare_worker)
-signals.worker_process_init.connect(obey_only_the_parents_sigterm)
+signals.worker_process_init.connect(_prepare_child)
 signals.worker_before_create_process.connect(_freeze_what_is_loaded)

@@ -1,20 +1,33 @@
 """Settings, from the environment or `.env`."""
 
+import json
+import math
 import os
 import re
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    SecretStr,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from reviewchain.schemas.errors import ErrorCode, SetupError
 from reviewchain.schemas.review import DEFAULT_PROSE_WORDS, DEFAULT_TITLE
+from reviewchain.worker.models import EFFORTS_THAT_THINK, SLOWEST_SPEED, always_thinks
 
 PREFIX = "REVIEWCHAIN_"
 REDIS_FIELDS = ("redis_url", "broker_url", "result_backend")
 NO_API_KEY = "ANTHROPIC_API_KEY is not set. Set it in the environment or in .env"
+PRICES_EXAMPLE = '{"my-model": {"input": 0.3, "output": 1.2}}'
 _TLS_OPTIONS = ("ssl_cert_reqs", "ssl_ca_certs", "ssl_certfile", "ssl_keyfile", "ssl_check_hostname")
 
 
@@ -51,6 +64,8 @@ def verifying_tls(url: str) -> str:
         return url
     query = dict(parse_qsl(parts.query))
     query["ssl_cert_reqs"] = query.get("ssl_cert_reqs", "required").lower().removeprefix("cert_")
+    # redis-py 5 would otherwise accept a certificate that is for another host.
+    query.setdefault("ssl_check_hostname", "false" if query["ssl_cert_reqs"] == "none" else "true")
     return parts._replace(query=urlencode(query)).geturl()
 
 
@@ -66,6 +81,27 @@ def _header_lines(lines: SecretStr) -> SecretStr:
         if not re.fullmatch(r"\s*[\w-]+ *:[ -~\t]*", line, re.ASCII):
             raise ValueError("must have one `Name: value` on each line, in ASCII")
     return lines
+
+
+_Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+class Prices(BaseModel, extra="forbid"):
+    """Dollars for a million tokens. Cached tokens cost as much as other input, unless they have a price."""
+
+    input: _Dollars
+    output: _Dollars
+    cache_read: _Dollars | None = None
+    cache_write: _Dollars | None = None
+
+
+def _prices_by_model(given: object) -> dict[str, Prices]:
+    try:
+        return TypeAdapter(dict[str, Prices]).validate_python(
+            json.loads(given) if isinstance(given, str) else given
+        )
+    except ValueError:
+        raise ValueError(f"must be JSON, in dollars for a million tokens: {PRICES_EXAMPLE}") from None
 
 
 _Lower = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
@@ -120,6 +156,7 @@ class Settings(BaseSettings):
     hold_minutes: float = Field(60, ge=0, allow_inf_nan=False)
     hold_on_refused_key: bool = True
     daily_spend_usd: Positive | None = None
+    prices: Annotated[dict[str, Prices], NoDecode, BeforeValidator(_prices_by_model)] = {}
 
     lease_seconds: Positive = Field(20, ge=1)
     retention_days: Positive | None = None
@@ -131,6 +168,28 @@ class Settings(BaseSettings):
     policy_dir: Path | None = None
     summary_two_pass: bool = Field(False, alias="SUMMARY_TWO_PASS_ENABLED")
     log_level: Annotated[Literal["debug", "info", "warning", "error"], _Lower] = "info"
+
+    @model_validator(mode="after")
+    def _give_time_to_think(self) -> Self:
+        """Unless the user has set them, a call that thinks has time to write the run's whole budget."""
+        seconds = 60 * math.ceil((self.output_budget + self.thinking_tokens) / SLOWEST_SPEED / 60)
+        thinks = {
+            "structure_timeout": self.will_think(None, judges=True),
+            "report_timeout": self.will_think(self.report_model),
+            "fallback_timeout": self.will_think(self.fallback_model),
+        }
+        longer = {name: seconds for name, thinking in thinks.items() if thinking}
+        if longer:
+            # As without thinking: two tries at the structure, and as long again for the prose.
+            longer["time_budget"] = 4 * seconds
+        for name in longer.keys() - self.model_fields_set:
+            vars(self)[name] = max(longer[name], getattr(self, name))
+        return self
+
+    def will_think(self, model: str | None, *, judges: bool = False) -> bool:
+        """Of a call to `model`, or to CLAUDE_MODEL. Only the call that `judges` is asked to think."""
+        asked = self.thinking == "adaptive" or self.effort in EFFORTS_THAT_THINK
+        return (judges and asked) or always_thinks(model or self.model)
 
     @property
     def hold_seconds(self) -> float:

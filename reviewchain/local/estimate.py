@@ -10,6 +10,7 @@ from reviewchain.schemas.evidence import Evidence
 from reviewchain.tasks.review import RETRIES
 from reviewchain.text.tokens import estimate_tokens
 from reviewchain.worker.claude.prices import price_usd, unpriced_models
+from reviewchain.worker.engine.limits import PAID_BLIP_CALLS
 from reviewchain.worker.jobs.review.job import REVIEW
 from reviewchain.worker.settings import Settings
 
@@ -39,24 +40,24 @@ def estimate(evidence: Evidence, settings: Settings) -> Estimate:
     if unpriced_models(settings):
         return Estimate(structure + prose, None, None)
 
+    def cost(model: str, input_tokens: int, output_tokens: int) -> float:
+        return price_usd(settings, model, input_tokens, output_tokens) or 0
+
     report_model = settings.report_model or settings.model
     most_output = REVIEW.token_budget(settings)
     thinking = most_output - settings.output_budget
     likely = [
-        _cost(settings.model, structure, _ASSESSMENT_TOKENS + thinking // 2),
-        _cost(report_model, prose, round(_ASPECTS * settings.prose_words * _TOKENS_A_WORD)),
+        cost(settings.model, structure, _ASSESSMENT_TOKENS + thinking // 2),
+        cost(report_model, prose, round(_ASPECTS * settings.prose_words * _TOKENS_A_WORD)),
     ]
 
     # A throttled call is free. One that breaks off is paid for, and a correction sends the reply back too.
     tries = 1 + RETRIES[ErrorCode.TIMEOUT] + RETRIES[ErrorCode.API_UNAVAILABLE] + settings.max_corrections
+    tries += PAID_BLIP_CALLS if settings.hold_minutes else 0
     second_models = {report_model, settings.fallback_model or settings.model}
     greatest = [
-        tries * _cost(settings.model, structure + _ASSESSMENT_TOKENS, 0),
-        tries * max(_cost(model, prose, 0) for model in second_models),
-        max(_cost(model, 0, most_output) for model in {settings.model, *second_models}),
+        tries * cost(settings.model, structure + _ASSESSMENT_TOKENS, 0),
+        tries * max(cost(model, prose, 0) for model in second_models),
+        max(cost(model, 0, most_output) for model in {settings.model, *second_models}),
     ]
     return Estimate(structure + prose, round(sum(likely), 4), round(sum(greatest), 4))
-
-
-def _cost(model: str, input_tokens: int, output_tokens: int) -> float:
-    return price_usd(model, input_tokens, output_tokens) or 0

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 from reviewchain.stand_in.reply import Reply
-from reviewchain.worker.claude.models import plain_name
+from reviewchain.worker.models import plain_name
 
 MAX_OPTIONAL_PROPERTIES = 24
 MAX_UNION_PROPERTIES = 16

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import pytest
 
+from reviewchain.stand_in import Reply
 from reviewchain.worker.store import keys
 from tests.acceptance.stack import Stack, example_request, new_id, until
 from tests.cli.commands import invoke, invoke_json
@@ -67,6 +68,12 @@ def test_a_single_slot_finds_an_outage_before_two_reviews_have_used_their_tries(
     stack.stand_in.fail_for(0)
 
     assert modes(stack, ids) == {"two_phase": 4}
+
+
+def test_a_lone_review_outlives_three_server_errors(holding, review_id):
+    holding.stand_in.script("structure", *[Reply.http_error(503)] * 3)
+
+    assert holding.review(review_id).mode == "two_phase"
 
 
 @pytest.mark.parametrize("pool", ["prefork", "threads"])

@@ -2,10 +2,12 @@ import pytest
 
 from reviewchain.schemas.job import Attempt
 from reviewchain.worker.claude.prices import cost_usd
+from reviewchain.worker.settings import load_settings
 
 
-def cost(model, **tokens):
-    return cost_usd(Attempt(step="s", run=1, outcome="ok", started_at=0, max_tokens=1, model=model, **tokens))
+def cost(model, asked_for=None, prices=None, **tokens):
+    attempt = Attempt(step="s", run=1, outcome="ok", started_at=0, max_tokens=1, model=model, **tokens)
+    return cost_usd(load_settings(prices=prices or {}), attempt, asked_for or model)
 
 
 @pytest.mark.parametrize(
@@ -44,3 +46,14 @@ def test_writing_to_the_cache_costs_more_than_plain_input():
 @pytest.mark.parametrize("model", ["a-local-model", "qwen-claude-opus-5-distilled", "claude-sonnet-5-9"])
 def test_an_unknown_model_has_no_price(model):
     assert cost(model, input_tokens=1) is None
+
+
+def test_given_prices_outrank_the_table_and_cached_tokens_cost_as_input_unless_priced():
+    prices = {"claude-opus-5": {"input": 1, "output": 2, "cache_read": 0}}
+    tokens = {"input_tokens": 1, "output_tokens": 10, "cache_read_tokens": 100, "cache_write_tokens": 1_000}
+
+    assert cost("anthropic/claude-opus-5", prices=prices, **tokens) == pytest.approx(1_021e-6)
+
+
+def test_an_answer_under_a_name_with_no_price_costs_as_the_model_that_was_asked_for():
+    assert cost("deployment-7", "claude-opus-5", output_tokens=1_000) == pytest.approx(0.025)

@@ -83,8 +83,10 @@ def test_live_tries_each_model_in_use(api, api_env):
     assert "Check REVIEWCHAIN_REPORT_MODEL" in checks["report_model"]["detail"]
 
 
-def test_an_effort_that_thinks_unbudgeted_is_a_warning():
-    assert diagnosis(env={"REVIEWCHAIN_EFFORT": "max"})["settings"]["status"] == "warning"
+def test_a_cap_on_a_model_with_no_price_fails():
+    check = diagnosis(env={"REVIEWCHAIN_DAILY_SPEND_USD": "5", "CLAUDE_MODEL": "home-made"})["daily_spend"]
+
+    assert (check["status"], "REVIEWCHAIN_PRICES" in check["detail"]) == ("failed", True)
 
 
 def test_live_names_a_bad_key_without_showing_it(api, api_env):

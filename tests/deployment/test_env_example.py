@@ -11,7 +11,7 @@ NAMES = set(re.findall(r"^#?([A-Z_]+)=", EXAMPLE, re.MULTILINE))
 def test_it_lists_every_setting_and_no_other():
     ours = set(map(variable_name, Settings.model_fields))
 
-    assert ours | set(flower_variables()) | {"FLOWER_BASIC_AUTH", "FLOWER_ADDRESS"} == NAMES
+    assert ours | set(flower_variables()) | {"FLOWER_BASIC_AUTH", "FLOWER_ADDRESS", "REDIS_PASSWORD"} == NAMES
 
 
 def test_its_commented_values_are_the_defaults(tmp_path, monkeypatch):

@@ -8,6 +8,8 @@ from reviewchain.worker.runtime.celery_config import celery_config
 from reviewchain.worker.runtime.startup import prepare_worker
 from reviewchain.worker.settings import load_settings
 
+VERIFYING = "ssl_cert_reqs=required&ssl_check_hostname=true"
+
 
 @pytest.mark.parametrize(
     ("variables", "named"),
@@ -69,14 +71,12 @@ def test_the_same_broker_named_for_celery_too_is_still_verified(monkeypatch):
     prepare_worker(settings, "prefork")
 
     app = Celery(set_as_current=False, changes=celery_config(settings))
-    assert app.conf.broker_url == "rediss://h:1/0?ssl_cert_reqs=required"
+    assert app.conf.broker_url == f"rediss://h:1/0?{VERIFYING}"
 
 
 @pytest.mark.parametrize("query", ["", "?ssl_cert_reqs=CERT_REQUIRED"])
 def test_tls_is_verified_in_a_spelling_that_every_library_reads(query):
-    assert (
-        load_settings(redis_url=f"rediss://h:1/0{query}").redis_url == "rediss://h:1/0?ssl_cert_reqs=required"
-    )
+    assert load_settings(redis_url=f"rediss://h:1/0{query}").redis_url == f"rediss://h:1/0?{VERIFYING}"
 
 
 def test_dot_env_is_read_as_windows_saves_it_and_the_environment_wins(monkeypatch, tmp_path):

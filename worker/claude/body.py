@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from reviewchain.prompts.contract import with_schema
 from reviewchain.prompts.prompt import Prompt
-from reviewchain.worker.claude.models import thinking_and_effort
+from reviewchain.worker.models import EFFORTS_THAT_THINK, THINKING_OFF, always_thinks, plain_name
 from reviewchain.worker.settings import Settings
 
 
@@ -32,7 +32,7 @@ def request_body(
         output_config["format"] = {"type": "json_schema", "schema": wire_schema(contract)}
     elif contract:
         prompt = with_schema(prompt, wire_schema(contract))
-    thinking, effort = thinking_and_effort(settings, model, thinks=thinks)
+    thinking, effort = _thinking_and_effort(settings, model, thinks=thinks)
     if effort:
         output_config["effort"] = effort
 
@@ -47,6 +47,20 @@ def request_body(
     }
     optional = {"thinking": thinking, "output_config": output_config}
     return body | {name: value for name, value in optional.items() if value}
+
+
+def _thinking_and_effort(
+    settings: Settings, model: str, *, thinks: bool
+) -> tuple[dict[str, Any] | None, str | None]:
+    """Thinking counts against `max_tokens`, so it is kept as low as the model allows unless asked for."""
+    if thinks and settings.thinking == "adaptive":
+        return {"type": "adaptive"}, settings.effort or "high"
+    effort = settings.effort if thinks else None
+    if always_thinks(model):
+        return None, effort or "low"
+    if (off := THINKING_OFF.get(plain_name(model))) and effort not in EFFORTS_THAT_THINK:
+        return {"type": off}, effort
+    return None, effort
 
 
 def _cache_survives(settings: Settings) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 from reviewchain.schemas.job import Progress
 from reviewchain.text.tokens import estimate_tokens, fewest_tokens, tokens_in
 from reviewchain.worker.claude.faults import Fault, storable
+from reviewchain.worker.models import usual_tokens_a_second
 
 _INPUT_FIELDS = {
     "input_tokens": "input_tokens",
@@ -23,7 +24,9 @@ _EXPLANATION_LENGTH = 1_000
 class Exchange:
     """Filled on the event loop's thread; `progress` may be read from any other."""
 
-    def __init__(self, body: dict[str, Any], *, job_id: str, step: str, timeout: float) -> None:
+    def __init__(
+        self, body: dict[str, Any], *, job_id: str, step: str, timeout: float, thinks: bool = False
+    ) -> None:
         self.max_tokens: int = body["max_tokens"]
         self.timeout = timeout
         self.fault: Fault | None = None
@@ -34,6 +37,11 @@ class Exchange:
         self.begun = self.stopped = False
         # Bytes of text and thinking, including any that a restart threw away
         self.received = 0
+        # Thinking is billed but not streamed. It is taken to last from the first event to the first text.
+        self._thinks, self._speed = thinks, usual_tokens_a_second(body["model"])
+        self._first_event_at: float | None = None
+        self._first_text_at: float | None = None
+        self._streamed_thinking = 0
         self._request = body | {"extra_headers": {"x-reviewchain-job": job_id, "x-reviewchain-step": step}}
         texts = [body["system"], *(block["text"] for turn in body["messages"] for block in turn["content"])]
         self._likely_input, self._least_input = estimate_tokens(*texts), fewest_tokens(*texts)
@@ -70,10 +78,17 @@ class Exchange:
         input_tokens = self._input or {"input_tokens": self._likely_input if self.begun else 0}
         return Progress(
             model=self._model,
-            output_tokens=self._output_tokens or min(tokens_in(self.received), self.max_tokens),
+            output_tokens=self._output_tokens or min(self._likely_output(), self.max_tokens),
             seconds=round(time.monotonic() - self._started, 3),
             **input_tokens,
         )
+
+    def _likely_output(self) -> int:
+        unseen = 0
+        if self._thinks and self._first_event_at is not None:
+            seconds = (self._first_text_at or time.monotonic()) - self._first_event_at
+            unseen = max(0, round(seconds * self._speed) - tokens_in(self._streamed_thinking))
+        return tokens_in(self.received) + unseen
 
     def take_event(self, kind: str, event: dict[str, Any]) -> None:
         match kind:
@@ -90,6 +105,7 @@ class Exchange:
             case _:
                 return
         self.begun = True
+        self._first_event_at = self._first_event_at or time.monotonic()
 
     def take_message(self, message: dict[str, Any]) -> None:
         """The whole reply at once, from a server that does not stream."""
@@ -115,6 +131,11 @@ class Exchange:
         self.received += len(piece)
         if is_text:
             self._text += piece
+            self._first_text_at = self._first_text_at or time.monotonic()
+        else:
+            # A model behind an alias may think without being asked.
+            self._thinks = self._thinks or "thinking" in content["type"]
+            self._streamed_thinking += len(piece)
 
     def _end_message(self, ending: dict[str, Any], usage: dict[str, Any]) -> None:
         self.stop_reason = _label(ending.get("stop_reason")) or self.stop_reason

@@ -32,6 +32,8 @@ _OUT_OF_MONEY = re.compile(
     r"|insufficient[ _](credits|quota)|key limit exceeded|budget(_| has been )exceeded",
     re.IGNORECASE,
 )
+# llama.cpp says this under status 500, though it is the request that is at fault.
+_NO_VISION = re.compile(r"image input is not supported", re.IGNORECASE)
 _ABOUT_THE_KEY = re.compile(r"permission_|authentication_|key|credential|token", re.IGNORECASE)
 _SCHEMA_TOO_COMPLEX = re.compile(r"too complex|grammar is too large", re.IGNORECASE)
 _MARKUP = re.compile(r"<(script|style)\b.*?(</\1>|\Z)|<[^<>]*>", re.IGNORECASE | re.DOTALL)
@@ -139,7 +141,7 @@ def _code(status: int, body: object) -> ErrorCode:
     # LiteLLM passes a 529 on as a 500 that quotes it.
     if status in (429, 529) or (status == 500 and "overloaded_error" in str(body)):
         return ErrorCode.RATE_LIMITED
-    if status in (408, 409) or status >= 500:
+    if status in (408, 409) or (status >= 500 and not _NO_VISION.search(str(body))):
         return ErrorCode.API_UNAVAILABLE
     # A 403 is also how proxies block a host, and how OpenRouter's moderation turns a prompt down.
     if status == 401 or (status == 403 and _ABOUT_THE_KEY.search(str(body))):

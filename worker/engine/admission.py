@@ -9,12 +9,13 @@ from reviewchain.schemas.errors import ErrorCode
 from reviewchain.schemas.job import Attempt
 from reviewchain.worker.claude.faults import Fault
 from reviewchain.worker.engine import lifecycle, limits
-from reviewchain.worker.engine.traffic import fell_in_outage
+from reviewchain.worker.engine.traffic import errors_since_an_answer, fell_in_outage, nobody_answered_since
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Store, Transaction
 
 # Time for a job that is given back to find another worker, or for other jobs to meet the same fault
 _MOMENT_SECONDS = 1
+_LONGEST_BLIP_PAUSE = 15
 
 
 class Admission:
@@ -43,6 +44,8 @@ class Admission:
 
     def waits_out(self, change: Transaction, fault: Fault) -> bool:
         """Whether the attempt that has just failed is excused. If so, the job has been made to wait."""
+        if fault.code == ErrorCode.API_UNAVAILABLE and self._waits_out_blip(change, fault):
+            return True
         if not self._can_wait(change):
             return False
         self._excuse_outage(change)
@@ -64,6 +67,24 @@ class Admission:
         """The least wait after a server error. Retries outrank new jobs, whose calls could show an outage."""
         suspected = change.traffic.failing and self._store.due_by("new", change.now, limit=1)
         return _MOMENT_SECONDS if suspected else 0
+
+    def _waits_out_blip(self, change: Transaction, fault: Fault) -> bool:
+        """One job cannot tell an outage from its own fault, so it waits while no other call is answered."""
+        if change.traffic.hold or fault.should_retry is False or not self._settings.hold_seconds:
+            return False
+        errors = errors_since_an_answer(change.job)
+        if not nobody_answered_since(change.traffic, errors[0]):
+            # Another job was answered between this one's last two errors, so both are its own.
+            errors[-2].excused = False
+            return False
+        waited = change.now - errors[0].started_at - errors[0].seconds
+        paid = sum(bool(error.all_input_tokens or error.output_tokens) for error in errors)
+        if waited >= min(limits.BLIP_SECONDS, self._settings.hold_seconds) or paid > limits.PAID_BLIP_CALLS:
+            return False
+        pause = min(limits.back_off(len(errors), self._settings), _LONGEST_BLIP_PAUSE)
+        asked = min(fault.retry_after or 0, limits.MAX_PAUSE_SECONDS)
+        self._delay(change, max(pause, asked, self.least_delay(change)), excusing=errors[-1])
+        return True
 
     def _can_wait(self, change: Transaction) -> bool:
         since = change.job.run.held_since

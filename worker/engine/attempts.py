@@ -68,11 +68,16 @@ class Attempts:
         attempt.error, attempt.problems = result.error, result.problems
         attempt.stop_reason, attempt.stop_details = exchange.stop_reason, exchange.stop_details
         attempt.request_id, attempt.prompt_cut = exchange.request_id, exchange.prompt_cut
-        lifecycle.close_attempt(attempt, result.outcome, result.used, estimated=exchange.estimated)
+        lifecycle.close_attempt(
+            self.settings, attempt, result.outcome, result.used, estimated=exchange.estimated
+        )
         if exchange.stop_reason:
             change.replies[index] = exchange.text
         if result.outcome == OK:
             job.run.accepted[self.step] = index
+        if job.run.held_since and exchange.whole:
+            # Time in a call that was answered is no waiting, so a later outage is still waited out.
+            job.run.held_since += attempt.seconds
         attempt.usable = result.usable
         if result.outcome == OK or result.usable:
             change.checked[index] = result.checked
@@ -88,13 +93,21 @@ class Attempts:
         attempt = next((a for a in job.attempts if a.started_at == opened.started_at), None)
         if attempt is None or attempt.outcome not in (ErrorCode.WORKER_LOST, CANCELLED):
             return False
+        attempt.model = opened.model
         still_wanted = attempt is job.attempts[-1] and (job.run.number, job.step) == (attempt.run, self.step)
         if (result.outcome == OK or result.usable) and still_wanted:
             self.record(change, exchange, result)
             self.decide(change, result)
             return True
-        lifecycle.close_attempt(attempt, attempt.outcome, result.used, estimated=exchange.estimated)
+        lifecycle.close_attempt(
+            self.settings, attempt, attempt.outcome, result.used, estimated=exchange.estimated
+        )
         return False
+
+    def cost_usd(self, opened: Attempt, result: CallResult) -> float:
+        attempt = opened.model_copy()
+        lifecycle.close_attempt(self.settings, attempt, result.outcome, result.used, estimated=True)
+        return attempt.cost_usd or 0
 
     def decide(self, change: Transaction, result: CallResult) -> None:
         if result.outcome == OK:

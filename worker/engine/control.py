@@ -126,6 +126,8 @@ class Control:
         def delete(change: Transaction) -> None:
             refuse_if_running(change.job)
             self.store.remove_copies(job_id)
+            # A cancelled call may still be open, and what it has cost counts towards the day's cap.
+            lifecycle.revoke_lease(change, self.store.progress(job_id))
             change.delete = True
 
         self._change(job_id, delete)

@@ -9,7 +9,7 @@ from celery.exceptions import SoftTimeLimitExceeded
 
 from reviewchain.prompts.contract import correction
 from reviewchain.schemas.errors import ErrorCode, ReplyError, ReviewchainError, UsableReply
-from reviewchain.schemas.job import CANCELLED, OK, Failure, Job
+from reviewchain.schemas.job import CANCELLED, OK, Attempt, Failure, Job
 from reviewchain.worker.claude.body import request_body
 from reviewchain.worker.claude.caller import Caller
 from reviewchain.worker.claude.exchange import Exchange
@@ -59,13 +59,7 @@ class Engine:
                     return job
                 self._call(holder, exchange)
                 result = on_workbench(self._judge, job, step, exchange)
-                return holder.record_then(
-                    lambda change: attempts.record(change, exchange, result),
-                    lambda change: attempts.decide(change, result),
-                    if_revoked=lambda change: attempts.record_late(
-                        change, job.attempts[-1], exchange, result
-                    ),
-                )
+                return self._record(holder, attempts, job.attempts[-1], exchange, result)
             except NotOurs:
                 raise
             except Exception as error:
@@ -82,7 +76,8 @@ class Engine:
         """The request. Raises `StepFailed` if the budgets have no room for one."""
         kind, settings = self._kinds[job.kind], self._settings
         step = kind.step(name)
-        grant = limits.grant(job, name, step.allowance, kind.token_budget(settings), settings.time_budget)
+        allowance = step.allowance_with_thinking(settings)
+        grant = limits.grant(job, name, allowance, kind.token_budget(settings), settings.time_budget)
         prompt = step.prompt(self._logic(job))
         if (index := job.refused_attempt(name)) is not None:
             refused = job.attempts[index]
@@ -97,7 +92,8 @@ class Engine:
             thinks=step.thinks,
             shares_evidence=name in job.plan and len(job.plan) > 1,
         )
-        return Exchange(body, job_id=job.id, step=name, timeout=min(grant.seconds, step.timeout(settings)))
+        timeout = min(grant.seconds, step.timeout(settings))
+        return Exchange(body, job_id=job.id, step=name, timeout=timeout, thinks=step.will_think(settings))
 
     def _call(self, holder: LeaseHolder, exchange: Exchange) -> None:
         """Leaves the reply, or the fault, in `exchange`. The keeper drops a call that is no longer wanted."""
@@ -133,6 +129,20 @@ class Engine:
             return CallResult(error.code, used, error.message, error.problems)
         except Exception as error:
             return CallResult(ErrorCode.INTERNAL_ERROR, used, log_crash(error))
+
+    def _record(
+        self, holder: LeaseHolder, attempts: Attempts, opened: Attempt, exchange: Exchange, result: CallResult
+    ) -> Job:
+        try:
+            return holder.record_then(
+                lambda change: attempts.record(change, exchange, result),
+                lambda change: attempts.decide(change, result),
+                if_revoked=lambda change: attempts.record_late(change, opened, exchange, result),
+            )
+        except NotOurs:
+            cost = attempts.cost_usd(opened, result)
+            waiting_for_redis(lambda: self._store.correct_charge(holder.lease.token, cost))
+            raise
 
     def _store_result(self, holder: LeaseHolder, job: Job) -> Job:
         # A replay replaces a result only with one of an equal or better mode.

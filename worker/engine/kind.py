@@ -1,7 +1,7 @@
 """A kind of job, as one value. The engine knows nothing else about any job."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
 from celery.utils.imports import symbol_by_name
@@ -40,6 +40,14 @@ class Step(Generic[Logic]):
     # The call is not made if a reply to this other step is saved.
     needless_after: str | None = None
 
+    def will_think(self, settings: Settings) -> bool:
+        return settings.will_think(self.model(settings), judges=self.thinks)
+
+    def allowance_with_thinking(self, settings: Settings) -> Allowance:
+        if not (self.allowance.max_tokens and self.will_think(settings)):
+            return self.allowance
+        return replace(self.allowance, max_tokens=self.allowance.max_tokens + settings.thinking_tokens)
+
 
 @dataclass(frozen=True, kw_only=True)
 class JobKind(Records, Generic[Logic]):
@@ -73,7 +81,7 @@ class JobKind(Records, Generic[Logic]):
         return self.step(name).needless_after not in (job.run.accepted | job.accepted)
 
     def token_budget(self, settings: Settings) -> int:
-        thinks = settings.thinking == "adaptive" and any(step.thinks for step in self.steps.values())
+        thinks = any(step.will_think(settings) for step in self.steps.values())
         return settings.output_budget + (settings.thinking_tokens if thinks else 0)
 
     def timeout(self, name: str, settings: Settings) -> float:

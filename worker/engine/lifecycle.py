@@ -5,6 +5,7 @@ from reviewchain.schemas.job import CANCELLED, OK, Attempt, Failure, Lane, Parki
 from reviewchain.worker.claude.prices import cost_usd
 from reviewchain.worker.engine.limits import MAX_DEATHS, SECONDS_AFTER_THAW
 from reviewchain.worker.engine.remedies import job_failure
+from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Transaction
 
 
@@ -55,11 +56,14 @@ def honour_cancellation(change: Transaction) -> None:
         end_run(change, "cancelled")
 
 
-def close_attempt(attempt: Attempt, outcome: str, progress: Progress, *, estimated: bool) -> None:
+def close_attempt(
+    settings: Settings, attempt: Attempt, outcome: str, progress: Progress, *, estimated: bool
+) -> None:
+    asked_for = attempt.model
     for name, value in progress.model_dump(exclude_none=True).items():
         setattr(attempt, name, value)
     attempt.outcome, attempt.estimated = outcome, estimated
-    attempt.cost_usd = cost_usd(attempt)
+    attempt.cost_usd = cost_usd(settings, attempt, asked_for)
 
 
 def revoke_lease(change: Transaction, progress: Progress | None) -> None:
@@ -69,7 +73,7 @@ def revoke_lease(change: Transaction, progress: Progress | None) -> None:
     if attempt := job.open_attempt:
         attempt.error = "The worker was lost during the call" if job.step else None
         outcome = ErrorCode.WORKER_LOST if job.step else CANCELLED
-        close_attempt(attempt, outcome, progress or Progress(), estimated=True)
+        close_attempt(change.settings, attempt, outcome, progress or Progress(), estimated=True)
     if job.step:
         queue(change, job.step)
 

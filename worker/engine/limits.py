@@ -12,6 +12,9 @@ from reviewchain.worker.settings import Settings
 
 MAX_PAUSE_SECONDS = 60
 MAX_RUN_PAUSE_SECONDS = 600
+# How long a job waits out server errors that are no hold, and how many broken streams it pays for meanwhile
+BLIP_SECONDS = 120
+PAID_BLIP_CALLS = 3
 MIN_SECONDS_LEFT = 30
 MAX_DEATHS = 3
 DAY = 86_400

@@ -1,9 +1,11 @@
 """What one call's outcome says about the API: when a hold begins and ends, and how fast calls may start."""
 
+import math
 from datetime import UTC, datetime
+from itertools import takewhile
 
 from reviewchain.schemas.errors import ErrorCode
-from reviewchain.schemas.job import CANCELLED, Attempt
+from reviewchain.schemas.job import CANCELLED, Attempt, Job
 from reviewchain.schemas.traffic import Hold, Traffic
 from reviewchain.worker.engine.limits import back_off
 from reviewchain.worker.settings import Settings
@@ -43,13 +45,24 @@ def fell_in_outage(traffic: Traffic, attempt: Attempt) -> bool:
     )
 
 
+def errors_since_an_answer(job: Job) -> list[Attempt]:
+    """The run's server errors since the API last answered it, oldest first."""
+    no_answer = (*_OF_AN_OUTAGE, *_SAY_NOTHING, ErrorCode.RATE_LIMITED, ErrorCode.WORKER_LOST)
+    latest = takewhile(lambda attempt: attempt.outcome in no_answer, reversed(job.run_attempts()))
+    return [attempt for attempt in latest if attempt.outcome == ErrorCode.API_UNAVAILABLE][::-1]
+
+
+def nobody_answered_since(traffic: Traffic, error: Attempt) -> bool:
+    return 0 < traffic.failing_since <= error.started_at + error.seconds
+
+
 def _count_failure(change: Transaction, attempt: Attempt, *, certain: bool) -> None:
     traffic = change.traffic
     if traffic.hold:
         if traffic.prober == change.job_id:
             traffic.hold.reason, traffic.hold.message = attempt.outcome, attempt.error or ""
         return
-    traffic.failing_since = traffic.failing_since or attempt.started_at + attempt.seconds
+    traffic.failing_since = min(traffic.failing_since or math.inf, attempt.started_at + attempt.seconds)
     if change.job_id not in traffic.failing:
         traffic.failing.append(change.job_id)
     if certain or len(traffic.failing) >= JOBS_THAT_MAKE_AN_OUTAGE:

@@ -3,7 +3,9 @@
 Clients load it with the chains. So making it reads no settings, and leaves a host's own app as it was.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from celery import Celery
@@ -29,6 +31,10 @@ class App(Celery):  # type: ignore[misc]
         self.kinds: dict[str, JobKind[Any]] = {}
         self.chains: dict[str, Chain] = {}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """For a spawned child. Celery would build a second app there, without our tasks and signals."""
+        return _app_of_a_child, (self.conf.include,)
+
     @cached_property
     def settings(self) -> Settings:
         return load_settings()
@@ -45,6 +51,12 @@ class App(Celery):  # type: ignore[misc]
     def _after_commit(self, change: Transaction) -> None:
         log_change(change)
         self.recovery.waiters.after_commit(change)
+
+
+def _app_of_a_child(task_modules: Sequence[str]) -> App:
+    import_module("reviewchain.worker.app")
+    app.conf.include = task_modules
+    return app
 
 
 app = App()

@@ -34,6 +34,8 @@ def celery_config(settings: Settings) -> dict[str, Any]:
         "worker_prefetch_multiplier": 1,
         # True loses the running task.
         "worker_cancel_long_running_tasks_on_connection_loss": False,
+        # A spawned child loads the SDK afresh, and Celery would kill it after 4 s.
+        "worker_proc_alive_timeout": 120,
         # Flower misses whatever happens before it can switch events on.
         "worker_send_task_events": True,
         # The store is the truth; these results are only for looking at.

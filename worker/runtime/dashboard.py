@@ -4,6 +4,7 @@ import ipaddress
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NoReturn
 
 import click
@@ -53,6 +54,9 @@ def prepare_flower(app: Celery, stop: Callable[[SetupError], NoReturn]) -> None:
         from reviewchain.worker.runtime.metrics import StoreMetrics
 
         REGISTRY.register(StoreMetrics(app.jobs.store))
+        # Jobs that an earlier release stored are counted now, so that no scrape waits for it.
+        with suppress(SetupError):
+            app.jobs.store.totals()
         options.format_task = options.format_task or _readable
         try:
             options.address = _address(options.address, options.basic_auth or [], oauth=bool(options.auth))

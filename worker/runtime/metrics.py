@@ -1,6 +1,5 @@
-"""Our own lines on Flower's `/metrics`. Each scrape reads the store, so no restart loses a count."""
+"""Our own lines on Flower's `/metrics`. They are kept in the store, so no restart loses a count."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
@@ -36,28 +35,18 @@ class StoreMetrics(Collector):
         return [*metrics, _gauge("store_up", "Whether the store could be read", bool(metrics))]
 
     def _read(self) -> Iterator[GaugeMetricFamily]:
-        now = self._store.now()
-        jobs = Counter[tuple[str, str]]({(status, ""): 0 for status in STATUSES if status != "completed"})
-        tokens_in = tokens_out = findings = 0
-        cost = longest_wait = 0.0
-        for job in self._store.jobs():
-            jobs[job.status, job.mode or ""] += 1
-            findings += job.open_findings
-            for call in job.attempts:
-                tokens_in += call.all_input_tokens
-                tokens_out += call.output_tokens
-                cost += call.cost_usd or 0
-            if job.step and not job.lease:
-                longest_wait = max(longest_wait, now - _run_queued_at(job))
+        now, totals = self._store.now(), self._store.totals()
+        jobs = {(status, ""): 0 for status in STATUSES if status != "completed"} | totals.jobs
+        longest_wait = max((now - _run_queued_at(job) for job in self._store.longest_waiting()), default=0)
         holds = {hold.reason for hold in self._store.holds()}
 
         yield _labelled("jobs", "Stored jobs", ["status", "mode"], jobs)
-        tokens = {("input",): tokens_in, ("output",): tokens_out}
+        tokens = {("input",): totals.input_tokens, ("output",): totals.output_tokens}
         yield _labelled("tokens", "Tokens of the stored jobs", ["direction"], tokens)
-        yield _gauge("cost_usd", "What the stored jobs' priced calls cost", cost)
+        yield _gauge("cost_usd", "What the stored jobs' priced calls cost", totals.cost_usd)
         yield _gauge("cost_today_usd", "What the UTC day's calls cost", self._store.spent_on_day_of(now))
         yield _gauge("oldest_waiting_seconds", "Age of the oldest job that no worker has", longest_wait)
-        yield _gauge("open_findings", "Findings of the stored reviews", findings)
+        yield _gauge("open_findings", "Findings of the stored reviews", totals.open_findings)
         held = {(str(reason),): reason in holds for reason in _HOLD_REASONS}
         yield _labelled("hold", "Whether calls are held", ["reason"], held)
 

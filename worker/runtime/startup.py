@@ -11,7 +11,7 @@ from typing import Any
 from reviewchain.schemas.errors import ErrorCode, SetupError
 from reviewchain.worker.claude.body import wire_schema
 from reviewchain.worker.claude.caller import require_recent_sdk
-from reviewchain.worker.claude.prices import unpriced_models
+from reviewchain.worker.claude.prices import require_prices_for_a_cap
 from reviewchain.worker.engine.kind import JobKind
 from reviewchain.worker.settings import Settings, verifying_tls
 
@@ -40,8 +40,8 @@ def prepare_worker(settings: Settings, pool: Any, kinds: Iterable[JobKind[Any]] 
         with suppress(Exception):
             import_module(module)
     _share_one_malloc_arena()
-    # This loads the table of prices.
-    unpriced_models(settings)
+    # With or without a cap, this loads the table of prices.
+    require_prices_for_a_cap(settings)
 
 
 def _keep_to_the_clients_broker(settings: Settings) -> None:

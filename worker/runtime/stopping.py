@@ -10,7 +10,7 @@ _STILL_SAVING = b"\nworker: Open calls are finished and saved first. Ctrl+C once
 _IMPATIENT_SIGNALS = (signal.SIGINT, signal.SIGQUIT)
 
 
-def obey_only_the_parents_sigterm(**_: Any) -> None:
+def obey_only_the_parents_sigterm() -> None:
     """In a new prefork child. systemd signals every process, and the parent then lets its children finish.
 
     The parent's own SIGTERM, for a hard limit or a cold shutdown, must still end the child.

@@ -1,6 +1,6 @@
--- Runs a list of commands as one transaction, if no key in KEYS has changed since it was read.
--- ARGV: what was read for each key ("" if absent, else "=" and its value), then each command as its
--- length followed by its words. A negative length marks a command on a host's key.
+-- Follows totals.lua. Runs commands as one transaction, if no key in KEYS has changed since it was read.
+-- ARGV: what was read for each key ("" if absent, else "=" and its value), the job's id, then each
+-- command as its length followed by its words. A negative length marks a command on a host's key.
 -- Answers nil if a key has changed, and otherwise the host's keys that could not be written.
 local current = redis.call('MGET', unpack(KEYS))
 for i = 1, #KEYS do
@@ -22,7 +22,7 @@ local function write_for_host(name, key, ...)
 end
 
 local unwritten = {}
-local at = #KEYS + 1
+local at = #KEYS + 2
 while at <= #ARGV do
   local length = tonumber(ARGV[at])
   local last = at + math.abs(length)
@@ -33,4 +33,6 @@ while at <= #ARGV do
   end
   at = last + 1
 end
+-- The totals are only for display, and this transaction may hold a reply that was paid for.
+pcall(recount, ARGV[#KEYS + 1])
 return unwritten

@@ -25,8 +25,8 @@ def connect(url: str) -> redis.Redis:
     return redis.Redis.from_pool(pool)
 
 
-def load_script(client: redis.Redis, name: str) -> Script:
-    return client.register_script(files(__package__).joinpath(name).read_text())
+def load_script(client: redis.Redis, *names: str) -> Script:
+    return client.register_script("\n".join(files(__package__).joinpath(name).read_text() for name in names))
 
 
 def address(url: str) -> str:

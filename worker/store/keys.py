@@ -18,6 +18,8 @@ GOOD_KEYS = "reviewchain:good_keys"
 KEYLESS = "reviewchain:keyless"
 # The tasks that wait for a job, each scored by when its message was last sent again (0: not yet)
 WAITERS = "reviewchain:waiters"
+# Each job's share of `reviewchain:totals`. Both are written by totals.lua.
+SHARES = "reviewchain:shares"
 
 # Each takes a job's id.
 job = "reviewchain:job:{}".format
@@ -30,6 +32,8 @@ waiters = "reviewchain:waiters:{}".format
 answered_tasks = "reviewchain:answered:{}".format
 run_ended = "reviewchain:run_ended:{}".format
 
+# What the open call of a deleted job was charged, until its worker knows better
+charged = "reviewchain:charged:{}".format  # a lease's token
 answer = "reviewchain:answer:{}".format  # a task's id
 with_status = "reviewchain:jobs:{}".format  # a `Status`
 parked = "reviewchain:parked:{}".format  # a `Parking`

@@ -11,8 +11,9 @@ _TRAFFIC_SECONDS = 600
 _SPEND_SECONDS = 3 * 86_400
 
 
-def own_writes(change: Transaction, result_json: str | None, lease_seconds: float) -> Iterator[Command]:
+def own_writes(change: Transaction, result_json: str | None) -> Iterator[Command]:
     job, before = change.job, change.before
+    yield from _spend_writes(change)
     if change.delete:
         yield from forget_commands(job.id)
         return
@@ -30,16 +31,27 @@ def own_writes(change: Transaction, result_json: str | None, lease_seconds: floa
         yield ("ZADD", keys.PAUSE, "GT", change.pause_until, "provider")
     if change.traffic != change.traffic_before:
         yield ("SET", keys.TRAFFIC, change.traffic.model_dump_json(), "EX", _TRAFFIC_SECONDS)
-    if before and (spent := _cost(job) - _cost(before)):
-        yield ("INCRBYFLOAT", keys.spend(change.now), spent)
-        yield ("EXPIRE", keys.spend(change.now), _SPEND_SECONDS)
     if change.served_new_message_of is not None:
         # A new job is served only when no begun one is waiting.
         yield ("ZADD", keys.SERVED, "GT", change.served_new_message_of, "new", change.now, "begun")
     if before is not None:
-        yield from _lease_writes(before, job, change.now, lease_seconds)
+        yield from _lease_writes(before, job, change.now, change.settings.lease_seconds)
         if before.step and not job.step:
             yield ("PUBLISH", keys.run_ended(job.id), job.status)
+
+
+def _spend_writes(change: Transaction) -> Iterator[Command]:
+    if (before := change.before) is None:
+        return
+    if spent := _cost(change.job) - _cost(before):
+        yield from spend_commands(change.now, spent)
+    if change.delete and before.lease and before.open_attempt:
+        yield ("SET", keys.charged(before.lease.token), spent, "EX", _SPEND_SECONDS)
+
+
+def spend_commands(now: float, dollars: float) -> Iterator[Command]:
+    yield ("INCRBYFLOAT", keys.spend(now), dollars)
+    yield ("EXPIRE", keys.spend(now), _SPEND_SECONDS)
 
 
 def _cost(job: Job) -> float:

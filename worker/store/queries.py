@@ -7,14 +7,16 @@ from typing import Any
 
 from redis import ResponseError
 
-from reviewchain.schemas.job import Job, Lane, Parking, Status
+from reviewchain.schemas.job import LANES, Job, Lane, Parking, Status
 from reviewchain.schemas.traffic import DAILY_SPEND, Hold, Traffic
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import keys
 from reviewchain.worker.store.connection import connect, reaching
+from reviewchain.worker.store.totals import Totals, read_totals
 from reviewchain.worker.store.transaction import Command, parse_job, parse_object
 
 _PAGE = 200
+_FEW = 50
 # A sweep runs in the worker's event loop, so it handles at most this many jobs at a time.
 _SWEEP_LIMIT = 500
 
@@ -38,11 +40,26 @@ class Queries:
         """Newest first."""
         index = keys.DEGRADED if degraded else keys.with_status(status) if status else keys.JOBS
         ids = [] if limit == 0 else self._ask("ZREVRANGE", index, 0, (limit or 0) - 1)
+        return (
+            job for job in self._load([job_id.decode() for job_id in ids]) if status in (None, job.status)
+        )
+
+    def longest_waiting(self) -> Iterator[Job]:
+        """The first few of each queue and the oldest unfinished jobs, unless a worker has them in hand."""
+        indexes = (keys.with_status("queued"), keys.with_status("processing"), *map(keys.waiting, LANES))
+        ids = {job_id for index in indexes for job_id in self._up_to(index, math.inf, _FEW)}
+        return (job for job in self._load(list(ids)) if job.step and not job.lease)
+
+    def totals(self) -> Totals:
+        with reaching(self.url):
+            return read_totals(self._redis)
+
+    def _load(self, ids: list[str]) -> Iterator[Job]:
         for start in range(0, len(ids), _PAGE):
-            page = [job_id.decode() for job_id in ids[start : start + _PAGE]]
+            page = ids[start : start + _PAGE]
             for job_id, state in zip(page, self._ask("MGET", *map(keys.job, page)), strict=True):
-                if state and (job := parse_job(job_id, state)) and status in (None, job.status):
-                    yield job
+                if state:
+                    yield parse_job(job_id, state)
 
     def now(self) -> float:
         return self._epoch_seconds(self._ask("TIME"))

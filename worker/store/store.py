@@ -9,7 +9,7 @@ from reviewchain.schemas.traffic import Traffic
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import keys
 from reviewchain.worker.store.connection import load_script, reaching
-from reviewchain.worker.store.own_writes import forget_commands, own_writes
+from reviewchain.worker.store.own_writes import forget_commands, own_writes, spend_commands
 from reviewchain.worker.store.transaction import Records, Result, Transaction, parse_job, parse_object
 from reviewchain.worker.store.waiters import WaiterRecords
 
@@ -26,9 +26,10 @@ class Store(WaiterRecords):
         on_commit: Callable[[Transaction], None] = lambda change: None,
     ) -> None:
         self._kinds = kinds
+        self._settings = settings
         super().__init__(settings)
         self._on_commit = on_commit
-        self._commit_script = load_script(self._redis, "commit.lua")
+        self._commit_script = load_script(self._redis, "totals.lua", "commit.lua")
         self._renew_script = load_script(self._redis, "renew.lua")
 
     def change(self, job_id: str, edit: Callable[[Transaction], T]) -> T:
@@ -57,6 +58,7 @@ class Store(WaiterRecords):
         seen, state = dict(zip(guarded, values, strict=True)), values[0]
         return Transaction(
             job_id,
+            self._settings,
             now=self._epoch_seconds(time),
             before=parse_job(job_id, state) if state else None,
             found=parse_job(job_id, state) if state else None,
@@ -77,8 +79,8 @@ class Store(WaiterRecords):
             for key, value in change.seen.items()
             if key != keys.TRAFFIC or change.traffic != change.traffic_before
         }
-        words: list[Any] = list(guarded.values())
-        for command in own_writes(change, result_json, self._lease_seconds):
+        words: list[Any] = [*guarded.values(), change.job_id]
+        for command in own_writes(change, result_json):
             words += (len(command), *command)
         for command in self._records(change.job.kind).host.writes(change, result_json):
             words += (-len(command), *command)
@@ -118,6 +120,11 @@ class Store(WaiterRecords):
             bool(ours) and not (kind and self._records(kind).host.has_cancelled(job_id, seen))
             for (job_id, kind, *_), ours in zip(held, renewed, strict=True)
         ]
+
+    def correct_charge(self, token: str, dollars: float) -> None:
+        """If the job was deleted during this lease's call, the day's spend gets the call's final cost."""
+        if (charged := self._ask("GET", keys.charged(token))) is not None:
+            self._send(("DEL", keys.charged(token)), *spend_commands(self.now(), dollars - float(charged)))
 
     def not_running(self, job_ids: Collection[str]) -> Iterator[str]:
         """Those that have ended, are gone, or have been cancelled by their host. One round trip for all."""

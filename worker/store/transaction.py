@@ -11,6 +11,7 @@ from reviewchain.schemas.errors import ErrorCode, JobError, SetupError
 from reviewchain.schemas.job import FORMAT, Job
 from reviewchain.schemas.traffic import Traffic
 from reviewchain.schemas.usage import Usage
+from reviewchain.worker.settings import Settings
 
 Command = tuple[str | bytes | int | float, ...]
 
@@ -31,6 +32,7 @@ class Transaction:
     """A change edits `job` and the fields below it. Indexes, host keys and events follow from those."""
 
     job_id: str
+    settings: Settings
     now: float
     before: Job | None
     # The values of the host's keys, and what they say of a job

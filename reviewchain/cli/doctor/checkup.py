@@ -11,8 +11,7 @@ from reviewchain.cli.tables import counted
 from reviewchain.client import Client
 from reviewchain.local.private_stack import checked_renderer
 from reviewchain.schemas.errors import ReviewchainError, SetupError
-from reviewchain.worker.claude.models import EFFORTS_THAT_THINK
-from reviewchain.worker.claude.prices import UNCOUNTED, unpriced_models
+from reviewchain.worker.claude.prices import require_prices_for_a_cap
 from reviewchain.worker.runtime.celery_config import QUEUE
 from reviewchain.worker.settings import NO_API_KEY, Settings, WrongSettings, load_settings
 from reviewchain.worker.store.connection import address
@@ -26,7 +25,7 @@ _NEEDING_REDIS = ("append_only", "eviction", "workers")
 def checkup(*, live: bool) -> Iterator[Check]:
     try:
         settings, wrong = load_settings(), set[str]()
-        yield _settings(settings)
+        yield Check("settings", "ok", f"Model {settings.model}, {settings.structure_mode} mode.")
     except SetupError as error:
         yield Check("settings", "failed", str(error))
         settings, wrong = _without_wrong_settings(error)
@@ -38,6 +37,8 @@ def checkup(*, live: bool) -> Iterator[Check]:
     else:
         yield Check("api_key", "failed", f"{NO_API_KEY}.")
     yield _skipped("templates", "its setting") if "template_dir" in wrong else _templates(settings)
+    if settings.daily_spend_usd:
+        yield _daily_spend(settings)
     if wrong & {"redis_url", "broker_url"}:
         yield from (_skipped(name, "Redis's address") for name in ("redis", *_NEEDING_REDIS))
     else:
@@ -51,12 +52,12 @@ def checkup(*, live: bool) -> Iterator[Check]:
         yield from live_checks(settings)
 
 
-def _settings(settings: Settings) -> Check:
-    detail = f"Model {settings.model}, {settings.structure_mode} mode."
-    if settings.effort in EFFORTS_THAT_THINK and settings.thinking == "off":
-        risk = f"At effort {settings.effort} the model thinks, in tokens that its reply needs."
-        return Check("settings", "warning", f"{detail} {risk} Set REVIEWCHAIN_THINKING=adaptive.")
-    return Check("settings", "ok", detail)
+def _daily_spend(settings: Settings) -> Check:
+    try:
+        require_prices_for_a_cap(settings)
+    except SetupError as error:
+        return Check("daily_spend", "failed", str(error))
+    return Check("daily_spend", "ok", "Every model has a price, so the cap counts all calls.")
 
 
 def _without_wrong_settings(error: SetupError) -> tuple[Settings, set[str]]:
@@ -102,8 +103,6 @@ def _redis(settings: Settings) -> Iterator[Check]:
         yield _workers(client, settings)
         for hold in client.control.store.holds():
             yield Check("hold", "warning", str(hold))
-        for model in unpriced_models(settings) if settings.daily_spend_usd else ():
-            yield Check("daily_spend", "warning", f"{model} has no known price. {UNCOUNTED}")
 
 
 def _append_only(info: dict[str, Any]) -> Check:
