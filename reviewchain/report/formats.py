@@ -2,7 +2,7 @@
 
 import io
 import sys
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from typing import Literal
 
 from reviewchain.report.renderer import Renderer
@@ -28,7 +28,11 @@ def in_format(
         case "pdf":
             return pdf_file(renderer.render(result, "html"))
         case "check":
-            return check_sheet(result, renderer.view(result), evidence)
+            view = renderer.view(result)
+            # The sheet runs the checks. If one crashes, it lists the stored findings, and says so.
+            with suppress(Exception):
+                return check_sheet(result, view, evidence)
+            return check_sheet(result, view, None)
     return renderer.render(result, format)
 
 

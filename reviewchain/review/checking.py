@@ -1,6 +1,7 @@
 """A result's findings, and the marks and warnings that follow from them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
 from reviewchain.review.checks import findings_of
 from reviewchain.review.checks.citations.marking import CITATION_NOT_FOUND, mark_citations
@@ -9,12 +10,28 @@ from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.finding import Finding
 from reviewchain.schemas.request import ReviewRequest
 from reviewchain.schemas.review import ReviewResult
+from reviewchain.schemas.warning import JobWarning
+
+NOT_CHECKED = "not_checked"
 
 
 def evidence_of(result: ReviewResult, request: ReviewRequest) -> Evidence:
     """What its model was sent. Raises `InputError` if the request no longer gives that."""
     generation = result.metadata.generation
     return evidence_as_sent(request, generation.evidence_sent, generation.warnings)
+
+
+@contextmanager
+def checking(result: ReviewResult, on_fault: Callable[[Exception], object]) -> Iterator[None]:
+    """A check that crashes must not cost a review. The result gets the warning `not_checked` instead."""
+    generation = result.metadata.generation
+    generation.warnings = [each for each in generation.warnings if each.code != NOT_CHECKED]
+    try:
+        yield
+    except Exception as error:
+        on_fault(error)
+        message = f"A check failed ({type(error).__name__}), so the review's text is not checked."
+        generation.warnings.append(JobWarning(code=NOT_CHECKED, message=message))
 
 
 def check_again(result: ReviewResult, evidence: Evidence) -> None:

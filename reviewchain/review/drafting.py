@@ -1,12 +1,12 @@
 """From a request and its replies to a review: each step's prompt, the reading of its reply, the result."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 
 from reviewchain.prompts.prompt import Prompt
 from reviewchain.prompts.review import fallback_prompt, report_prompt, structure_prompt
-from reviewchain.review.checking import check_again, renew_citation_marks
+from reviewchain.review.checking import check_again, checking, renew_citation_marks
 from reviewchain.review.checks import Checker
 from reviewchain.review.checks.citations.marking import CITATION_NOT_FOUND
 from reviewchain.review.reading.fallback import read_fallback
@@ -42,8 +42,12 @@ class Drafter:
         return self._first_draft(review, [*reading.warnings, *warnings])
 
     def report_prompt(self, structure: Draft, prose_words: int) -> Prompt:
-        checker = self._checker = Checker(self.evidence)
-        return report_prompt(self.evidence, structure.review, checker.findings(structure.review), prose_words)
+        doubts = []
+        # `result` will meet a fault in a check again, and report it.
+        with suppress(Exception):
+            checker = self._checker = Checker(self.evidence)
+            doubts = checker.findings(structure.review)
+        return report_prompt(self.evidence, structure.review, doubts, prose_words)
 
     def read_report(self, structure: Draft, text: str, stop_reason: str | None) -> Draft:
         checker, self._checker = self._checker, None
@@ -55,7 +59,6 @@ class Drafter:
             code = ErrorCode.CUT_OFF if cut_off else ErrorCode.INVALID_REPLY
             raise ReplyError(code, "The reply has no whole section of prose that agrees with the ratings")
         if checker:
-            # A fault in a check must not cost a paid reply. `result` will meet it again, and report it.
             with suppress(Exception):
                 draft.review.findings, draft.is_checked = checker.findings(draft.review), True
         return draft
@@ -77,6 +80,7 @@ class Drafter:
         warnings: Sequence[JobWarning],
         seconds: float,
         completed_at: datetime,
+        on_check_fault: Callable[[Exception], object] = lambda _: None,
     ) -> ReviewResult:
         """From the best of the drafts, which are by step. It lacks only `full_markdown` and the usage."""
         mode, draft = self._best(drafts)
@@ -104,10 +108,11 @@ class Drafter:
             review=draft.review,
             metadata=ResultMetadata.model_validate(self.request.metadata | dict(ours)),
         )
-        if draft.is_checked:
-            renew_citation_marks(result)
-        else:
-            check_again(result, self.evidence)
+        with checking(result, on_check_fault):
+            if draft.is_checked:
+                renew_citation_marks(result)
+            else:
+                check_again(result, self.evidence)
         return result
 
     def _best(self, drafts: Mapping[str, Draft]) -> tuple[Mode, Draft]:

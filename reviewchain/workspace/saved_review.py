@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from reviewchain.files import read_request
 from reviewchain.report.renderer import Renderer
-from reviewchain.review.checking import accept_findings, check_again, evidence_of, follow_findings
+from reviewchain.review.checking import accept_findings, check_again, checking, evidence_of, follow_findings
 from reviewchain.review.where import Where
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.evidence import Evidence
@@ -95,13 +95,18 @@ class SavedReview:
 
     def _check(self, result: ReviewResult) -> None:
         if self.formats.evidence:
-            check_again(result, self.formats.evidence)
+            self.not_checked = None
+            with checking(result, self._note_fault):
+                check_again(result, self.formats.evidence)
         kept = follow_findings(self.findings, result.review.findings)
         new = [finding for finding in result.review.findings if finding not in kept.values()]
         self.findings = kept | dict(enumerate(new, self._last_number + 1))
         self._last_number += len(new)
         result.review.findings = list(self.findings.values())
         self.formats = replace(self.formats, result=result)
+
+    def _note_fault(self, error: Exception) -> None:
+        self.not_checked = f"A check failed ({type(error).__name__}), which is a fault in reviewchain."
 
     def _evidence(self, result: ReviewResult) -> Evidence:
         path = self.files.request

@@ -12,6 +12,7 @@ import docx
 import pytest
 
 from reviewchain.cli.formats import chosen_format
+from reviewchain.review.checks import Checker
 from reviewchain.stand_in import Reply
 from tests.acceptance.stack import example_reply
 from tests.cli.commands import invoke, invoke_json, request_file
@@ -160,6 +161,8 @@ def test_without_its_request_render_says_that_it_could_not_check(review, fault):
     assert "could not be checked again" in rendered.stderr
     assert fault in rendered.stderr
     assert marks(review) == [2, 2, 2]
+    invoke("accept", review, 1, 2)
+    assert not invoke_json("check", review, "--strict", exit_code=1)["checked"]
     assert "could not be checked again" in review.with_name("check.html").read_text()
 
 
@@ -325,3 +328,16 @@ def test_no_command_checks_under_todays_input_budget(first, review):
 
     assert sheet.stdout == review.with_name("check.html").read_text()
     assert len(invoke_json("check", review, env=small)["open_findings"]) == 2
+
+
+def test_a_check_that_crashes_is_a_notice_until_it_works_again(review, monkeypatch):
+    report = review.with_suffix(".md")
+    with monkeypatch.context() as broken:
+        broken.setattr(Checker, "claims", lambda *_: 1 / 0)
+        assert "A check failed" in invoke("accept", review, 1, 2).stderr
+        assert "has not been checked" in report.read_text()
+        assert (invoke("check", review).exit_code, invoke("check", review, "--strict").exit_code) == (0, 1)
+
+    invoke("render", review, "--write")
+    assert "has not been checked" not in report.read_text()
+    assert invoke("check", review, "--strict").exit_code == 0

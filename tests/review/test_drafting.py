@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from reviewchain.report.formats import in_format
+from reviewchain.report.renderer import Renderer
 from reviewchain.review.checks import Checker
 from reviewchain.review.drafting import Drafter
 from reviewchain.review.evidence.preparing import prepare_evidence
@@ -57,3 +59,17 @@ def test_a_fault_in_a_check_does_not_cost_the_reply(drafter, structure, monkeypa
         report = drafter.read_report(structure, *PROSE)
 
     assert len(result_from(drafter, report).review.findings) == 2
+
+
+@pytest.mark.parametrize("broken", ["__init__", "claims"])
+def test_a_check_that_always_crashes_gives_a_whole_review_that_says_so(
+    drafter, structure, monkeypatch, broken
+):
+    monkeypatch.setattr(Checker, broken, lambda *_, **__: 1 / 0)
+    drafter.report_prompt(structure, 200)
+    result = result_from(drafter, drafter.read_report(structure, *PROSE))
+
+    assert result.metadata.generation.mode == "two_phase"
+    assert "not_checked" in [each.code for each in result.metadata.generation.warnings]
+    for format in ("markdown", "html", "text", "check"):
+        assert "has not been checked" in in_format(Renderer(), result, format, drafter.evidence)

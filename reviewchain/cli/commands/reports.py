@@ -94,7 +94,9 @@ def accept(
 
 def check(
     file: ReviewFile,
-    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 while a finding is open, too.")] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit 1 too if a finding is open, or it could not check.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Say whether a review's report is what its JSON renders to, and list its open findings.
@@ -111,7 +113,14 @@ def check(
     if as_json:
         reports = [{"report": name, "consistent": not diff, "diff": diff} for name, diff in diffs.items()]
         findings = [{"number": number, **dict(each)} for number, each in still_open.items()]
-        emit_json({"consistent": consistent, "reports": reports, "open_findings": findings})
+        emit_json(
+            {
+                "consistent": consistent,
+                "checked": not review.not_checked,
+                "reports": reports,
+                "open_findings": findings,
+            }
+        )
     else:
         for name, diff in diffs.items():
             say(f"{name} {'differs from' if diff else 'matches'} the JSON.")
@@ -124,7 +133,7 @@ def check(
     if not consistent:
         command = f"reviewchain render {shlex.quote(file)} {'--format json' if file == '-' else '--write'}"
         note(f"\nMake corrections in the JSON's own fields. Then, to renew unedited reports: `{command}`")
-    if not consistent or (strict and still_open):
+    if not consistent or (strict and (still_open or review.not_checked)):
         raise typer.Exit(FAILED)
 
 

@@ -14,6 +14,7 @@ from reviewchain.schemas.request import ReviewRequest
 from reviewchain.schemas.review import Mode, ReviewResult
 from reviewchain.text.sentences import split_sentences
 from reviewchain.worker.engine.job_logic import JobLogic
+from reviewchain.worker.engine.journal import log_crash
 from reviewchain.worker.settings import Settings
 
 _renderer = cache(Renderer)
@@ -59,6 +60,7 @@ class ReviewLogic(JobLogic):
             warnings=self.run_warnings(),
             seconds=seconds,
             completed_at=datetime.fromtimestamp(self.job.queued_at, UTC),
+            on_check_fault=log_crash,
         )
         renderer = _renderer(self.settings.template_dir, self.settings.title, self.settings.group)
         result.review.full_markdown = renderer.render(result, "markdown")
