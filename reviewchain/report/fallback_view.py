@@ -1,11 +1,13 @@
 """A fallback report's text, with the sender's blocks and the open findings set into its sections."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
 from reviewchain.report import notices
+from reviewchain.report.references import References
 from reviewchain.report.view import BlockView, Check, FallbackView, Prose, View
 from reviewchain.review.reading.fallback_report import Section, parse_report
 from reviewchain.schemas.review import ReviewResult
@@ -15,25 +17,35 @@ from reviewchain.text.markdown.prose import ProseCleaner
 _AFTER_DETAILED = ("matrix", "recommendations", "suggested_conditions")
 
 
-def fallback_view(result: ReviewResult, shared: View) -> FallbackView:
+def fallback_view(result: ReviewResult, shared: View, references: References) -> FallbackView:
     review = result.review
-    body = ProseCleaner(review.linked_urls, keep_headings=True).clean(review.fallback_text or "")
+    cleaner = ProseCleaner(review.linked_urls, keep_headings=True)
+    written = references.within("fallback_text", review.fallback_text or "")
+    body = cleaner.clean(written.text)
     sections = parse_report(body).sections
-    # The text is cut before each second- and third-level heading.
-    starts = sorted({0, *(section.start for section in sections if section.level in (2, 3))})
+    starts = _starts(sections)
     pieces: list[tuple[str, list[Check]]] = [
         (body[a:b].rstrip("\n"), []) for a, b in pairwise([*starts, None])
     ]
+    stored_starts = _starts(parse_report(written.plain).sections) if shared.findings else []
     for check in shared.findings:
-        # Whole words only, so that a doubt about "37" is not set under "137".
-        words = re.compile(rf"(?<!\w){re.escape(review.findings[check.number - 1].text)}(?!\w)")
-        next((its for text, its in pieces if words.search(text)), pieces[-1][1]).append(check)
+        finding = review.findings[check.number - 1]
+        span = finding.span_in(written.plain)
+        if span and len(stored_starts) == len(starts):
+            pieces[bisect_right(stored_starts, span[0]) - 1][1].append(check)
+        else:
+            # Whole words only, so that a doubt about "37" is not set under "137".
+            words = re.compile(rf"(?<!\w){re.escape(finding.text)}(?!\w)")
+            next((its for text, its in pieces if words.search(text)), pieces[-1][1]).append(check)
     if shared.shown_context:
         end, heading = _end_of_details([section for section in sections if section.start in starts])
         shown = heading + under_headings(shared.shown_context)
-        pieces.insert(len(pieces) if end is None else starts.index(end), (shown, []))
+        index = len(pieces) if end is None else starts.index(end)
+        pieces[index:] = [(shown, []), *((text, _after(shown, checks)) for text, checks in pieces[index:])]
+    corrections = notices.of_corrections(review, cleaner.clean(written.plain) if written.references else body)
+    findings = sorted((check for _, checks in pieces for check in checks), key=lambda check: check.number)
     return FallbackView(
-        **vars(replace(shared, notices=(*notices.of_review(result), *notices.of_corrections(review, body)))),
+        **vars(replace(shared, notices=(*notices.of_review(result), *corrections), findings=tuple(findings))),
         body=Prose("\n\n".join(text for text, _ in pieces)),
         body_parts=tuple(_joined_up_to_checks(pieces)),
         body_has_facts=any(section.kind == "application" for section in sections),
@@ -42,6 +54,18 @@ def fallback_view(result: ReviewResult, shared: View) -> FallbackView:
 
 def under_headings(blocks: Iterable[BlockView]) -> str:
     return "\n\n".join(f"### {escape(block.title)}\n\n{block.prose.markdown}" for block in blocks)
+
+
+def _starts(sections: list[Section]) -> list[int]:
+    """The text is cut before each second- and third-level heading."""
+    return sorted({0, *(section.start for section in sections if section.level in (2, 3))})
+
+
+def _after(shown: str, checks: list[Check]) -> list[Check]:
+    """The checks, with the sender's blocks counted in what is printed before them."""
+    return [
+        each if each.before is None else replace(each, before=f"{shown}\n\n{each.before}") for each in checks
+    ]
 
 
 def _end_of_details(sections: list[Section]) -> tuple[int | None, str]:

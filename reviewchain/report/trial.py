@@ -8,9 +8,10 @@ import html
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import cycle
+from typing import get_args
 
 from reviewchain.report.environments import TextFormat
-from reviewchain.schemas.assessment import ASPECT_NAMES
+from reviewchain.schemas.assessment import ASPECT_NAMES, Outcome
 from reviewchain.schemas.evidence import EVIDENCE_TRIMMED
 from reviewchain.schemas.request import Application
 from reviewchain.schemas.review import STRUCTURED_FIELDS, Mode, ReviewResult
@@ -75,6 +76,9 @@ def _dropped_from_report(show: Show) -> Iterator[str]:
     last = (review.policy_compliance or [])[-1]
     if not all(row in usual for row in _ROWS) or not _shows("yes", usual, changed(last, "compliant", True)):
         yield "a verdict (`verdict` of `policy_compliance`), or shows it the wrong way"
+    # A template may print every outcome but `met` as NO. None may make it raise.
+    for outcome in get_args(Outcome):
+        changed(last, "outcome", outcome)
     if changed(last, "citation_not_found", True) == usual:
         yield "the mark on a citation that was not found (`notes` of `policy_compliance`)"
 

@@ -6,7 +6,7 @@ A template gets a view's fields as its values, so docs/templates.md promises the
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from reviewchain.schemas.assessment import Rating
+from reviewchain.schemas.assessment import Outcome, Rating
 from reviewchain.schemas.finding import FindingKind
 from reviewchain.schemas.request import Application
 
@@ -33,6 +33,8 @@ class Check:
     message: str
     section: str  # What prints it: "summary", a list such as "recommendations", or an aspect's name
     place: str  # Within that section, such as "recommendation 2"; empty for prose
+    # What is printed before the words in their field, as markdown if that is prose. None if it is not known.
+    before: str | None = None
 
     @property
     def remark(self) -> str:
@@ -64,6 +66,7 @@ class AspectView:
     rating: Rating
     key_issue: str
     prose: Prose
+    where: str  # The field that `prose` is made from, such as "aspects.2.detail"
     notice: str  # Empty unless the notes or the key issue stand in for the prose
     quotes: tuple[QuoteView, ...]
     policy_refs: tuple[str, ...]
@@ -76,7 +79,9 @@ class RowView:
     requirement: str
     policy_source: str
     compliant: bool
-    verdict: str
+    verdict: str  # YES or NO, as `compliant` is
+    outcome: Outcome | None
+    outcome_label: str  # What the built-in formats print: the verdict, or NOT SHOWN or JUSTIFIED
     notes: str
     citation_not_found: bool
 

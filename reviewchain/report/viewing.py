@@ -1,11 +1,13 @@
 """Decides what a report shows: a stored review becomes a view."""
 
+from contextlib import suppress
 from dataclasses import replace
 from types import MappingProxyType
 
 from reviewchain.report import notices
 from reviewchain.report.fallback_view import fallback_view, under_headings
 from reviewchain.report.notices import WORDING
+from reviewchain.report.references import Referenced, References
 from reviewchain.report.view import (
     AspectView,
     BlockView,
@@ -25,7 +27,6 @@ from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.finding import Finding
 from reviewchain.schemas.review import (
     STRUCTURED_FIELDS,
-    Aspect,
     KeyDocument,
     Requirement,
     Review,
@@ -47,6 +48,7 @@ def view_of(result: ReviewResult, title: str, group: str | None = None) -> View:
     cleaner = ProseCleaner(
         [*(each.url for each in review.key_documents or [] if each.url), *review.linked_urls]
     )
+    references = References(review)
     facts = {label: getattr(result.application, name) or "" for name, label in WORDING["facts"].items()}
     shared = View(
         title=title,
@@ -59,7 +61,9 @@ def view_of(result: ReviewResult, title: str, group: str | None = None) -> View:
         facts=tuple((label, one_line(value)) for label, value in facts.items() if one_line(value)),
         notices=(),
         findings=tuple(
-            _check(review, *each) for each in enumerate(review.findings, 1) if not each[1].accepted
+            _check(review, number, finding, references)
+            for number, finding in enumerate(review.findings, 1)
+            if not finding.accepted
         ),
         shown_context=tuple(
             BlockView(
@@ -68,7 +72,9 @@ def view_of(result: ReviewResult, title: str, group: str | None = None) -> View:
             for each in review.shown_context
         ),
     )
-    return fallback_view(result, shared) if is_fallback else _structured_view(result, shared, cleaner)
+    if is_fallback:
+        return fallback_view(result, shared, references)
+    return _structured_view(result, shared, cleaner, references)
 
 
 def with_omissions(view: View, printed: set[int]) -> View:
@@ -95,22 +101,36 @@ def source_of(document: str | None, pages: str | None) -> str:
     return ", ".join(filter(None, [one_line(document or ""), pages]))
 
 
-def _check(review: Review, number: int, finding: Finding) -> Check:
+def _check(review: Review, number: int, finding: Finding, references: References) -> Check:
     where, text = Where.parse(finding.where), finding.text
     if where.is_prose:
         # The words may hold only one end of a bold phrase, as in "a **kerbed".
         text = without_markup(ProseCleaner(review.linked_urls).clean(text.replace("**", "")))
     section, place = where.section(review), where.within_section(review)
-    return Check(
-        number, finding.kind, finding.where, one_line(text), one_line(finding.message), section, place
-    )
+    message, before = one_line(finding.message), _before(review, finding, references)
+    return Check(number, finding.kind, finding.where, one_line(text), message, section, place, before)
 
 
-def _structured_view(result: ReviewResult, shared: View, cleaner: ProseCleaner) -> StructuredView:
+def _before(review: Review, finding: Finding, references: References) -> str | None:
+    where = Where.parse(finding.where)
+    with suppress(LookupError):
+        value = where.get(review)
+        if isinstance(value, str) and (span := finding.span_in(value)):
+            printed = references.within(finding.where, value) if where.is_prose else Referenced(value)
+            return printed.before(span[0])
+    return None
+
+
+def _structured_view(
+    result: ReviewResult, shared: View, cleaner: ProseCleaner, references: References
+) -> StructuredView:
     review, ratings = result.review, ratings_of(result.review)
     sections = ["summary", *LISTS, *(aspect.name for aspect in review.aspects or [])]
     checks = {name: tuple(check for check in shared.findings if check.section == name) for name in sections}
-    aspects = tuple(_aspect(each, review, cleaner, checks[each.name]) for each in review.aspects or [])
+    aspects = tuple(
+        _aspect(review, index, cleaner, references, checks[each.name])
+        for index, each in enumerate(review.aspects or [])
+    )
     documents = tuple(_document(*each) for each in enumerate(review.key_documents or []))
     groups = {
         name: tuple(each for each in documents if each.category == name) for name in DOCUMENT_CATEGORIES
@@ -132,12 +152,18 @@ def _structured_view(result: ReviewResult, shared: View, cleaner: ProseCleaner) 
     )
 
 
-def _aspect(aspect: Aspect, review: Review, cleaner: ProseCleaner, checks: tuple[Check, ...]) -> AspectView:
-    prose, notice = escape(aspect.key_issue), WORDING["key_issue_only"]
-    for text, its_notice in ((aspect.detail, ""), (aspect.analysis, WORDING["notes_only"])):
-        cleaned = cleaner.clean(text or "")
+def _aspect(
+    review: Review, index: int, cleaner: ProseCleaner, references: References, checks: tuple[Check, ...]
+) -> AspectView:
+    aspect = (review.aspects or [])[index]
+    where, prose, notice = f"aspects.{index}.key_issue", escape(aspect.key_issue), WORDING["key_issue_only"]
+    for field, its_notice in (("detail", ""), ("analysis", WORDING["notes_only"])):
+        text = getattr(aspect, field) or ""
+        cleaned = cleaner.clean(text)
         if cleaned and not any(contradictions(cleaned, aspect.name, ratings_of(review))):
-            prose, notice = cleaned, its_notice
+            where, notice = f"aspects.{index}.{field}", its_notice
+            referenced = references.within(where, text)
+            prose = cleaner.clean(referenced.text) if referenced.references else cleaned
             break
     # A doubted citation that the matrix does not mark is named in the prose, which every template prints.
     marked = {row.policy_source for row in review.policy_compliance or [] if row.citation_not_found}
@@ -148,6 +174,7 @@ def _aspect(aspect: Aspect, review: Review, cleaner: ProseCleaner, checks: tuple
         rating=aspect.rating,
         key_issue=aspect.key_issue,
         prose=Prose(prose),
+        where=where,
         notice=notice,
         quotes=tuple(
             QuoteView(q.text, q.document, q.pages, source_of(q.document, q.pages)) for q in aspect.quotes
@@ -159,10 +186,21 @@ def _aspect(aspect: Aspect, review: Review, cleaner: ProseCleaner, checks: tuple
 
 
 def _row(row: Requirement) -> RowView:
-    notes, verdict = one_line(row.notes or ""), "YES" if row.compliant else "NO"
+    notes = one_line(row.notes or "")
+    # `compliant` wins where the two differ, as a program may have set only that.
+    outcome = "met" if row.compliant else "not_met" if row.outcome in (None, "met") else row.outcome
     if row.citation_not_found and WORDING["not_found"] not in notes:
         notes = f"{notes} (Citation {WORDING['not_found']}.)".lstrip()
-    return RowView(row.requirement, row.policy_source, row.compliant, verdict, notes, row.citation_not_found)
+    return RowView(
+        row.requirement,
+        row.policy_source,
+        row.compliant,
+        "YES" if row.compliant else "NO",
+        row.outcome and outcome,
+        WORDING["outcomes"][outcome],
+        notes,
+        row.citation_not_found,
+    )
 
 
 def _document(index: int, each: KeyDocument) -> DocumentView:

@@ -1,10 +1,13 @@
 """A model-written review of ordinary size, and a fallback reply about the same scheme."""
 
 from reviewchain.report.renderer import Renderer
+from reviewchain.review.placing import sources_for
 from reviewchain.review.reading.fallback import read_fallback
 from reviewchain.review.reading.sections import add_prose
+from reviewchain.review.where import Where
 from reviewchain.schemas.request import Application
 from reviewchain.schemas.review import Generation, ResultMetadata, Review, ReviewResult
+from reviewchain.schemas.source import Origin
 
 RENDERER = Renderer()
 APPLICATION = Application(
@@ -100,6 +103,12 @@ def stored(review, mode="two_phase", warnings=()):
 def two_phase(sections=SECTIONS, **changes):
     written, warnings = add_prose(review(**changes), sections, URLS)
     return stored(written, warnings=warnings)
+
+
+def name_source(review, where, statement, document, pages, text="A sentence of the evidence.", **more):
+    start = Where.parse(where).get(review).index(statement)
+    origin = Origin(text=text, document=document, pages=pages, **more)
+    review.sources += sources_for(review, where, start, start + len(statement), [origin])
 
 
 FALLBACK = """\

@@ -6,6 +6,7 @@ import pytest
 from reviewchain.report.sheet import check_sheet
 from reviewchain.review.checks import findings_of
 from reviewchain.review.evidence.preparing import prepare_evidence
+from reviewchain.schemas.finding import Finding
 from reviewchain.schemas.request import parse_request
 from reviewchain.schemas.review import Quote, ShownBlock
 from tests.report import samples
@@ -63,6 +64,42 @@ def test_doubts_come_first_and_each_printed_claim_stands_beside_its_source(resul
     [quote] = rows(parts["Quotations"])
     assert quote.startswith(f"Cycle Routes, quote {LANE} Transport Assessment")
     assert re.findall("<li>(.*)</li>", parts["What was not read"])[:2] == ["Site Plan &lt;b&gt;", "A scan"]
+
+
+def test_a_statement_stands_beside_each_source_that_it_names(result):
+    review = result.review
+    review.aspects[1].detail = "Riders get paint, and no kerb."
+    table = {"heading": "Table 2", "table_header": "| Road | Lane |", "read_by": "ocr"}
+    samples.name_source(
+        review, "aspects.1.detail", "Riders get paint", "Audit", "3", "| A | Paint |", **table
+    )
+    samples.name_source(review, "aspects.1.detail", "Riders get paint", "Transport Assessment", "7", LANE)
+    samples.name_source(
+        review, "summary", "It has 96 covered cycle spaces", "Transport Assessment", "7", STANDS
+    )
+    samples.name_source(review, "aspects.1.analysis", "There are 96", "Not printed", "1")
+
+    parts = sheet(result)
+
+    assert rows(parts["Statements"]) == [
+        f"Summary It has 96 covered cycle spaces Transport Assessment, page 7 {STANDS}",
+        "Cycle Routes Riders get paint, and no kerb Audit, page 3 (read by text recognition) "
+        f"Table 2| Road | Lane || A | Paint | Transport Assessment, page 7 {LANE}",
+    ]
+    assert "Figures" not in parts
+    assert rows(sheet(result, None)["Statements"]) == rows(parts["Statements"])
+
+
+def test_a_doubt_is_shown_in_its_own_sentence_beside_the_source_that_it_names(result):
+    result.review.summary = "It has 731 lockers. It needs 731 lockers more."
+    samples.name_source(result.review, "summary", "It needs 731 lockers more", "Audit", "3", "It needs 7.")
+    result.review.findings = [
+        Finding(kind="figure", where="summary", text="731", message="Doubted.", start=29, end=32)
+    ]
+
+    assert rows(sheet(result, None)["Doubts"]) == [
+        "Finding 1 · figure · Summary It needs 731 lockers more Doubted. Audit, page 3 It needs 7."
+    ]
 
 
 def test_notes_are_listed_where_the_report_prints_them(result):

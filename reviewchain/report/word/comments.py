@@ -11,6 +11,8 @@ from docx.text.run import Run
 from reviewchain.report.view import Check
 from reviewchain.report.word.writer import storable
 from reviewchain.review.where import Where
+from reviewchain.text.markdown.converting import without_markup
+from reviewchain.text.markdown.prose import ProseCleaner
 
 # The paragraphs that show each value, by its dotted path in `review`. The empty path is the last resort.
 Places = Mapping[str, Sequence[Paragraph]]
@@ -18,9 +20,16 @@ Places = Mapping[str, Sequence[Paragraph]]
 
 def add_comment(document: Document, check: Check, places: Places) -> None:
     """If the report does not show the words, as with notes that prose replaced, their heading gets it."""
-    paths = map(str, Where.parse(check.where).outwards())
-    paragraphs = next(places[path] for path in paths if any(map(_runs, places.get(path, ()))))
-    runs = _runs_of_words(paragraphs, storable(check.text)) or next(filter(None, map(_runs, paragraphs)))
+    where = Where.parse(check.where)
+    path = next(path for path in map(str, where.outwards()) if any(map(_runs, places.get(path, ()))))
+    paragraphs = places[path]
+    before = check.before if path == check.where else None
+    if before and where.is_prose:
+        before = without_markup(ProseCleaner((), keep_headings=True).clean(before))
+    elif before is not None and where.field == "key_documents":
+        # Its title comes first, in the same paragraph.
+        before = f"{_runs(paragraphs[0])[0].text} {before}" if where.part == "summary" else before
+    runs = _runs_of_words(paragraphs, check.text, before) or next(filter(None, map(_runs, paragraphs)))
     comment = document.add_comment(runs, storable(str(check)), author="reviewchain", initials="RC")
     # The time of writing would make each copy of one review differ.
     comment._comment_elm.date = None
@@ -31,14 +40,11 @@ def _runs(paragraph: Paragraph) -> list[Run]:
     return [Run(element, paragraph) for element in paragraph._p.xpath(".//w:r") if element.text]
 
 
-def _runs_of_words(paragraphs: Sequence[Paragraph], words: str) -> list[Run]:
+def _runs_of_words(paragraphs: Sequence[Paragraph], words: str, before: str | None) -> list[Run]:
     """The runs that hold just these words. They are cut to fit, as a comment can only take whole runs."""
     placed = list(_with_offsets(paragraphs))
     text = "\n".join("".join(run.text for run in _runs(paragraph)) for paragraph in paragraphs)
-    pattern = r"\s+".join(map(re.escape, words.split()))
-    # "5 m" is not to be found in "15 m", "1.5 m" or "5 minutes".
-    whole = rf"(?<!\w)(?<!\d[.,]){pattern}(?!\w|[.,]\d)"
-    found = pattern and (re.search(whole, text) or re.search(pattern, text))
+    found = _find(storable(words), text, before and storable(before))
     if not found:
         return []
     runs = []
@@ -49,6 +55,17 @@ def _runs_of_words(paragraphs: Sequence[Paragraph], words: str) -> list[Run]:
                 _cut(run, end)
             runs.append(_cut(run, start) if start > 0 else run)
     return runs
+
+
+def _find(words: str, text: str, before: str | None) -> re.Match[str] | None:
+    """The repeat of `words` that follows those in `before`; failing that, the first as whole words."""
+    if not (pattern := r"\s+".join(map(re.escape, words.split()))):
+        return None
+    repeats = list(re.finditer(pattern, text))
+    if before is not None and (passed := len(re.findall(pattern, before))) < len(repeats):
+        return repeats[passed]
+    # "5 m" is not to be found in "15 m", "1.5 m" or "5 minutes".
+    return re.search(rf"(?<!\w)(?<!\d[.,]){pattern}(?!\w|[.,]\d)", text) or next(iter(repeats), None)
 
 
 def _with_offsets(paragraphs: Sequence[Paragraph]) -> Iterator[tuple[int, Run]]:

@@ -80,7 +80,8 @@ class _Report:
             for document in documents:
                 link = Span(one_line(document.title), bold=True, address=document.url)
                 summary = document.summary and f" — {document.summary}"
-                self.places[document.where] = [writer.item(link, summary, list_id=list_id, numbered=False)]
+                item = writer.item(link, summary, list_id=list_id, numbered=False)
+                self.places[document.where] = self.places[f"{document.where}.summary"] = [item]
         if not view.document_groups:
             writer.paragraph("No key documents.")
 
@@ -106,14 +107,17 @@ class _Report:
             writer.paragraph("Rating: ", rating(aspect.rating), style="Rating")
             if aspect.notice:
                 writer.paragraph(aspect.notice, style="Aside")
-            self.places[f"aspects.{index}"] = [heading, *write_prose(writer, aspect.prose.markdown)]
+            prose = write_prose(writer, aspect.prose.markdown)
+            self.places[f"aspects.{index}"] = [heading, *prose]
+            self.places.setdefault(aspect.where, prose)
             if aspect.quotes:
                 writer.paragraph("Quoted from the evidence", style="Label")
             for number, quote in enumerate(aspect.quotes):
                 source = Span(quote.source and f"\n{quote.source}", style="Source")
                 paragraph = writer.paragraph(f"“{one_line(quote.text)}”", source, style="Quote")
                 paragraph.paragraph_format.keep_together = True
-                self.places[f"aspects.{index}.quotes.{number}"] = [paragraph]
+                path = f"aspects.{index}.quotes.{number}"
+                self.places[path] = self.places[f"{path}.text"] = [paragraph]
         for block in view.shown_context:
             writer.heading(block.title, 3)
             write_prose(writer, block.prose.markdown)
@@ -121,7 +125,7 @@ class _Report:
     def _matrix(self, view: StructuredView) -> None:
         self.places["policy_compliance"] = [self._writer.heading("Policy Compliance Matrix", 2)]
         rows = [
-            (one_line(row.requirement), one_line(row.policy_source), rating(row.verdict), row.notes)
+            (one_line(row.requirement), one_line(row.policy_source), rating(row.outcome_label), row.notes)
             for row in view.policy_compliance
         ]
         if rows:

@@ -21,6 +21,8 @@ RATING_STYLES = {
     "GREEN": "RatingGreen",
     "YES": "RatingGreen",
     "NO": "RatingRed",
+    "NOT SHOWN": "RatingNeutral",
+    "JUSTIFIED": "RatingNeutral",
 }
 # `showable` replaces the other characters that XML cannot hold.
 _NON_CHARACTERS = re.compile("[\ufffe\uffff]")
