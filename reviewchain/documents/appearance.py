@@ -12,6 +12,8 @@ _LEAST_CONTRAST = 24
 _SYMBOL_FONTS = LAYOUT["symbols"]
 # Word keeps a symbol font's characters from here up.
 _PRIVATE = 0xF000
+# Notes are also lettered. The letters of a raised "nd" or "th" stay as they are.
+_RAISED_SIGNS = dict(zip("abcef", "ᵃᵇᶜᵉᶠ", strict=True))
 _SIGN = re.compile(r"[\d\s!#%&()+,./:;<=>?\[\]]", re.ASCII)
 
 
@@ -40,7 +42,7 @@ class Look:
             return ""
         if self.font.lower() in _SYMBOL_FONTS:
             text = "".join(symbol(self.font, ord(character)) for character in text)
-        return text.translate(RAISED) if self.is_raised else text
+        return _RAISED_SIGNS.get(text, text).translate(RAISED) if self.is_raised else text
 
 
 def symbol(font: str, code: int) -> str:

@@ -61,11 +61,14 @@ def sheet_lines(grid: Grid) -> list[Line]:
         tables[-1] += rows
     lines = []
     for rows in tables:
-        start = next((at for at, row in enumerate(rows) if len(_filled(row)) > 1), len(rows))
+        # The header fills most columns, and a note above it, such as "Job: 4417", does not.
+        widths = [sum(map(bool, map(_text, row))) * (len(_filled(row)) > 1) for row in rows]
+        widest = max(widths, default=0)
+        start = next((at for at, width in enumerate(widths) if width > widest / 2), len(rows))
         # One cell that is merged over some of the columns below it is part of their header.
         if 0 < start < len(rows) and not _text(rows[start - 1][0]) and not _has_figure(rows[start]):
             start -= sum(map(bool, map(_text, rows[start - 1]))) > 1
-        titles = [text for row in rows[:start] for text in _filled(row)]
+        titles = [" ".join(_filled(row)) for row in rows[:start]]
         lines += [Line(text, Role.PARAGRAPH) for text in titles[:-1]]
         lines += [Line(text, Role.CAPTION if rows[start:] else Role.PARAGRAPH) for text in titles[-1:]]
         lines += table_lines(rows[start:])

@@ -93,9 +93,9 @@ def _text(part: Any) -> str:
 
 def _from_outlook(storage: Storage) -> EmailMessage:
     source, message = oxmsg.Message(storage), EmailMessage()
-    for name, value in (("From", source.sender), ("Date", source.sent_date), ("Subject", source.subject)):
+    for head, value in (("From", source.sender), ("Date", source.sent_date), ("Subject", source.subject)):
         if value:
-            message[name] = clean(value) if isinstance(value, str) else value
+            message[head] = clean(value) if isinstance(value, str) else value
     html = source.html_body
     message.set_content(html or source.body or "", subtype="html" if html else "plain")
     for stored in storage.iter_attachment_storages():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import groupby, pairwise
 from typing import Any
 
 import cssselect2
@@ -28,11 +29,13 @@ def looks_of(page: Any, saved_styles: Sequence[str]) -> dict[Any, Look]:
     lacks_styles = not saved_styles and bool(page.xpath("//link[contains(@rel, 'stylesheet')]"))
     own = [style.text or "" for style in page.iter("style") if style.get("media") != "print"]
     matcher = cssselect2.Matcher()
+    names = {name for written in page.xpath("//@class | //@id") for name in written.split()}
     for rank, sheets in enumerate(([_BROWSER, _BY_CUSTOM * lacks_styles], [*saved_styles, *own])):
         for rule in _rules(tinycss2.parse_stylesheet("\n".join(sheets), skip_comments=True)):
-            with suppress(cssselect2.SelectorError):
-                for selector in cssselect2.compile_selector_list(rule.prelude):
-                    matcher.add_selector(selector, (rank, _declared(rule.content)))
+            for written in _selectors(rule.prelude, names):
+                with suppress(cssselect2.SelectorError):
+                    for selector in cssselect2.compile_selector_list(written):
+                        matcher.add_selector(selector, (rank, _declared(rule.content)))
     looks: dict[Any, Look] = {}
     for wrapper in cssselect2.ElementWrapper.from_html_root(page).iter_subtree():
         element = wrapper.etree_element
@@ -53,6 +56,16 @@ def _rules(nodes: list[Any]) -> Iterator[Any]:
             yield node
         elif node.type == "at-rule" and tinycss2.serialize(node.prelude).strip() in ("screen", "all"):
             yield from _rules(tinycss2.parse_rule_list(node.content or []))
+
+
+def _selectors(tokens: list[Any], names: set[str]) -> Iterator[list[Any]]:
+    """Those whose classes and ids are in the page. A site has thousands more, and each is slow to try."""
+    for is_comma, group in groupby(tokens, key=lambda token: token == ","):
+        selector = list(group)
+        needed = {token.value for token in selector if token.type == "hash"}
+        needed |= {token.value for dot, token in pairwise(selector) if dot == "." and token.type == "ident"}
+        if not is_comma and needed <= names:
+            yield selector
 
 
 def _declared(source: Any) -> list[Any]:

@@ -88,3 +88,9 @@ def test_a_band_at_the_top_of_a_page_does_not_end_the_table():
     assert passages_of(lines, numbered=False)[-1].with_lead == (
         "| Use | Staff | Visitors |\n[…]\n| Shops |\n| Food | 3 | 4 |\n| Other | 5 | 6 |"
     )
+
+
+def test_notes_above_a_sheets_header_are_not_taken_for_it():
+    sheet = grid(["Job", "4417", "", ""], ["Use", "Staff", "Guests", "All"], ["Shop", "", "4", "4"])
+
+    assert [line.text for line in sheet_lines(sheet)][:2] == ["Job 4417", "| Use | Staff | Guests | All |"]

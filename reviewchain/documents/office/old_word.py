@@ -1,175 +1,111 @@
 """A Word 97 to 2003 file as Word shows it, with its tracked changes accepted.
 
-anydoc keeps deleted and hidden words, so they are overwritten first. The offsets and the codes of
-properties are those of Microsoft's specification [MS-DOC].
+anydoc keeps deleted and hidden words, so they are overwritten first. It omits text boxes, so they are added.
 """
 
 import io
+import re
 import struct
-from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import pairwise
-from typing import NamedTuple
 
 import olefile
 
 from reviewchain.documents.appearance import BLACK, WHITE, Look, symbol
+from reviewchain.documents.lines import Line, Role, clean
+from reviewchain.documents.office.old_word_file import OldWordFile, Properties, number
 from reviewchain.documents.office.structure import read_office
-from reviewchain.documents.pages import Reading
+from reviewchain.documents.pages import Reading, page_of
 from reviewchain.documents.unread import Reason, Unreadable
 
-# By its code, each property's value
-_Properties = dict[int, bytes]
-
-_WORD_97, _ENCRYPTED, _SECOND_TABLE, _EIGHT_BIT = 0xC0, 0x100, 0x200, 1 << 30
-# Where the header gives the place and the size of each table
-_STYLES, _CHARACTER_PAGES, _PARAGRAPH_PAGES, _FONTS, _PIECES = 0xA2, 0xFA, 0x102, 0x112, 0x1A2
-# Deleted, struck out, hidden, and struck out twice
+_WORD_97, _ENCRYPTED, _SECOND_TABLE = 0xC0, 0x100, 0x200
+# The codes of properties. These are deleted, struck out, hidden, and struck out twice.
 _GONE = (0x0800, 0x0837, 0x083C, 0x2A53)
-_STYLE, _RAISED, _FONT, _SYMBOL = 0x4A30, 0x2A48, 0x4A4F, 0x6A09
+_STYLE, _RAISED, _FONT, _SYMBOL, _FIELD_DATA = 0x4A30, 0x2A48, 0x4A4F, 0x6A09, 0x6A03
 _INK, _OLD_INK, _HIGHLIGHT, _SHADE, _PARAGRAPH_SHADE = 0x6870, 0x2A42, 0x2A0C, 0xCA71, 0xC64D
-_IN_TABLE, _TABLE_DEFINITION = 0x2416, 0xD608
+_IN_TABLE, _CELL_SHADES, _OLD_CELL_SHADES, _KEPT_ELSEWHERE = 0x2416, 0xD612, 0xD609, 0x6646
 _OLD_COLOURS = {b"\x01": BLACK, b"\x08": WHITE}
-_PAGE = 512
-_LONGEST_INHERITANCE = 20
-
-
-class _Run(NamedTuple):
-    # Offsets in the document's stream
-    start: int
-    end: int
-    stored: bytes
+_CHOICE = re.compile("\x13 *FORM(CHECKBOX|DROPDOWN) *(\x01)\x14?\x15")
+_FIELD_CODE = re.compile("\x13[^\x14\x15]*")
+_AS_BY_DEFAULT = 25
 
 
 def read_old_word(data: bytes) -> Reading:
-    file = io.BytesIO(data)
-    with olefile.OleFileIO(file, write_mode=True) as ole:
+    saved = io.BytesIO(data)
+    with olefile.OleFileIO(saved, write_mode=True) as ole:
         stream = ole.openstream("WordDocument").read()
         version, flags = struct.unpack_from("<2xH6xH", stream)
         if flags & _ENCRYPTED:
             raise Unreadable(Reason.PASSWORD)
         if version < _WORD_97:
             raise Unreadable(Reason.OLD_WORD)
-        document = _Document(stream, ole.openstream("1Table" if flags & _SECOND_TABLE else "0Table").read())
-        shown, stand_ins = document.as_shown()
+        file = OldWordFile(stream, ole.openstream("1Table" if flags & _SECOND_TABLE else "0Table").read())
+        changes = dict(_changes(file))
+        if ole.exists("Data"):
+            changes |= _choices(file, ole.openstream("Data").read())
+        shown, stand_ins = _overwritten(stream, file, changes)
         ole.write_stream("WordDocument", shown)
-        data = file.getvalue()
-    return read_office(data, "doc", stand_ins)
+        reading = read_office(saved.getvalue(), "doc", stand_ins)
+    if boxed := list(_text_boxes(file, changes)):
+        reading.pages = [page_of(reading.lines + boxed)]
+    return reading
 
 
-class _Document:
-    def __init__(self, stream: bytes, tables: bytes) -> None:
-        self._stream, self._tables = stream, tables
-        self._paragraphs = sorted(self._runs(_PARAGRAPH_PAGES))
-        self._styles = list(_styles(self._table(_STYLES)))
-        self._fonts = list(_fonts(self._table(_FONTS)))
-
-    def as_shown(self) -> tuple[bytes, dict[int, str]]:
-        """The stream must keep its length, and "≥" does not fit in a byte. So each character that changes
-        becomes a letter which the document does not use, such as "Þ", and stands in for the true text."""
-        pieces = list(self._pieces())
-        used = {code for start, end, width in pieces for _, code in self._codes(start, end, width)}
-        spare = [code for code in range(0xC0, 0x100) if code not in used]
-        stream, stand_ins = bytearray(self._stream), dict[str, int]()
-        runs = sorted(self._runs(_CHARACTER_PAGES))
-        for start, end, width in pieces:
-            for run in runs[bisect_right(runs, start, key=lambda run: run.end) :]:
-                if run.start >= end:
-                    break
-                for offset, text in self._changes(run, max(start, run.start), min(end, run.end), width):
-                    if text not in stand_ins and not spare:
-                        raise Unreadable(Reason.OLD_WORD)
-                    stand_ins[text] = stand_ins.get(text) or spare.pop()
-                    stream[offset : offset + width] = stand_ins[text].to_bytes(width, "little")
-        return bytes(stream), {code: text for text, code in stand_ins.items()}
-
-    def _changes(self, run: _Run, start: int, end: int, width: int) -> Iterator[tuple[int, str]]:
-        own, look = _properties(run.stored), None
-        for offset, code in self._codes(start, end, width):
-            # The marks of paragraphs, cells and fields stay.
-            if code < ord(" "):
-                look = None
-                continue
-            look = look or self._look(own, offset)
-            if _SYMBOL in own and look.is_seen:
-                font, sign = struct.unpack("<HH", own[_SYMBOL])
-                yield offset, symbol(self._font(font), sign)
-            elif (text := look.shown(chr(code))) != chr(code):
-                yield offset, text
-
-    def _look(self, own: _Properties, offset: int) -> Look:
-        at = bisect_right(self._paragraphs, offset, key=lambda run: run.end)
-        stored = self._paragraphs[at].stored
-        styled = self._style(_number(stored[:2])) | _properties(stored[2:])
-        if _STYLE in own:
-            styled |= self._style(_number(own[_STYLE]))
-        every = styled | own
-        ink = _colour(every[_INK]) if _INK in every else _OLD_COLOURS.get(every.get(_OLD_INK, b""))
-        fills = (_colour(every.get(shade, b"")[4:8]) for shade in (_SHADE, _PARAGRAPH_SHADE))
-        # A cell's shading is stored apart from its text, so white words in a table count as seen.
-        paper = next((fill for fill in fills if fill is not None), None if _IN_TABLE in every else WHITE)
-        if _number(every.get(_HIGHLIGHT, b"")):
-            ink, paper = ink or BLACK, _OLD_COLOURS.get(every[_HIGHLIGHT])
-        return Look(
-            is_gone=any(_is_on(own.get(code), styled.get(code)) for code in _GONE),
-            is_raised=every.get(_RAISED) == b"\x01",
-            ink=ink,
-            paper=paper,
-            font=self._font(_number(every[_FONT])) if _FONT in every else "",
-        )
-
-    def _style(self, index: int) -> _Properties:
-        properties: _Properties = {}
-        for _ in range(_LONGEST_INHERITANCE):
-            if index < len(self._styles):
-                index, own = self._styles[index]
-                properties = own | properties
-        return properties
-
-    def _font(self, index: int) -> str:
-        return self._fonts[index] if index < len(self._fonts) else ""
-
-    def _table(self, field: int) -> bytes:
-        start, size = struct.unpack_from("<II", self._stream, field)
-        return self._tables[start : start + size]
-
-    def _codes(self, start: int, end: int, width: int) -> Iterator[tuple[int, int]]:
-        offsets = range(start, min(end, len(self._stream)), width)
-        return ((offset, _number(self._stream[offset : offset + width])) for offset in offsets)
-
-    def _pieces(self) -> Iterator[tuple[int, int, int]]:
-        """Where the text is: each piece's start and end, and the bytes that one character takes."""
-        table = self._table(_PIECES)
-        if table[0] != 2:
-            # A "fast save" keeps later changes of format here, and they may strike words out.
+def _overwritten(stream: bytes, file: OldWordFile, changes: dict[int, str]) -> tuple[bytes, dict[int, str]]:
+    """The stream must keep its length, and "≥" does not fit in a byte. So each character that changes
+    becomes a letter which the document does not use, such as "Þ", and stands in for the true text."""
+    spare = [code for code in range(0xC0, 0x100) if chr(code) not in file.text]
+    stand_ins = dict(zip(set(changes.values()), spare, strict=False))
+    shown = bytearray(stream)
+    for index, text in changes.items():
+        if text not in stand_ins:
             raise Unreadable(Reason.OLD_WORD)
-        count = (_number(table[1:5]) - 4) // 12
-        for index, (first, last) in enumerate(pairwise(struct.unpack_from(f"<{count + 1}I", table, 5))):
-            place, later_change = struct.unpack_from("<2xIH", table, 9 + 4 * count + 8 * index)
-            if later_change:
-                raise Unreadable(Reason.OLD_WORD)
-            start, width = ((place - _EIGHT_BIT) // 2, 1) if place & _EIGHT_BIT else (place, 2)
-            yield start, start + (last - first) * width, width
-
-    def _runs(self, field: int) -> Iterator[_Run]:
-        """Stretches of characters, or paragraphs, each with its stored properties."""
-        table = self._table(field)
-        for (number,) in struct.iter_unpack("<I", table[len(table) // 8 * 4 + 4 :]):
-            page = self._stream[number * _PAGE : (number + 1) * _PAGE]
-            count = page[-1]
-            for index, (start, end) in enumerate(pairwise(struct.unpack_from(f"<{count + 1}I", page))):
-                at = 2 * page[4 * (count + 1) + index * (1 if field == _CHARACTER_PAGES else 13)]
-                if not at or field == _CHARACTER_PAGES:
-                    stored = page[at + 1 : at + 1 + page[at]] if at else b""
-                elif page[at]:
-                    stored = page[at + 1 : at + 2 * page[at]]
-                else:
-                    stored = page[at + 2 : at + 2 + 2 * page[at + 1]]
-                yield _Run(start, end, stored)
+        at, width = file.places[index]
+        shown[at : at + width] = stand_ins[text].to_bytes(width, "little")
+    return bytes(shown), {code: text for text, code in stand_ins.items()}
 
 
-def _number(stored: bytes) -> int:
-    return int.from_bytes(stored, "little")
+def _changes(file: OldWordFile) -> Iterator[tuple[int, str]]:
+    """What is shown for each character that is not shown as it is stored."""
+    last, look = None, Look()
+    for index, character in enumerate(file.text):
+        # The marks of paragraphs, cells and fields stay.
+        if character < " ":
+            last = None
+            continue
+        if (own := file.own(index)) is not last:
+            last, look = own, _look(file, index)
+        if _SYMBOL in own and look.is_seen:
+            font, sign = struct.unpack("<HH", own[_SYMBOL])
+            yield index, symbol(file.font(font), sign)
+        elif (text := look.shown(character)) != character:
+            yield index, text
+
+
+def _look(file: OldWordFile, index: int) -> Look:
+    own, styled = file.own(index), file.of_paragraph(index)
+    if _STYLE in own:
+        styled |= file.style(number(own[_STYLE]))
+    every = styled | own
+    ink = _colour(every[_INK]) if _INK in every else _OLD_COLOURS.get(every.get(_OLD_INK, b""))
+    may_be_filled = index in file.text_boxes or (_IN_TABLE in every and _is_shaded(file.of_row(index)))
+    fills = (_colour(every.get(shade, b"")[4:8]) for shade in (_SHADE, _PARAGRAPH_SHADE))
+    paper = next((fill for fill in fills if fill is not None), None if may_be_filled else WHITE)
+    if number(every.get(_HIGHLIGHT, b"")):
+        ink, paper = ink or BLACK, _OLD_COLOURS.get(every[_HIGHLIGHT])
+    return Look(
+        is_gone=any(_is_on(own.get(code), styled.get(code)) for code in _GONE),
+        is_raised=every.get(_RAISED) == b"\x01",
+        ink=ink,
+        paper=paper,
+        font=file.font(number(every[_FONT])) if _FONT in every else "",
+    )
+
+
+def _is_shaded(row: Properties) -> bool:
+    if _CELL_SHADES not in row:
+        return _KEPT_ELSEWHERE in row or any(row.get(_OLD_CELL_SHADES, b""))
+    shades = struct.iter_unpack("<4x4sH", row[_CELL_SHADES])
+    return any(_colour(fill) not in (None, WHITE) or pattern == 1 for fill, pattern in shades)
 
 
 def _colour(stored: bytes) -> int | None:
@@ -182,38 +118,39 @@ def _is_on(own: bytes | None, styled: bytes | None) -> bool:
     return {b"\x00": False, b"\x01": True, b"\x81": not in_style}.get(own or b"", in_style)
 
 
-def _properties(stored: bytes) -> _Properties:
-    properties, at = {}, 0
-    while at + 2 < len(stored):
-        code, at = _number(stored[at : at + 2]), at + 2
-        size = (1, 1, 2, 4, 2, 2, 0, 3)[code >> 13]
-        if code == _TABLE_DEFINITION:
-            size = _number(stored[at : at + 2]) + 1
-        elif not size:
-            size, at = stored[at], at + 1
-        properties[code], at = stored[at : at + size], at + size
-    return properties
+def _choices(file: OldWordFile, data: bytes) -> Iterator[tuple[int, str]]:
+    """Each tick box and drop-down list of a form, replaced with what it shows."""
+    for field in _CHOICE.finditer(file.text):
+        record = io.BytesIO(data)
+        record.seek(number(file.own(field.start(2))[_FIELD_DATA]) + 72)
+        state = number(record.read(6)[:2]) >> 2 & 0x1F
+        _string(record, 2)
+        default = number(record.read(2))
+        state = default if state == _AS_BY_DEFAULT else state
+        shown = "☑" if state else "☐"
+        if field[1] == "DROPDOWN":
+            # Its format, two help texts and two macros come before its entries.
+            for _ in range(5):
+                _string(record, 2)
+            entries = [_string(record, 0) for _ in range(number(record.read(6)[2:4]))]
+            shown = "".join(entries[state : state + 1])
+        yield from dict.fromkeys(range(*field.span()), "").items()
+        yield field.start(), shown if _look(file, field.start()).is_seen else ""
 
 
-def _styles(table: bytes) -> Iterator[tuple[int, _Properties]]:
-    """Each style's base, and its own properties."""
-    header, count, fixed = struct.unpack_from("<3H", table)
-    at = header + 2
-    for _ in range(count):
-        size = _number(table[at : at + 2])
-        style, at = table[at + 2 : at + 2 + size], at + 2 + size
-        base, kind = divmod(_number(style[2:4]), 16)
-        rest = style[fixed + 4 + 2 * _number(style[fixed : fixed + 2]) :]
-        properties: _Properties = {}
-        if kind == 1:
-            # A paragraph's style has the paragraph's properties first.
-            length = _number(rest[:2])
-            properties, rest = _properties(rest[4 : 2 + length]), rest[2 + length + length % 2 :]
-        yield base if size else count, properties | _properties(rest[2 : 2 + _number(rest[:2])])
+def _string(record: io.BytesIO, padding: int) -> str:
+    return record.read(2 * number(record.read(2)) + padding).decode("utf-16-le", "ignore")
 
 
-def _fonts(table: bytes) -> Iterator[str]:
-    at = 4
-    while at < len(table):
-        yield table[at + 40 : at + 1 + table[at]].decode("utf-16-le", "ignore").partition("\0")[0]
-        at += 1 + table[at]
+def _text_boxes(file: OldWordFile, changes: dict[int, str]) -> Iterator[Line]:
+    text = ""
+    for index in file.text_boxes:
+        width = file.places[index][1]
+        character = file.text[index]
+        stored = character.encode("latin-1").decode("cp1252", "ignore") if width == 1 else character
+        text += changes.get(index, stored)
+    # A character outside the first 65,536 is stored as two.
+    text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+    for paragraph in _FIELD_CODE.sub("", text).replace("\a", " | ").replace("\x1e", "-").split("\r"):
+        if line := clean(paragraph):
+            yield Line(line, Role.PARAGRAPH)

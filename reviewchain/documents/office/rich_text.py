@@ -14,32 +14,46 @@ _TOKEN = re.compile(
     r"|(?P<text>[^\\{}\r\n]+)",
     re.DOTALL,
 )
+_DATA = re.compile(r"[^\\{}]+")
+_LISTS = re.compile(r"(?<!\\)\\(?:listtext|ls\d+)")
+_NO_EFFECT = r"\\ltrch"
 _COLOURS = re.compile(r"\{\\colortbl([^}]*)")
 _RGB = re.compile(r"\\red(\d+)\s*\\green(\d+)\s*\\blue(\d+)")
 _FONT = re.compile(r"\\f(\d+)(?:\s*\\[a-z]+\d*|\{[^{}]*\})*\s*(Symbol|Wingdings(?: 2)?)\s*[;{]")
+# The start of a tick box or a drop-down list, up to where its result would be
+_CHOICE = re.compile(
+    r"\{\\field(?:(?!\\fldrslt|\\field).){0,2000}?FORM(CHECKBOX|DROPDOWN)(.{0,5000}?)(?=\\fldrslt)", re.S
+)
+_AS_BY_DEFAULT = "25"
 _GONE = {"deleted", "strike", "striked", "v", "mvfmf"}
 _OF_CHARACTERS = _GONE | {"super", "up", "cf", "cb", "chcbpat", "highlight", "f"}
 # Groups that hold names, codes or pictures in place of text
 _NOT_TEXT = {"fonttbl", "colortbl", "stylesheet", "info", "pict", "objdata", "fldinst", "sp", "listtable"}
-_SIGNS = {
-    "~",
-    "_",
-    "\\",
-    "{",
-    "}",
-    "emdash",
-    "endash",
-    "lquote",
-    "rquote",
-    "ldblquote",
-    "rdblquote",
-    "bullet",
-}
+# Control words that stand for a character
+_SIGN = re.compile(r"[~_\\{}]|e[mn]dash|[lr](?:dbl)?quote|bullet")
 
 
 def read_rich_text(data: bytes) -> Reading:
-    source = data.decode("latin-1")
+    source = _CHOICE.sub(_choice, data.decode("latin-1"))
+    if "\\listtext" in source:
+        # Each number as it was shown becomes text. anydoc would count again, and skip struck-out items.
+        source = _LISTS.sub(_NO_EFFECT, source)
     return read_office("".join(_Filter(source).tokens()).encode("latin-1"), "rtf")
+
+
+def _choice(field: re.Match[str]) -> str:
+    """Puts what a form's field shows before it, since the file gives it no text."""
+    states = dict(re.findall(r"\\ff(res|defres)(\d{1,2})", field[2]))
+    state = (
+        states.get("defres", "0") if states.get("res", _AS_BY_DEFAULT) == _AS_BY_DEFAULT else states["res"]
+    )
+    if field[1] == "DROPDOWN":
+        shown = "".join(re.findall(r"\\ffl ([^{}]*)", field[2])[int(state) : int(state) + 1])
+    elif "formfield" in field[2]:
+        shown = _escaped("☐" if state == "0" else "☑", {})
+    else:
+        shown = "[a tick box whose state was not saved]"
+    return f"{{\\uc1 {shown}}}{field[0]}"
 
 
 @dataclass
@@ -68,7 +82,10 @@ class _Filter:
         position = 0
         while token := _TOKEN.match(self.source, position):
             position = token.end()
-            if token["word"] == "bin":
+            if token["text"] and "pict" in self._groups[-1] and (rest := _DATA.match(self.source, position)):
+                position = rest.end()
+                yield self.source[token.start() : position]
+            elif token["word"] == "bin":
                 position += max(int(token["number"] or 0), 0)
                 yield self.source[token.start() : position]
             else:
@@ -82,7 +99,7 @@ class _Filter:
         if written in ("{", "}"):
             self._groups[-1:] = [state, dict(state)] if written == "{" else []
             self._to_skip = 0
-        elif word and word != "u" and word not in _SIGNS:
+        elif word and word != "u" and not _SIGN.fullmatch(word):
             self._note(word, int(token["number"] or 1))
             # The word may have been ended by a character that is about to be left out.
             return f"{written.rstrip()} "
@@ -97,7 +114,7 @@ class _Filter:
     def _text(self, token: re.Match[str]) -> str:
         written, look = token[0], self._look()
         if not (token["text"] or token["byte"]):
-            return "" if written[1:].strip() in _SIGNS and not look.is_seen else written
+            return "" if _SIGN.fullmatch(written[1:].strip()) and not look.is_seen else written
         whole = token["text"] or chr(int(token["byte"], 16))
         text, self._to_skip = whole[self._to_skip :], max(self._to_skip - len(whole), 0)
         if (shown := look.shown(text)) != text:
@@ -125,7 +142,8 @@ class _Filter:
         fills += self._fills[self._cell : self._cell + 1] if "intbl" in state else []
         papers = [self._colours[fill] for fill in fills if fill and fill in self._colours]
         return Look(
-            is_gone=any(state.get(name) for name in _GONE),
+            # "shprslt" holds a second copy of a text box, for older programs.
+            is_gone="shprslt" in state or any(state.get(name) for name in _GONE),
             is_raised=bool(state.get("super") or state.get("up")),
             ink=self._colours.get(state.get("cf", 0), BLACK if state.get("highlight") else None),
             paper=papers[0] if papers else None if "shptxt" in state else WHITE,

@@ -13,7 +13,7 @@ from typing import Any
 
 import anydoc
 from lxml import etree
-from PIL import Image
+from PIL import Image, ImageStat
 
 from reviewchain.documents.grid import Cell, cell_of, sheet_lines, table_lines
 from reviewchain.documents.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES
@@ -24,6 +24,8 @@ from reviewchain.documents.unread import Reason, Unreadable
 _LONGEST_BOLD_HEADING = 80
 # In pixels. A picture of a page or of a table is at least this large, and a logo or a signature is not.
 _LONG_SIDE, _SHORT_SIDE = 600, 300
+# Out of 255
+_PAPER_GREY = 170
 
 
 @contextmanager
@@ -81,15 +83,27 @@ def read_office(data: bytes, format: anydoc.Format, stand_ins: dict[int, str] | 
     page = page_of(lines)
     if page.state is PageState.BLANK and document.assets:
         page.state = PageState.PICTURE
-    return Reading([page], list(_large_pictures(document.assets[index] for index in reader.pictures)))
+    pictures = [document.assets[index] for index in reader.pictures]
+    return Reading([page], list(_pictures_of_pages(pictures, is_all=page.state is not PageState.TEXT)))
 
 
-def _large_pictures(assets: Iterable[anydoc.Asset]) -> Iterator[Attachment]:
+def _pictures_of_pages(assets: Iterable[anydoc.Asset], is_all: bool) -> Iterator[Attachment]:
+    """Large pictures on white, as a pasted letter or table is. With `is_all`, photographs too."""
     for number, asset in enumerate(assets, start=1):
         with suppress(OSError, ValueError, Image.DecompressionBombError):
             picture = Image.open(io.BytesIO(asset.data))
-            if max(picture.size) >= _LONG_SIDE and min(picture.size) >= _SHORT_SIDE:
-                yield Attachment(f"picture {number}.{str(picture.format).lower()}", asset.data)
+            name = f"picture {number}.{str(picture.format).lower()}"
+            is_large = max(picture.size) >= _LONG_SIDE and min(picture.size) >= _SHORT_SIDE
+            if is_large and (is_all or _is_on_paper(picture)):
+                yield Attachment(name, asset.data)
+
+
+def _is_on_paper(picture: Image.Image) -> bool:
+    # Pillow cannot draw a Windows metafile, which is how Word keeps a pasted table.
+    if picture.format == "WMF":
+        return True
+    picture.thumbnail((64, 64), Image.Resampling.NEAREST)
+    return picture.has_transparency_data or ImageStat.Stat(picture.convert("L")).median[0] >= _PAPER_GREY
 
 
 class _Reader:
@@ -123,7 +137,9 @@ class _Reader:
     def _list(self, items: anydoc.List) -> Iterator[Line]:
         for number, item in enumerate(items.items, start=items.start):
             lines = list(self.lines(item.blocks))
-            if lines and lines[0].role in (Role.PARAGRAPH, Role.HEADING):
+            # If the item's own words are struck out, its number is not that of the first item under it.
+            has_words = item.blocks and any(self.lines(item.blocks[:1]))
+            if has_words and lines[0].role in (Role.PARAGRAPH, Role.HEADING):
                 marker = item.marker_label or list_marker(items.marker, number)
                 lines[0] = replace(lines[0], text=clean(f"{marker} {lines[0].text}"))
             yield from lines

@@ -112,6 +112,8 @@ def _show(run: Any, look: Look) -> None:
         name = etree.QName(child).localname
         if name == "t":
             child.text = look.shown(child.text or "")
+        elif name == "noBreakHyphen":
+            _put_text(child, look.shown("-"))
         elif name == "sym" and look.is_seen:
             with suppress(ValueError):
                 _put_text(child, symbol(_value(child, "font") or "", int(_value(child, "char") or "", 16)))

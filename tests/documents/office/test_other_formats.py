@@ -33,6 +33,13 @@ def test_old_files_are_read_as_word_shows_them(tmp_path, name):
         (r"{\f1 \'b3} 8% at \'a35 \u8804? 6", "≥ 8% at £5 ≤ 6"),
         (r"\uc2 24\super 12\nosupersub  stands", "24¹² stands"),
         (r"{\v gone}{\field{\*\fldinst HYPERLINK x}{\fldrslt plan}}", "plan"),
+        (r"{\listtext\pard\plain 5.3\tab}\ilvl1\ls1 Stores are lit.", "5.3 Stores are lit."),
+        (
+            r"{\field{\*\fldinst{FORMCHECKBOX}{\*\formfield{\fftype1\ffres25\ffdefres1}}}{\fldrslt}} Lit",
+            "☑ Lit",
+        ),
+        (r"{\field{\*\fldinst FORMDROPDOWN{\*\formfield\ffres1{\*\ffl A}{\*\ffl B}}}{\fldrslt}}", "B"),
+        (r"{\shp{\*\shpinst{\sp{\sn a}{\sv 1}}{\shptxt Box {\strike 96}48\par}}{\shprslt old}}", "Box 48"),
     ],
 )
 def test_rich_text(tmp_path, written, read):
@@ -64,4 +71,21 @@ def test_a_spreadsheet_is_read_as_excel_shows_it():
         "| Mill | 48 | 5% |",
         "| Kiln | 24¹ | |",
         "| Barn | | none |",
+    ]
+
+
+def test_an_old_word_files_notes_fields_numbers_and_text_boxes_are_read():
+    assert texts(SAMPLES / "parts.doc") == [
+        "Before after.",
+        "24¹ stands",
+        "☑ Yes ☐ No 137 Locked",
+        "5 Access",
+        "5.1 One.",
+        "(a) Part.",
+        "5.3 Two.",
+        "| A | B | C |",
+        "| x | | 3 |",
+        "10th 24ᵃ 3¹,²- x",
+        "¹ Counted in June.",
+        "Boxed 48 spaces",
     ]

@@ -147,6 +147,10 @@ def test_symbols_and_tick_boxes(saved):
     assert texts(saved(p(signs) + p(boxes[0] + r(" Yes ") + boxes[1] + r(" No")))) == ["<−2 ≤", "☑ Yes ☐ No"]
 
 
+def test_a_range_keeps_its_non_breaking_hyphen(saved):
+    assert texts(saved(p(r("2") + "<w:r><w:noBreakHyphen/></w:r>" + r("3 m")))) == ["2-3 m"]
+
+
 def test_notes_are_read_and_their_marks_stay_raised(saved):
     marks = (
         '<w:r><w:footnoteReference w:id="7"/></w:r>'
@@ -211,3 +215,14 @@ def test_pictures_of_pages_are_handed_on_and_logos_are_not(tmp_path):
 
     assert [page.state for page in reading.pages] == [PageState.PICTURE]
     assert [(each.name, each.data) for each in reading.attachments] == [("picture 2.png", picture.getvalue())]
+
+
+def test_beside_text_a_pasted_letter_is_handed_on_and_a_photograph_is_not(tmp_path):
+    document = docx.Document()
+    document.add_paragraph("The response is below.")
+    for colour in ("green", "ivory"):
+        Image.new("RGB", (830, 1170), colour).save(picture := io.BytesIO(), "JPEG")
+        document.add_picture(picture)
+    document.save(tmp_path / "a.docx")
+
+    assert [each.name for each in read_document(tmp_path / "a.docx").attachments] == ["picture 2.jpeg"]
