@@ -64,7 +64,7 @@ def run(reviews: int, seed: int, seconds: float, blow_every: float, most_blows: 
             if time.monotonic() > next_blow and dealt.total() < most_blows:
                 upcoming = upcoming or chance.sample(list(choices), len(choices))
                 name = upcoming.pop()
-                # One or two reviews that meet server errors are no outage, and follow the retry table.
+                # The audit excuses server errors only in a hold, which takes several waiting reviews.
                 if name != SERVER_ERRORS or len(rig.client.list("queued", 10)) == 10:
                     dealt[name] += 1
                     choices[name]()

@@ -88,7 +88,7 @@ class Blows:
             time.sleep(self._outage_seconds)
 
     def _answer_503(self) -> None:
-        """Until the workers know it for an outage: errors that few reviews meet count as their own."""
+        """Until the workers hold their calls, so that the audit can tell these errors from a review's own."""
         self._rig.stand_in.fail_for(_LONGEST_OUTAGE_SECONDS)
         enough = time.monotonic() + _LONGEST_OUTAGE_SECONDS
         time.sleep(self._outage_seconds)

@@ -26,8 +26,7 @@ class RedisServer(Process):
                 "`apt install redis-server` or `brew install redis`. `make setup` does it in a checkout.",
             )
         # Its log holds every request and reply.
-        folder.mkdir(parents=True, exist_ok=True)
-        folder.chmod(0o700)
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.port = port or free_port()
         self.url = f"redis://{f':{password}@' if password else ''}127.0.0.1:{self.port}/0"
         # In a file, since every user of the machine can read a command line.

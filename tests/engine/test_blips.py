@@ -3,6 +3,7 @@
 import pytest
 
 from reviewchain.stand_in import Reply
+from reviewchain.worker.engine.waking import wake
 
 UNAVAILABLE = Reply.http_error(503)
 
@@ -53,6 +54,26 @@ def test_if_others_succeed_meanwhile_the_fault_is_its_own(clocked):
 
     assert site.modes(ids) == {"fallback_markdown": 1, "two_phase": 1}
     assert site.requests(faulty) == {"structure": 3, "fallback": 1}
+
+
+def test_an_error_that_a_hold_excused_stays_excused(clocked):
+    site = clocked()
+    early, *others = site.submit(3)
+    site.stand_in.script("structure", UNAVAILABLE, job=early)
+    for job_id in others:
+        site.stand_in.script("structure", Reply.out_of_credit(), job=job_id)
+    site.step(early)
+    # Two holds come and go before its next try.
+    for job_id in others:
+        site.step(job_id)
+        site.store.seconds_ahead += 30
+        site.store.change(job_id, wake)
+        site.step(job_id)
+    site.stand_in.script("structure", UNAVAILABLE, job=early)
+
+    site.step(early)
+
+    assert [attempt.excused for attempt in site.job(early).attempts] == [True, False]
 
 
 def test_broken_streams_are_paid_for_so_only_a_few_are_excused(clocked):

@@ -74,8 +74,9 @@ class Admission:
             return False
         errors = errors_since_an_answer(change.job)
         if not nobody_answered_since(change.traffic, errors[0]):
-            # Another job was answered between this one's last two errors, so both are its own.
-            errors[-2].excused = False
+            # Another job was answered between this one's last two errors, so both are its own,
+            # unless the earlier one fell in a hold.
+            errors[-2].excused &= errors[-2].started_at <= change.traffic.outage_ended
             return False
         waited = change.now - errors[0].started_at - errors[0].seconds
         paid = sum(bool(error.all_input_tokens or error.output_tokens) for error in errors)
