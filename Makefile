@@ -81,7 +81,7 @@ lock: ## Pin the dependencies of pyproject.toml; ARGS=--upgrade moves them all f
 	@test -x $(BIN)/uv || sh scripts/python-env.sh requirements-dev.lock
 	$(COMPILE) --extra dev --output-file requirements-dev.lock $(ARGS)
 	$(COMPILE) --extra documents --constraint requirements-dev.lock --no-annotate --output-file requirements.lock
-	$(COMPILE) --group host --resolution lowest-direct --no-annotate --output-file requirements-host.lock $(ARGS)
+	$(COMPILE) --extra pdf --group host --resolution lowest-direct --no-annotate --output-file requirements-host.lock $(ARGS)
 
 clean: ## Remove .venv, caches and the demo's output; keeps your reviews and the data of `up`
 	rm -rf .venv .tools build dist *.egg-info "$(OUT)/demo" .coverage* .hypothesis .*_cache

@@ -12,8 +12,10 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from reviewchain import merge_verdict
+from reviewchain.documents.reading import read_document
 from tests.acceptance.stack import EXAMPLES, example_request
 from tests.paths import ROOT
+from tests.summary.test_pages import PAGE
 
 HOST = """
 import asyncio, json, sys
@@ -40,6 +42,24 @@ with Client() as client:
     }))
 """
 
+# Uses each library of the extras, and prints the text that was read.
+EXTRAS = """
+import json, sys
+from pathlib import Path
+from reviewchain import ReviewResult, article_text
+from reviewchain.documents.reading import read_document
+from reviewchain.report.formats import in_format
+from reviewchain.report.renderer import Renderer
+
+given = json.load(sys.stdin)
+result, files = ReviewResult.model_validate_json(given["result"]), list(map(Path, given["files"]))
+for format in ("docx", "pdf"):
+    files.append(Path(f"review.{format}"))
+    files[-1].write_bytes(in_format(Renderer(), result, format))
+texts = {file.name: " ".join(line.text for line in read_document(file).lines) for file in files}
+print(json.dumps(texts | {"article": article_text(given["page"])}))
+"""
+
 
 @pytest.fixture
 def pool():
@@ -51,8 +71,10 @@ def test_the_host_lock_pins_each_dependency_at_its_lower_bound():
     lines = (ROOT / "requirements-host.lock").read_text().splitlines()
     pins = [Requirement(line) for line in lines if not line.startswith("#")]
     pinned = {(pin.name, Version(specifier.version)) for pin in pins for specifier in pin.specifier}
+    extras = project["optional-dependencies"]
+    required = [*project["dependencies"], *extras["documents"], *extras["pdf"]]
 
-    for requirement in map(Requirement, project["dependencies"]):
+    for requirement in (Requirement(line) for line in required if not line.startswith("reviewchain")):
         (lowest,) = (Version(bound.version) for bound in requirement.specifier if bound.operator == ">=")
         assert (canonicalize_name(requirement.name), lowest) in pinned, f"{requirement}: run `make lock`"
 
@@ -83,6 +105,26 @@ def test_its_command_line_shows_a_review(running_stack, host_python, review_id):
 
     assert shown.returncode == 0, shown.stderr
     assert shown.stdout.strip() == running_stack.client.result(review_id).review.full_markdown.strip()
+
+
+def test_its_extras_read_files_alike_and_write_word_and_pdf(running_stack, host_python, review_id, tmp_path):
+    running_stack.review(review_id)
+    result = running_stack.client.result(review_id)
+    names = ("marked.doc", "page-spans.html", "response.msg", "sheet.xlsx", "word-struck.docx")
+    files = [ROOT / "tests" / "data" / "formats" / name for name in names]
+    given = json.dumps({"result": result.model_dump_json(), "files": list(map(str, files)), "page": PAGE})
+
+    done = running_stack.run([host_python, "-c", EXTRAS], input=given, cwd=tmp_path)
+
+    assert done.returncode == 0, done.stderr
+    texts = json.loads(done.stdout)
+    for file in files:
+        assert texts[file.name] == " ".join(line.text for line in read_document(file).lines)
+    for written in ("review.docx", "review.pdf"):
+        assert result.application_ref in texts[written]
+        assert "Suggested Conditions" in texts[written]
+    assert "date: '2025-03-12'" in texts["article"]
+    assert "Officials deny" in texts["article"]
 
 
 def test_a_worker_there_says_what_it_needs(running_stack, host_python):
