@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reviewchain.documents.gathering import gather_files
-from reviewchain.documents.options import DEFAULT_CHARACTERS, GatherOptions, PathName
+from reviewchain.documents.options import DEFAULT_CHARACTERS, DEFAULT_SCANNED_PAGES, GatherOptions, PathName
 from reviewchain.schemas.request import ReviewRequest
 from reviewchain.worker.settings import load_settings
 
@@ -20,17 +20,28 @@ def gather(
     proposal: str | None = None,
     max_characters: int = DEFAULT_CHARACTERS,
     include_private: bool = False,
+    include: PathName | Sequence[PathName] = (),
+    exclude: PathName | Sequence[PathName] = (),
+    max_scanned_pages: int = DEFAULT_SCANNED_PAGES,
 ) -> ReviewRequest:
     """The request for a folder, a file, or a list of either. The same files always give the same request.
 
     `policies` is a folder or a file, by default `REVIEWCHAIN_POLICY_DIR`; `positions` is a file.
     Raises `InputError`, or `SetupError` if a file needs the `documents` extra and it is missing.
     """
-    paths = [folder] if isinstance(folder, str | os.PathLike) else folder
     options = GatherOptions(
-        reference, policies, positions, address, proposal, max_characters, include_private
+        reference,
+        policies,
+        positions,
+        address,
+        proposal,
+        max_characters,
+        include_private,
+        _listed(include),
+        _listed(exclude),
+        max_scanned_pages,
     )
-    return gather_files(paths, with_default_policies(options)).request
+    return gather_files(_listed(folder), with_default_policies(options)).request
 
 
 def with_default_policies(options: GatherOptions) -> GatherOptions:
@@ -40,3 +51,7 @@ def with_default_policies(options: GatherOptions) -> GatherOptions:
     # Gathering uses no URL or key, so a malformed one in the environment must not stop it.
     unused = {"redis_url": "redis://unused", "broker_url": None, "result_backend": None, "api_key": None}
     return replace(options, policies=load_settings(**unused, base_url="http://unused").policy_dir)
+
+
+def _listed(paths: PathName | Sequence[PathName] | None) -> tuple[PathName, ...]:
+    return (paths,) if isinstance(paths, str | os.PathLike) else tuple(paths or ())

@@ -1,13 +1,16 @@
 """Filling the request: topics take turns, so that traffic cannot crowd out cycle parking."""
 
 import heapq
+import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
+from reviewchain.documents.masking import masked
 from reviewchain.documents.passages import Passage
-from reviewchain.documents.ranking import Candidate, Ranking, candidates_of, rank
-from reviewchain.documents.shelf import ShelvedDocument
+from reviewchain.documents.ranking import Candidate, Ranking, candidates_of, rank, rank_stages
+from reviewchain.documents.shelf import ShelvedFile
 from reviewchain.documents.vocabulary import TOPICS, USES, Phrases, Topic, words_of
 from reviewchain.schemas.request_limits import MAX_CHUNKS
 
@@ -16,6 +19,11 @@ PROPOSAL = "Proposal"
 # Of the characters: what policy has when the application could fill them all, and the most that it has.
 _POLICY_SHARE = 0.33
 _MOST_POLICY = 0.5
+_MOST_POLICY_PASSAGES = MAX_CHUNKS // 3
+# Of the application's characters, at most: for its stage and its addenda, and for the labels of drawings
+_ESSENTIAL_SHARE = 0.5
+_LABELS_SHARE = 0.1
+_PASSAGES_A_STAGE = 2
 # The higher, the more closely the topics keep to their shares
 _DISCOUNT = 2
 # A passage that scores less is not worth its tokens, even if there is room.
@@ -27,41 +35,90 @@ _PARAGRAPH_NUMBER = re.compile(r"^\d+(?:\.\d+)+\.? (?=[A-Z])", re.MULTILINE)
 # Without any match, the opening passages at least say what is proposed.
 _OPENING_PASSAGES = 3
 _LONGEST_JOINED = 1_500
+# A shorter passage, such as "No objection.", means something else under each heading.
+_SHORTEST_REPEAT = 80
 
 
 @dataclass(frozen=True)
 class Choice:
-    document: ShelvedDocument
+    document: ShelvedFile
     text: str
     pages: list[int]
     section: str | None
     aspect: str | None
+    recognised: bool
 
 
 def choose(
-    application: Sequence[ShelvedDocument],
-    policies: Sequence[ShelvedDocument],
+    application: Sequence[ShelvedFile],
+    policies: Sequence[ShelvedFile],
     characters: int,
     proposal: str | None,
-) -> tuple[list[Choice], list[Choice]]:
-    """The application's passages and the policies', each in reading order, within `characters` in all."""
-    candidates = candidates_of(application)
+    always: Collection[ShelvedFile] = (),
+) -> list[Choice]:
+    """The application's passages and then the policies', each in reading order, within `characters` in all.
+
+    Each document in `always` gives at least one passage.
+    """
+    candidates, policy_candidates = candidates_of(application), candidates_of(policies)
     rankings = rank(candidates, [topic for topic in TOPICS if topic.for_application], is_policy=False)
     uses = _uses_in(proposal or "") or _uses_in(_best_descriptions(rankings))
     topics = [topic for topic in TOPICS if topic.for_policy]
-    policy_rankings = rank(candidates_of(policies), topics, is_policy=True, uses=uses)
+    policy_rankings = rank(policy_candidates, topics, is_policy=True, uses=uses)
 
-    def policy_within(room: float) -> _Basket:
-        return _Basket(room, MAX_CHUNKS // 3).filled(policy_rankings, _LEAST_POLICY_SCORE)
+    def policy_within(room: float) -> list[Choice]:
+        return _Basket(room, _MOST_POLICY_PASSAGES).filled(policy_rankings, _LEAST_POLICY_SCORE).choices()
 
-    own = _Basket(characters - policy_within(characters * _POLICY_SHARE).size, MAX_CHUNKS * 2 // 3)
-    own.filled(rankings, _LEAST_SCORE)
-    # The vocabulary cannot know every word, so spare room goes to the rest of the transport documents.
+    room = characters - _size_of(policy_within(characters * _POLICY_SHARE))
+    own = _whole(candidates, rankings, room, MAX_CHUNKS - _MOST_POLICY_PASSAGES)
+    if not own:
+        basket = _Basket(room, MAX_CHUNKS - _MOST_POLICY_PASSAGES)
+        for candidate in _essential(candidates, rankings, always):
+            if not basket.size or basket.size + _size(candidate) <= room * _ESSENTIAL_SHARE:
+                basket.add(candidate, PROPOSAL)
+        basket.filled(rankings, _LEAST_SCORE)
+        # The vocabulary cannot know every word, so spare room goes to the rest of the transport documents.
+        for candidate in sorted(candidates, key=lambda each: each.passage.is_labels):
+            if candidate.document.kind.is_transport or candidate.position < _OPENING_PASSAGES:
+                basket.add(candidate, None)
+        own = basket.choices()
+    room = characters - _size_of(own)
+    policy = _whole(policy_candidates, policy_rankings, room, _MOST_POLICY_PASSAGES)
+    return own + (policy or policy_within(min(room, characters * _MOST_POLICY)))
+
+
+def _whole(
+    candidates: Sequence[Candidate], rankings: dict[Topic, Ranking], room: int, most: int
+) -> list[Choice]:
+    """Every passage, each under the aspect that it bears on most; or none, if they do not all fit."""
+    # Repeats are sent once, so somewhat more than the room may yet fit.
+    if sum(len(each.passage.text) for each in candidates) > room * 2:
+        return []
+    scored = [(score, topic.aspect, each) for topic, ranking in rankings.items() for score, each in ranking]
+    aspects = {each: aspect for _, aspect, each in sorted(scored, key=lambda each: round(each[0], 6))}
+    basket = _Basket(math.inf, len(candidates))
     for candidate in candidates:
-        if candidate.document.kind.is_transport or candidate.position < _OPENING_PASSAGES:
-            own.add(candidate, None)
-    policy = policy_within(min(characters - own.size, characters * _MOST_POLICY))
-    return own.choices(), policy.choices()
+        basket.add(candidate, aspects.get(candidate))
+    choices = basket.choices()
+    return choices if _size_of(choices) <= room and len(choices) <= most else []
+
+
+def _essential(
+    candidates: Sequence[Candidate], rankings: dict[Topic, Ranking], always: Collection[ShelvedFile]
+) -> Iterator[Candidate]:
+    """The application's stage, and the best passage of each of these documents, the most needed first."""
+    stages = rank_stages(candidates)
+    yield from (stage[0] for stage in stages if stage)
+    best = {each.document: (0.0, each) for each in reversed(candidates) if each.document in always}
+    for score, each in chain(*rankings.values()):
+        if each.document in best and score > best[each.document][0]:
+            best[each.document] = score, each
+    yield from (each for _, each in sorted(best.values(), key=lambda each: each[1].position))
+    yield from (stage[turn] for turn in range(1, _PASSAGES_A_STAGE) for stage in stages if turn < len(stage))
+
+
+def _size_of(choices: Sequence[Choice]) -> int:
+    return sum(len(choice.text) for choice in choices)
 
 
 def _best_descriptions(rankings: dict[Topic, Ranking]) -> str:
@@ -78,6 +135,7 @@ class _Basket:
     def __init__(self, room: float, most_passages: int) -> None:
         self.size = 0
         self._room = room
+        self._room_for_labels = room * _LABELS_SHARE
         self._most_passages = most_passages
         self._chosen: dict[Candidate, str | None] = {}
         self._texts: set[str] = set()
@@ -112,12 +170,13 @@ class _Basket:
         return self
 
     def add(self, candidate: Candidate, aspect: str | None) -> bool:
-        if not self._fits(candidate) or (text := " ".join(_words(candidate))) in self._texts:
+        if not self._fits(candidate) or (text := _identity(candidate)) in self._texts:
             return False
         self._chosen[candidate] = aspect
         self._texts.add(text)
         self._runs.update(_runs_of(candidate))
         self.size += _size(candidate)
+        self._room_for_labels -= _size(candidate) * candidate.passage.is_labels
         return True
 
     def choices(self) -> list[Choice]:
@@ -130,15 +189,24 @@ class _Basket:
             if last and follows and _can_join(choices[-1], last.passage, passage):
                 choices[-1] = replace(choices[-1], text=f"{choices[-1].text}\n{passage.text}")
             else:
-                text = passage.text if follows else passage.with_lead
+                aspect = self._chosen[candidate]
                 choices.append(
-                    Choice(document, text, passage.pages, passage.section, self._chosen[candidate])
+                    Choice(
+                        document,
+                        passage.with_lead,
+                        passage.pages,
+                        passage.section,
+                        aspect,
+                        passage.recognised,
+                    )
                 )
             last = candidate
-        return choices
+        return [replace(choice, text=masked(choice.text)) for choice in choices]
 
     def _fits(self, candidate: Candidate) -> bool:
         has_room = self.size + _size(candidate) <= self._room
+        if candidate.passage.is_labels and _size(candidate) > self._room_for_labels:
+            return False
         return has_room and candidate not in self._chosen and len(self._chosen) < self._most_passages
 
     def _is_repeat(self, candidate: Candidate) -> bool:
@@ -151,6 +219,7 @@ class _Basket:
 
 def _can_join(choice: Choice, last: Passage, passage: Passage) -> bool:
     same_place = (last.heading, last.section) == (passage.heading, passage.section)
+    same_place &= last.recognised == passage.recognised
     on_its_pages = set(passage.pages) <= set(choice.pages)
     return same_place and on_its_pages and len(choice.text) + len(passage.text) < _LONGEST_JOINED
 
@@ -162,6 +231,12 @@ def _size(candidate: Candidate) -> int:
 
 def _words(candidate: Candidate) -> list[str]:
     return words_of(_PARAGRAPH_NUMBER.sub("", candidate.passage.text))
+
+
+def _identity(candidate: Candidate) -> str:
+    passage = candidate.passage
+    needs_lead = passage.has_rows or len(passage.text) < _SHORTEST_REPEAT
+    return " ".join([*words_of(passage.lead if needs_lead else ""), *_words(candidate)])
 
 
 def _runs_of(candidate: Candidate) -> Iterator[tuple[str, ...]]:

@@ -1,85 +1,98 @@
 """From a folder of downloads to a request, with no model call and no Redis."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from reviewchain.documents.accounting import account_of, context_of
+from reviewchain.documents.children import Children
 from reviewchain.documents.choosing import Choice, choose
-from reviewchain.documents.folder import Found, find_files
-from reviewchain.documents.limits import MAX_POSITIONS_CHARACTERS
-from reviewchain.documents.options import (
-    FEWEST_CHARACTERS,
-    MOST_CHARACTERS,
-    GatherOptions,
-    PathName,
-)
+from reviewchain.documents.folder import Found, find_files, too_large
+from reviewchain.documents.furniture import without_furniture
+from reviewchain.documents.kinds import is_document_title, is_policy_folder
+from reviewchain.documents.limits import MAX_FILES, MAX_POSITIONS_CHARACTERS
+from reviewchain.documents.loading import OnProgress, read_files, recognise_scans
+from reviewchain.documents.masking import masked
+from reviewchain.documents.options import FEWEST_CHARACTERS, MOST_CHARACTERS, GatherOptions, PathName
 from reviewchain.documents.paragraphs import paragraphs_of
-from reviewchain.documents.reading import read_document
-from reviewchain.documents.shelf import Shelf
-from reviewchain.documents.unread import Reason, Unread, Unreadable, unread_block
+from reviewchain.documents.revisions import amendments
+from reviewchain.documents.shelf import ShelvedFile, files_called
+from reviewchain.documents.sorting import sort_by_name, sort_by_text
+from reviewchain.documents.titles import says_nothing
+from reviewchain.documents.unread import Reason
+from reviewchain.schemas.account import Account, Fate
 from reviewchain.schemas.errors import ErrorCode, InputError
-from reviewchain.schemas.request import ContextBlock, ReviewRequest, parse_request
+from reviewchain.schemas.request import ReviewRequest, parse_request
 from reviewchain.schemas.request_values import clean_reference
 
-# Told the file that is being read, and how many of how many files are done
-OnProgress = Callable[[str, float, int], None]
-
-# It gives no number, so that one more neighbour's comment does not make a new request to pay for.
-_PRIVATE_BLOCK = ContextBlock(
-    title="Left out on purpose",
-    text="The file also holds neighbours' comments, forms or weekly lists. They were left out unread, "
-    "since they name private people. Do not call them missing.",
-)
+_MOST_SCANNED_POSITIONS = 10
+_INCLUDABLE = (Fate.PRIVATE, Fate.UNRELATED, Fate.SUPERSEDED)
 
 
 @dataclass(frozen=True)
 class Gathered:
     request: ReviewRequest
-    application: Shelf
-    policies: Shelf
-
-    @property
-    def unread(self) -> list[Unread]:
-        return _unread(self.application, self.policies)
+    account: Account
 
 
 def gather_files(
-    names: Sequence[PathName], options: GatherOptions, on_progress: OnProgress = lambda *_: None
+    names: Sequence[PathName], options: GatherOptions, on_progress: OnProgress = lambda _: None
 ) -> Gathered:
     """The request, and what became of each file. Bad input is refused before the slow reading."""
     reference = _checked_reference(options)
-    positions = None if options.positions is None else _read_positions(_path(options.positions))
     paths = [_path(name) for name in names]
-    policy_paths = _policy_paths(paths, options.policies)
-    apart = [_path(options.positions)] if options.positions else []
-    files = find_files(paths, apart_from=[*policy_paths, *apart])
-    policy_files = find_files(policy_paths, apart_from=[*paths, *apart])
-    begun: dict[Path, None] = {}
+    files = _found(paths, options, reference)
+    with Children() as children:
+        positions = None if options.positions is None else read_whole(_path(options.positions), children)
+        files = _read(files, options, children, on_progress)
+        recognise_scans(
+            [file for file in files if file.is_kept], options.max_scanned_pages, children, on_progress
+        )
+    sort_by_text(files, include_private=options.include_private)
 
-    def on_page(file: Found, page: int, pages: int) -> None:
-        begun[file.path] = None
-        on_progress(file.name, len(begun) - 1 + page / pages, len(files) + len(policy_files))
-
-    application = Shelf(reference, is_policy=False, include_private=options.include_private)
-    application.fill(files, on_page)
-    if not any(each.passages for each in application.documents):
-        raise _nothing_readable(paths, application)
-    policies = Shelf(reference, is_policy=True, include_private=True)
-    policies.fill(policy_files, on_page)
-
-    own, policy = choose(application.documents, policies.documents, options.max_characters, options.proposal)
-    unread = _unread(application, policies)
-    titles = {each.file: each.title for each in application.documents}
-    titles |= {each.file: each.title for each in application.unread}
+    documents = sorted(
+        (file for file in files if file.passages), key=lambda file: (-file.kind.weight, file.title)
+    )
+    application = [file for file in documents if not file.is_policy]
+    if not application:
+        raise _nothing_readable(paths, account_of(files, []))
+    listed = [file for file in files if file.is_named and not file.is_policy]
+    order = list(amendments(listed))
+    amended = {file for each in order for file in (each.later, each.earlier)}
+    policies = [file for file in documents if file.is_policy]
+    choices = choose(application, policies, options.max_characters, options.proposal, always=amended)
+    account = account_of(files, choices)
     request = {
         "application": {"reference": reference, "address": options.address, "proposal": options.proposal},
-        "evidence": [*map(_application_chunk, own), *map(_policy_chunk, policy)],
-        "documents": [{"title": title, "file_path": file} for file, title in titles.items()],
-        "context": [unread_block(unread)] * bool(unread) + [_PRIVATE_BLOCK] * bool(application.private),
+        "evidence": list(map(_chunk, choices)),
+        "documents": [{"title": file.title, "file_path": masked(file.found.name)} for file in listed],
+        "context": context_of(account, order),
         "positions": positions,
     }
-    return Gathered(parse_request(request), application, policies)
+    return Gathered(parse_request(request), account)
+
+
+def read_whole(path: Path, children: Children) -> str:
+    """The text of the group's own file of positions. Raises `InputError`."""
+    if not path.is_file():
+        raise InputError(ErrorCode.UNREADABLE_FILE, f"{path} is not a file. Check the path of the positions.")
+    file = ShelvedFile(Found(path, path.name, 0), path.name, [], is_policy=False, is_included=True)
+    read_files([file], children, lambda _: None)
+    recognise_scans([file], _MOST_SCANNED_POSITIONS, children, lambda _: None)
+    text = "\n".join(
+        each.text for each in paragraphs_of(without_furniture([page.lines for page in file.pages]))
+    )
+    if not text or file.scan_faults:
+        own = (file.why, file.remedy) if file.why else Reason.NO_TEXT.value
+        why, remedy = next(iter(file.scan_faults.values()), own)
+        raise InputError(
+            ErrorCode.UNREADABLE_FILE, f"The positions in {path} cannot be read: {why}. {remedy}"
+        )
+    if len(text) > MAX_POSITIONS_CHARACTERS:
+        message = f"The positions in {path} are over {MAX_POSITIONS_CHARACTERS:,} characters. Shorten them."
+        raise InputError(ErrorCode.REQUEST_TOO_LARGE, message)
+    return masked(text)
 
 
 def _path(name: PathName) -> Path:
@@ -92,56 +105,81 @@ def _checked_reference(options: GatherOptions) -> str:
     if not FEWEST_CHARACTERS <= options.max_characters <= MOST_CHARACTERS:
         message = f"--max-characters must be from {FEWEST_CHARACTERS} to {MOST_CHARACTERS}."
         raise InputError(ErrorCode.INVALID_REQUEST, message)
+    if options.max_scanned_pages < 0:
+        raise InputError(ErrorCode.INVALID_REQUEST, "--max-scanned-pages must be 0 or more.")
     try:
         return clean_reference(options.reference)
     except ValueError as error:
         raise InputError(ErrorCode.INVALID_REQUEST, f"The reference {error}.") from None
 
 
-def _policy_paths(paths: Sequence[Path], named: PathName | None) -> list[Path]:
-    """A subfolder called `policies` is never the applicant's evidence, whatever other folder is named."""
-    within = [each for path in paths for each in sorted(path.glob("[Pp]olicies")) if each.is_dir()]
-    found = [*([] if named is None else [_path(named)]), *within]
-    return list({os.path.realpath(path): path for path in found}.values())
+def _found(paths: Sequence[Path], options: GatherOptions, reference: str) -> list[ShelvedFile]:
+    """A subfolder of policies is never the applicant's evidence, whatever other folder is named."""
+    named = [] if options.policies is None else [_path(options.policies)]
+    apart = [_path(options.positions)] if options.positions else []
+    own = find_files(paths, apart_from=[*named, *apart])
+    # The name of an archive that holds everything says nothing about any one file.
+    skip = int(len({found.path for found in own}) == 1 and bool(own[0].member))
+    files = [ShelvedFile.of(found, reference, is_policy=False, skip=skip) for found in own]
+    for file in files:
+        file.is_policy = any(map(is_policy_folder, file.folders))
+    policies = find_files(named, apart_from=[*paths, *apart])
+    return files + [ShelvedFile.of(found, reference, is_policy=True) for found in policies]
 
 
-def _read_positions(path: Path) -> str:
-    if not path.is_file():
-        raise InputError(ErrorCode.UNREADABLE_FILE, f"{path} is not a file. Check the path of the positions.")
-    try:
-        text = "\n".join(each.text for each in paragraphs_of(read_document(path).lines))
-        if not text:
-            raise Unreadable(Reason.NO_TEXT)
-    except Unreadable as error:
-        message = f"The positions in {path} cannot be read: {error.reason.words}. {error.reason.remedy}"
-        raise InputError(ErrorCode.UNREADABLE_FILE, message) from None
-    if len(text) > MAX_POSITIONS_CHARACTERS:
-        message = f"The positions in {path} are over {MAX_POSITIONS_CHARACTERS:,} characters. Shorten them."
-        raise InputError(ErrorCode.REQUEST_TOO_LARGE, message)
-    return text
+def _read(
+    found: list[ShelvedFile], options: GatherOptions, children: Children, on_progress: OnProgress
+) -> list[ShelvedFile]:
+    """Reads the files, then their attachments, and so on. Returns them all, each after what holds it."""
+    files: list[ShelvedFile] = []
+    while found:
+        files += found
+        if len(files) > MAX_FILES:
+            raise too_large("The folder", f"{MAX_FILES:,} files")
+        for file in (file for name in options.include for file in files_called(_path(name), files)):
+            file.is_included = True
+        for file in (file for name in options.exclude for file in files_called(_path(name), files)):
+            file.leave_out(Fate.EXCLUDED, "as you asked")
+        for file in found:
+            sort_by_name(file, include_private=options.include_private)
+        attachments = read_files([file for file in found if file.is_kept], children, on_progress)
+        found = [_attached(each, holder, options) for holder, held in attachments.items() for each in held]
+    for option, names in (("--include", options.include), ("--exclude", options.exclude)):
+        if unknown := next((name for name in names if not files_called(_path(name), files)), None):
+            message = (
+                f"{option} {unknown} is none of the documents. Give its path, or its name as it was listed."
+            )
+            raise InputError(ErrorCode.UNREADABLE_FILE, message)
+    return files
 
 
-def _unread(*shelves: Shelf) -> list[Unread]:
-    return [each for shelf in shelves for each in sorted(shelf.unread, key=lambda each: each.file)]
+def _attached(found: Found, holder: ShelvedFile, options: GatherOptions) -> ShelvedFile:
+    file = ShelvedFile.of(found, options.reference, is_policy=holder.is_policy)
+    file.holder, file.folders = holder, holder.folders
+    if says_nothing(file.title) and is_document_title(holder.title):
+        file.title = f"{holder.title}, {file.title}"
+    return file
 
 
-def _nothing_readable(paths: Sequence[Path], shelf: Shelf) -> InputError:
-    problems = list(map(str, _unread(shelf)))
-    problems += [f"{file}: left out as private. --include-private reads it." for file in shelf.private]
+def _nothing_readable(paths: Sequence[Path], account: Account) -> InputError:
+    problems = [
+        f"{file.name}: {file.summary}" + " --include sends it." * (file.fate in _INCLUDABLE)
+        for file in account.files
+        if not file.is_policy
+    ]
     message = f"No document in {', '.join(map(str, paths))} gave any text, so there is nothing to rate."
     return InputError(ErrorCode.NO_EVIDENCE, message, problems)
 
 
-def _application_chunk(choice: Choice) -> dict[str, object]:
-    metadata = {"source_file": choice.document.file, "page_numbers": choice.pages}
-    return {"source": "application", "text": choice.text, "query": choice.aspect, "metadata": metadata}
-
-
-def _policy_chunk(choice: Choice) -> dict[str, object]:
+def _chunk(choice: Choice) -> dict[str, object]:
+    file = choice.document
     metadata = {
-        "source_file": choice.document.file,
+        "source_file": masked(file.found.name),
+        "source_sha256": file.sha256,
         "page_numbers": choice.pages,
-        "source_title": choice.document.title,
-        "section_ref": choice.section,
+        "read_by": "ocr" if choice.recognised else None,
     }
-    return {"source": "policy", "text": choice.text, "query": choice.aspect, "metadata": metadata}
+    if file.is_policy:
+        metadata |= {"source_title": file.title, "section_ref": choice.section}
+    source = "policy" if file.is_policy else "application"
+    return {"source": source, "text": choice.text, "query": choice.aspect, "metadata": metadata}

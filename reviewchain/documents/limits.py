@@ -12,6 +12,10 @@ MAX_TEXT_BYTES = 30 * MB
 MAX_TABLE_CELLS = 2_000_000
 # Archives and emails within one another
 MAX_NESTING = 4
+# Of the process that reads it
+MAX_READER_BYTES = 1_500 * MB
+MAX_SECONDS_A_PAGE = 90
+MAX_SECONDS_A_SCAN = 300
 
 # A folder past one of these is refused.
 MAX_FILES = MAX_DOCUMENTS

@@ -10,6 +10,8 @@ DEFAULT_CHARACTERS = 100_000
 FEWEST_CHARACTERS = 2_000
 MOST_CHARACTERS = 1_000_000
 
+DEFAULT_SCANNED_PAGES = 300
+
 
 @dataclass(frozen=True)
 class GatherOptions:
@@ -20,3 +22,6 @@ class GatherOptions:
     proposal: str | None = None
     max_characters: int = DEFAULT_CHARACTERS
     include_private: bool = False
+    include: tuple[PathName, ...] = ()
+    exclude: tuple[PathName, ...] = ()
+    max_scanned_pages: int = DEFAULT_SCANNED_PAGES

@@ -10,14 +10,15 @@ from math import prod
 from typing import NamedTuple
 
 from reviewchain.documents.passages import Passage
-from reviewchain.documents.shelf import ShelvedDocument
+from reviewchain.documents.shelf import ShelvedFile
 from reviewchain.documents.vocabulary import (
     COMMITMENTS,
     CYCLING,
     FALSE_FRIENDS,
     MODELLING,
     RECITAL,
-    SUPERSEDED_WEIGHT,
+    STAGES,
+    TITLES,
     TRANSPORT,
     Phrases,
     Topic,
@@ -26,6 +27,7 @@ from reviewchain.documents.vocabulary import (
 # A match earns this besides its BM25 score, which is nil for a word that most passages have.
 _NAME_POINTS = 4.0
 _DETAIL_POINTS = 1.0
+_COUNCIL_POINTS = 100.0
 _DETAIL_WEIGHT = 0.5
 _WITHOUT_NAME = 0.7
 _HEADING_WEIGHT = 0.5
@@ -41,6 +43,7 @@ _WITH_COMMITMENT = 1.25
 _RECITAL = 0.45
 _NOT_TRANSPORT = 0.15
 _RAW_DATA = 0.3
+_LABELS = 0.6
 _MODELLING = 0.6
 _OWN_USE = 1.3
 # A policy carries more weight in a decision than its supporting text or a design guide.
@@ -59,7 +62,7 @@ _RAW_DATA_FIGURES = 12
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    document: ShelvedDocument
+    document: ShelvedFile
     passage: Passage
     # Its place among all the passages, in reading order
     position: int
@@ -68,7 +71,7 @@ class Candidate:
 Ranking = list[tuple[float, Candidate]]
 
 
-def candidates_of(documents: Sequence[ShelvedDocument]) -> list[Candidate]:
+def candidates_of(documents: Sequence[ShelvedFile]) -> list[Candidate]:
     pairs = ((document, passage) for document in documents for passage in document.passages)
     return [Candidate(document, passage, position) for position, (document, passage) in enumerate(pairs)]
 
@@ -93,6 +96,25 @@ def rank(
     return {topic: _spread(each) for topic, each in rankings.items()} if is_policy else rankings
 
 
+def rank_stages(candidates: Sequence[Candidate]) -> list[list[Candidate]]:
+    """For each stage that an application can be at, the passages that may state it, best first.
+
+    The council's own papers lead, since an applicant's history of the site speaks of other applications.
+    """
+    with closing(_Index(candidates)) as index:
+        found = [index.search(query) for query in STAGES]
+    official = {each.document for each in candidates}
+    official = {document for document in official if TITLES["council_papers"].count_in(document.title)}
+    rankings = (
+        _best_first(
+            (score + _COUNCIL_POINTS * (candidates[at].document in official), candidates[at])
+            for at, score in each
+        )
+        for each in found
+    )
+    return [[candidate for _, candidate in ranking] for ranking in rankings]
+
+
 class _Marks(NamedTuple):
     """The positions of the passages that have each kind of word."""
 
@@ -109,7 +131,7 @@ def _worth(candidate: Candidate, marks: _Marks, is_policy: bool, uses: Sequence[
         _FIGURE.search(passage.text.lower()) or (passage.has_rows and _ROW_WITH_FIGURE.search(passage.text))
     )
     factors = [
-        (SUPERSEDED_WEIGHT, document.is_superseded),
+        (_LABELS, passage.is_labels),
         (_WITH_FIGURE, has_figure),
         (_TABLE, has_figure and passage.has_rows),
         (_RAW_DATA, len(_DECIMAL_OR_TIME.findall(passage.text)) >= _RAW_DATA_FIGURES),
@@ -174,9 +196,9 @@ class _Index:
         )
 
     def scores(self, topic: Topic) -> dict[int, float]:
-        scores = {position: _NAME_POINTS + score for position, score in self._search(topic.names)}
+        scores = {position: _NAME_POINTS + score for position, score in self.search(topic.names)}
         in_company = self.matches(topic.company)
-        for position, score in self._search(topic.details):
+        for position, score in self.search(topic.details):
             if position in scores:
                 scores[position] += _DETAIL_POINTS + _DETAIL_WEIGHT * score
             elif position in in_company:
@@ -186,7 +208,7 @@ class _Index:
     def matches(self, query: str) -> set[int]:
         return {row for (row,) in self._database.execute("SELECT rowid FROM passages(?)", (query,))}
 
-    def _search(self, query: str) -> list[tuple[int, float]]:
+    def search(self, query: str) -> list[tuple[int, float]]:
         search = "SELECT rowid, -bm25(passages, 1, ?) FROM passages(?)"
         return self._database.execute(search, (_HEADING_WEIGHT, query)).fetchall()
 

@@ -1,15 +1,10 @@
-"""Why a file gave no text, as the report says it and with what the user can do."""
+"""Why a file or a page gave no text, and what the user can do."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import Enum
-
-from reviewchain.schemas.request import ContextBlock
 
 
 class Reason(Enum):
-    NO_TEXT = "little or no text, as in a drawing or a scan", "Look at it yourself."
-    PARTLY_SCANNED = "most pages have no text, and only the others were read", "Look at it yourself."
+    NO_TEXT = "little or no text, as in a drawing", "Look at it yourself."
     DAMAGED = "cut off or damaged", "Download it again."
     EMPTY = "an empty file", "Download it again."
     WEB_PAGE = "a web page was saved in place of the document", "Download it again."
@@ -20,6 +15,11 @@ class Reason(Enum):
     NOT_TEXT = "not text, or in an unknown encoding", "Save it as UTF-8."
     TOO_LARGE = "too large", "Split it."
     NO_ACCESS = "could not be opened", "Check its permissions, or where its link leads."
+    CRASHED = "its reader failed on it", "Open it, and save or print it as a new PDF."
+    STALLED = "its reader made no progress", "Open it, and save or print it as a new PDF."
+    SWELLED = "reading it took too much memory", "Open it, and save or print it as a new PDF."
+    NOT_RECOGNISED = "a scan that could not be recognised", "Look at it yourself."
+    PAST_SCAN_LIMIT = "a scan that was not recognised", "Raise --max-scanned-pages."
 
     def __init__(self, words: str, remedy: str) -> None:
         self.words = words
@@ -29,23 +29,3 @@ class Reason(Enum):
 class Unreadable(Exception):
     def __init__(self, reason: Reason) -> None:
         self.reason = reason
-
-
-@dataclass(frozen=True)
-class Unread:
-    file: str
-    title: str
-    reason: Reason
-    is_policy: bool
-
-    def __str__(self) -> str:
-        return f"{self.file}: {self.reason.words}. {self.reason.remedy}"
-
-
-def unread_block(unread: Sequence[Unread]) -> ContextBlock:
-    """Tells the model and the report's reader that these exist, so that neither takes them for missing."""
-    lines = ["These documents could not be read for this review, so it does not describe what they show.", ""]
-    for reason in Reason:
-        if titles := [each.title + " (policy)" * each.is_policy for each in unread if each.reason is reason]:
-            lines.append(f"- {reason.words[0].upper()}{reason.words[1:]}: {'; '.join(titles)}")
-    return ContextBlock(title="Documents that could not be read", text="\n".join(lines), show=True)

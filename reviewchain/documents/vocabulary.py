@@ -1,4 +1,4 @@
-"""The field's words, from `vocabulary.toml`, as full-text queries and as sets of phrases."""
+"""The field's words, from the data files, as full-text queries and as sets of phrases."""
 
 import re
 import tomllib
@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from importlib.resources import files
 from itertools import groupby, product
 
-_DATA = tomllib.loads(files("reviewchain.documents").joinpath("vocabulary.toml").read_text(encoding="utf-8"))
+_DATA, _PRIVACY = (
+    tomllib.loads(files("reviewchain.documents").joinpath(name).read_text(encoding="utf-8"))
+    for name in ("vocabulary.toml", "privacy.toml")
+)
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -32,11 +35,23 @@ class Phrases:
     """For titles and other short texts: whole words, as written."""
 
     def __init__(self, entries: Iterable[str]) -> None:
-        self._phrases = [f" {phrase} " for phrase in _phrases(entries)]
+        self.phrases = _phrases(entries)
+        self._spaced = [f" {phrase} " for phrase in self.phrases]
 
     def count_in(self, text: str) -> int:
         words = f" {' '.join(words_of(text))} "
-        return sum(words.count(phrase) for phrase in self._phrases)
+        return sum(words.count(phrase) for phrase in self._spaced)
+
+    def removed_from(self, text: str) -> str:
+        """The text's words without these phrases, in lower case."""
+        # Doubled spaces let one phrase follow another directly.
+        words = f" {'  '.join(words_of(text))} "
+        for phrase in sorted(self.phrases, key=len, reverse=True):
+            words = words.replace(f" {phrase.replace(' ', '  ')} ", " ")
+        return " ".join(words.split())
+
+    def is_all_of(self, text: str) -> bool:
+        return bool(self.count_in(text)) and not self.removed_from(text)
 
 
 @dataclass(frozen=True)
@@ -86,9 +101,10 @@ KINDS = [
     DocumentKind(Phrases(kind["titles"]), kind["weight"], kind.get("transport", False))
     for kind in _DATA["kinds"]
 ]
-OTHER_KIND = DocumentKind(Phrases([]), _DATA["titles"]["other_weight"], is_transport=False)
-SUPERSEDED = Phrases(_DATA["titles"]["superseded"])
-SUPERSEDED_WEIGHT: float = _DATA["titles"]["superseded_weight"]
-ABBREVIATIONS = set(_DATA["titles"]["abbreviations"].split())
-SMALL_WORDS = set(_DATA["titles"]["small_words"].split())
-PRIVATE = {name: Phrases(entries) for name, entries in _DATA["private"].items()}
+OTHER_KIND = DocumentKind(Phrases([]), _DATA["other_weight"], is_transport=False)
+STAGES = [_query(entries) for entries in _DATA["stages"].values()]
+ABBREVIATIONS = set(_DATA["abbreviations"].split())
+MONTHS: list[str] = _DATA["months"].split()
+SMALL_WORDS = set(_DATA["small_words"].split())
+TITLES = {name: Phrases(entries) for name, entries in _DATA["titles"].items()}
+PRIVACY = {name: Phrases(entries) for name, entries in _PRIVACY.items()}

@@ -8,6 +8,7 @@ from reviewchain import InputError, gather
 from reviewchain.documents.titles import title_of
 
 STATEMENT = "The site will have 24 cycle spaces in a covered store by the main entrance."
+NAME = "TRANSPORT_STATEMENT-4100230.pdf"
 POLICY = "Policy T2: Cycling\nAll development must provide secure cycle parking and safe cycle routes."
 
 
@@ -77,52 +78,85 @@ def test_moving_the_folder_or_adding_copies_and_litter_changes_nothing(folder, t
     assert gather(moved, "R/1") == before
 
 
-def test_what_was_not_read_is_named_in_a_shown_block(folder):
-    for name in ("ELEVATIONS-4100224.pdf", "SITE_PLAN-4100225.pdf", "SITE_PLAN-4100225 (1).pdf"):
+def test_the_report_gets_one_sentence_on_what_was_not_read_and_the_model_gets_the_reasons(folder):
+    for name in (
+        "ELEVATIONS-4100224.pdf",
+        "SITE_PLAN-4100225.pdf",
+        "SITE_PLAN-4100225 (1).pdf",
+        "A Quill.pdf",
+    ):
         write_pdf(folder / name, [["Scale 1:500"]])
-    write_pdf(folder / "Appendices.pdf", [["Traffic counts " * 6], [], []])
-    os.mkfifo(folder / "Pipe.txt")
+    os.mkfifo(folder / "Quill statement.txt")
     save(folder / "policies" / "Standards.pdf", "%PDF-1.4")
-
-    [block] = gather(folder, "R/1").context
-
-    assert block.show
-    assert block.text.splitlines()[2:] == [
-        "- Little or no text, as in a drawing or a scan: Elevations; Site Plan",
-        "- Most pages have no text, and only the others were read: Appendices",
-        "- Cut off or damaged: Standards (policy)",
-        "- Could not be opened: Pipe",
-    ]
-
-
-@pytest.mark.parametrize(
-    ("name", "opening", "is_private"),
-    [
-        ("NEIGHBOUR_COMMENT-1234567.txt", "", True),
-        ("ApplicationFormRedacted.txt", "", True),
-        ("Weekly list 12 May.txt", "", True),
-        ("MRS_QUILL-1234567.txt", "", True),
-        ("12_HIGH_STREET-1234567.txt", "", True),
-        ("Objection - parking.txt", "", True),
-        ("Public comments/Traffic.txt", "", True),
-        ("1234567.txt", "Customer Details Commenter Type: Neighbour", True),
-        ("Highway safety.txt", "I live at the end of the road.", True),
-        ("Letter.txt", "I am writing to object.", True),
-        ("HIGHWAYS_COMMENTS-1234567.txt", "We object.", False),
-        ("Comments.txt", "Consultee Details", False),
-        ("Application forms and reports/Travel Plan.txt", "", False),
-        ("Sixth Form Travel Plan.txt", "", False),
-        ("Neighbourhood Plan note.txt", "", False),
-    ],
-)
-def test_private_files_are_left_out_unless_asked_for(folder, name, opening, is_private):
-    save(folder / name, f"{opening} Quill says that the cycle track on Kiln Road is only 1.5 m wide.")
 
     request = gather(folder, "R/1")
 
-    assert ("quill" not in request.model_dump_json().lower()) == is_private
-    assert len(request.documents) == 2 - is_private
-    assert "Quill says" in gather(folder, "R/1", include_private=True).model_dump_json()
+    shown, told = request.context
+    assert (shown.show, told.show) == (True, False)
+    assert shown.text == (
+        "This review did not consider the following: Elevations; Site Plan; Standards (policy); "
+        "one or more unidentified files."
+    )
+    assert "- Standards (policy): not read (cut off or damaged)" in told.text
+    assert "Quill" not in request.model_dump_json()
+
+
+def test_private_files_are_known_by_their_names_too_and_are_sent_if_asked_for(folder):
+    private = [
+        "NEIGHBOUR_COMMENT-1234567.txt",
+        "ApplicationFormRedacted.txt",
+        "Weekly list 12 May.txt",
+        "MRS_QUILL-1234567.txt",
+        "12_HIGH_STREET-1234567.txt",
+        "Objection - parking.txt",
+        "Public comments/Traffic.txt",
+        "Mr Quill/Traffic survey.txt",
+    ]
+    public = [
+        "HIGHWAYS_COMMENTS-1234567.txt",
+        "Application forms and reports/Travel Plan.txt",
+        "Consultee comments/Trees.txt",
+        "Sixth Form Travel Plan.txt",
+        "Neighbourhood Plan note.txt",
+    ]
+    for number, name in enumerate(private + public):
+        save(folder / name, f"The cycle track on Kiln Road is only {number}.5 m wide at the bridge.")
+
+    def sent(**options):
+        return {each.file_path for each in gather(folder, "R/1", **options).documents} - {NAME}
+
+    assert sent() == set(public)
+    assert sent(include_private=True) == {*private, *public}
+    assert sent(include=[folder / private[0], "Traffic.txt"], exclude=public[0]) == {
+        private[0],
+        private[6],
+        *public[1:],
+    }
+
+
+def test_a_subfolder_of_policies_is_known_in_any_usual_wording(folder):
+    names = ["POLICIES", "a/Planning Policy", "Wexlow policy_documents", "Local Plan", "Policy team comments"]
+    for number, name in enumerate(names):
+        save(folder / name / f"Plan {number}.txt", f"{POLICY} This is part {number}.")
+
+    chunks = gather(folder, "R/1").evidence
+
+    assert {
+        each.metadata.source_file.rpartition("/")[0] for each in chunks if each.source == "policy"
+    } == set(names[:4])
+
+
+def test_a_title_that_says_nothing_gives_way_to_the_first_pages(folder):
+    write_pdf(
+        folder / "Attachment (2).pdf", [["Kiln Road", "TRAVEL PLAN", "May 2026"], [f"{STATEMENT} More."]]
+    )
+    write_pdf(
+        folder / "ADDENDUM_PART_1.pdf", [["Planning Statement", "Addendum"], [f"{STATEMENT} Yet more."]]
+    )
+
+    titles = {each.title for each in gather(folder, "R/1").documents}
+
+    assert titles == {"Transport Statement", "Travel Plan", "Planning Statement Addendum Part 1"}
 
 
 def test_nothing_readable_is_no_evidence(tmp_path):
@@ -140,8 +174,8 @@ def test_a_file_past_its_limit_is_named_and_a_folder_past_its_limit_is_refused(f
         with (folder / name).open("wb") as file:
             file.truncate(megabytes * 1024**2)
 
-    sparse("Film.pdf", 501)
-    assert "Too large: Film" in gather(folder, "R/1").context[0].text
+    sparse("Site Plan.pdf", 501)
+    assert "Site Plan: not read (too large)" in gather(folder, "R/1").context[1].text
 
     for number in range(42):
         sparse(f"{number}.pdf", 499)
@@ -157,6 +191,8 @@ def test_a_file_past_its_limit_is_named_and_a_folder_past_its_limit_is_refused(f
         ({"policies": "nowhere"}, "nowhere does not exist"),
         ({"positions": "nowhere"}, "nowhere is not a file"),
         ({"max_characters": 10}, "from 2000"),
+        ({"max_scanned_pages": -1}, "0 or more"),
+        ({"exclude": ["Typo.pdf"]}, "--exclude Typo.pdf is none of the documents"),
     ],
 )
 def test_a_bad_option_is_named(folder, options, message):

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from reviewchain.cli.output import emit
-from reviewchain.documents.options import DEFAULT_CHARACTERS, GatherOptions
+from reviewchain.documents.options import DEFAULT_CHARACTERS, DEFAULT_SCANNED_PAGES, GatherOptions
 
 _REFERENCE = typer.Option(metavar="REF", help="The council's reference for the application.")
 Reference = Annotated[str | None, _REFERENCE]
@@ -20,6 +20,12 @@ MaxCharacters = Annotated[int, typer.Option(metavar="N", help="The most evidence
 IncludePrivate = Annotated[
     bool, typer.Option("--include-private", help="Also read neighbours' comments, forms and weekly lists.")
 ]
+Include = Annotated[
+    list[str] | None,
+    typer.Option(metavar="FILE", help="Send this file, though it would be left out. Repeatable."),
+]
+Exclude = Annotated[list[str] | None, typer.Option(metavar="FILE", help="Leave this file out. Repeatable.")]
+MaxScannedPages = Annotated[int, typer.Option(metavar="N", help="The most scanned pages to recognise.")]
 
 
 def gather(
@@ -35,18 +41,30 @@ def gather(
     proposal: Proposal = None,
     max_characters: MaxCharacters = DEFAULT_CHARACTERS,
     include_private: IncludePrivate = False,
+    include: Include = None,
+    exclude: Exclude = None,
+    max_scanned_pages: MaxScannedPages = DEFAULT_SCANNED_PAGES,
 ) -> None:
     """Make a request from a folder of downloads.
 
-    Reads PDF, Word, markdown, text and saved pages, and keeps the passages that bear on cycling. It needs
-    no key and no Redis.
+    Reads PDFs, scans, office files, emails, saved pages and ZIP archives, and keeps the passages that bear
+    on cycling. It needs no key and no Redis.
     """
     from reviewchain.cli.inputs.folder_request import check_destination, gather_aloud
     from reviewchain.cli.output import as_json, note
     from reviewchain.writing import write_atomically
 
     options = GatherOptions(
-        reference, policies, positions, address, proposal, max_characters, include_private
+        reference,
+        policies,
+        positions,
+        address,
+        proposal,
+        max_characters,
+        include_private,
+        tuple(include or ()),
+        tuple(exclude or ()),
+        max_scanned_pages,
     )
     if out and str(out) != "-":
         check_destination(out)

@@ -10,7 +10,7 @@ from reviewchain.cli.commands import gather
 from reviewchain.cli.options import PACE, AsJson, Pace, UseStandIn
 from reviewchain.cli.output import FAILED, emit, emit_json, note
 from reviewchain.cli.running.connecting import exiting_on_signals, summary_state
-from reviewchain.documents.options import DEFAULT_CHARACTERS, GatherOptions
+from reviewchain.documents.options import DEFAULT_CHARACTERS, DEFAULT_SCANNED_PAGES, GatherOptions
 
 
 def run(
@@ -32,6 +32,9 @@ def run(
     proposal: gather.Proposal = None,
     max_characters: gather.MaxCharacters = DEFAULT_CHARACTERS,
     include_private: gather.IncludePrivate = False,
+    include: gather.Include = None,
+    exclude: gather.Exclude = None,
+    max_scanned_pages: gather.MaxScannedPages = DEFAULT_SCANNED_PAGES,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Print what would be sent and its cost, and make no call.")
     ] = False,
@@ -58,7 +61,16 @@ def run(
     if out is None and not dry_run:
         raise typer.BadParameter("name a folder for the review, such as --out out.", param_hint="--out")
     options = GatherOptions(
-        reference or "", policies, positions, address, proposal, max_characters, include_private
+        reference or "",
+        policies,
+        positions,
+        address,
+        proposal,
+        max_characters,
+        include_private,
+        tuple(include or ()),
+        tuple(exclude or ()),
+        max_scanned_pages,
     )
     requests = requests_to_run(files, options, stand_in=stand_in, dry_run=dry_run)
     if dry_run or out is None:

@@ -7,25 +7,34 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+from rich.progress import BarColumn, TaskProgressColumn, TextColumn
+from rich.progress import Progress as ProgressBar
 
 from reviewchain.cli.output import is_terminal, note, printable
 from reviewchain.cli.tables import counted
-from reviewchain.documents.gathering import Gathered, OnProgress, gather_files
+from reviewchain.documents.gathering import Gathered, gather_files
+from reviewchain.documents.loading import OnProgress, Progress
 from reviewchain.documents.options import GatherOptions, PathName
 from reviewchain.documents.reading import DOCUMENT_ENDINGS
 from reviewchain.gathering import with_default_policies
+from reviewchain.schemas.account import Account, Fate
 from reviewchain.schemas.errors import ErrorCode, InputError
 
 _SIGN_OF_LIFE_SECONDS = 5
 _LONGEST_NAME = 40
 
 
-def gather_aloud(paths: Sequence[PathName], options: GatherOptions, *, name_unread: bool = True) -> Gathered:
+def gather_aloud(paths: Sequence[PathName], options: GatherOptions, *, list_files: bool = True) -> Gathered:
     with _progress() as on_progress:
         gathered = gather_files(paths, with_default_policies(options), on_progress)
-    note("\n".join(_account(gathered, name_unread)))
+    note("\n".join(_account(gathered, list_files)))
     return gathered
+
+
+def account_lines(account: Account) -> Iterator[str]:
+    for heading, files in account.by_fate().items():
+        yield f"{heading}:"
+        yield from (f"  {file.name}: {file.summary}" for file in files)
 
 
 def check_destination(out: Path) -> None:
@@ -38,44 +47,41 @@ def check_destination(out: Path) -> None:
 def _progress() -> Iterator[OnProgress]:
     """A bar on a terminal; anywhere else, a line now and then."""
     columns = (
-        TextColumn("Reading"),
+        TextColumn("{task.fields[stage]}"),
         BarColumn(20),
         TaskProgressColumn(),
         TextColumn("{task.description}", markup=False),
     )
     on_terminal = is_terminal(sys.stderr)
-    bar = Progress(*columns, console=Console(stderr=True), transient=True)
-    task = bar.add_task("")
+    bar = ProgressBar(*columns, console=Console(stderr=True), transient=True)
+    task = bar.add_task("", stage="Reading")
     next_line = 0.0
 
-    def show(file: str, done: float, total: int) -> None:
+    def show(progress: Progress) -> None:
         nonlocal next_line
+        stage, file, done, total = progress
         if on_terminal:
-            bar.update(task, description=printable(file[-_LONGEST_NAME:]), completed=done, total=total)
-        elif time.monotonic() >= next_line:
+            name = printable(file[-_LONGEST_NAME:])
+            bar.update(task, stage=stage, description=name, completed=done, total=total)
+        elif time.monotonic() >= next_line or not done:
             next_line = time.monotonic() + _SIGN_OF_LIFE_SECONDS
-            note(f"Reading file {min(int(done) + 1, total):,} of {total:,}: {file}")
+            unit = "file" if stage == "Reading" else "page"
+            note(f"{stage} {unit} {min(int(done) + 1, total):,} of {total:,}: {file}")
 
     with bar if on_terminal else nullcontext():
         yield show
 
 
-def _account(gathered: Gathered, name_unread: bool) -> Iterator[str]:
-    application, policies, evidence = gathered.application, gathered.policies, gathered.request.evidence
+def _account(gathered: Gathered, list_files: bool) -> Iterator[str]:
+    evidence = gathered.request.evidence
+    read = [file for file in gathered.account.files if file.fate is Fate.READ]
+    policies = sum(file.is_policy for file in read)
     yield (
-        f"Read {counted(len(application.documents), 'application document')} and "
-        f"{counted(len(policies.documents), 'policy document')}, "
-        f"and chose {counted(len(evidence), 'passage')} "
+        f"Read {counted(len(read) - policies, 'application document')} and "
+        f"{counted(policies, 'policy document')}, and chose {counted(len(evidence), 'passage')} "
         f"({sum(len(chunk.text) for chunk in evidence):,} characters)."
     )
-    lists: dict[str, Sequence[object]] = {
-        "Not read:": gathered.unread if name_unread else [],
-        "Left out, since they may name private people (--include-private reads them):": application.private,
-        "Copies, counted once:": application.copies + policies.copies,
-    }
-    for heading, files in lists.items():
-        if files:
-            yield "\n  ".join([heading, *sorted(map(str, files))])
+    yield from account_lines(gathered.account) if list_files else ()
     if not any(chunk.source == "policy" for chunk in evidence):
-        advice = "None of the policy bears on transport" if policies.documents else "No policy was read"
+        advice = "None of the policy bears on transport" if policies else "No policy was read"
         yield f"{advice}, so the review can cite none. Name a folder of policies with --policies."

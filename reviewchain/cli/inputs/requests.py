@@ -7,9 +7,9 @@ from pathlib import Path
 
 from reviewchain.documents.options import GatherOptions
 from reviewchain.documents.reading import DOCUMENT_ENDINGS
-from reviewchain.documents.unread import Unread
 from reviewchain.files import read_request
 from reviewchain.local.private_stack import private_settings
+from reviewchain.schemas.account import Account
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.job import content_hash
 from reviewchain.schemas.request import ReviewRequest
@@ -20,8 +20,8 @@ class RequestFile:
     path: str
     request: ReviewRequest
     content_hash: str
-    # If it was gathered from documents: those that gave no text
-    unread: Sequence[Unread] = ()
+    # If it was gathered from documents
+    account: Account | None = None
 
     @property
     def id(self) -> str:
@@ -60,7 +60,7 @@ def requests_to_run(
         requests = read_requests(paths)
         if options != GatherOptions(options.reference):
             message = (
-                "--policies, --positions, --address, --proposal, --max-characters and --include-private are "
+                "--policies, --positions, --address, --proposal, --include and the like are "
                 "for documents. A request holds its own: edit it, or name the documents and --reference."
             )
             raise InputError(ErrorCode.INVALID_REQUEST, message)
@@ -74,9 +74,9 @@ def requests_to_run(
 
     # A missing key is better found before the reading than after.
     private_settings(calls_api=not (stand_in or dry_run))
-    # A dry run lists the unread files itself.
-    gathered = gather_aloud(paths, options, name_unread=not dry_run)
-    return [RequestFile(", ".join(paths), gathered.request, content_hash(gathered.request), gathered.unread)]
+    # A dry run lists the files itself.
+    gathered = gather_aloud(paths, options, list_files=not dry_run)
+    return [RequestFile(", ".join(paths), gathered.request, content_hash(gathered.request), gathered.account)]
 
 
 def _is_document(name: str) -> bool:

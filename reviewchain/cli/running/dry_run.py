@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from reviewchain.cli.inputs.folder_request import account_lines
 from reviewchain.cli.inputs.requests import RequestFile
 from reviewchain.cli.output import emit_json, say
 from reviewchain.cli.tables import print_table
 from reviewchain.local.estimate import estimate
 from reviewchain.review.evidence.preparing import prepare_evidence
+from reviewchain.schemas.account import Account, Fate
 from reviewchain.schemas.evidence import Evidence, Extract
 from reviewchain.worker.settings import Settings
 
@@ -20,18 +22,21 @@ def print_dry_run(files: Sequence[RequestFile], settings: Settings, *, as_json: 
     if as_json:
         emit_json(plans)
         return
-    for plan in plans:
-        _print(plan)
+    for file, plan in zip(files, plans, strict=True):
+        _print(plan, file.account)
     say("Nothing was sent, and nothing was spent.")
 
 
 def _plan(file: RequestFile, settings: Settings) -> dict[str, Any]:
     evidence = prepare_evidence(file.request, settings.input_budget)
+    files = file.account.files if file.account else []
+    unread = [each for each in files if each.fate is Fate.UNREAD]
     return {
         "review_id": file.id,
         "application_ref": file.request.application.reference,
-        "documents": _documents(evidence, {each.title for each in file.unread}),
-        "not_read": [{"file": each.file, "reason": each.reason.words} for each in file.unread],
+        "documents": _documents(evidence, {each.title for each in unread}),
+        "not_read": [{"file": each.name, "reason": each.why} for each in unread],
+        "files": [each.model_dump(mode="json") for each in files],
         "also_sent": [block.title or "a context block" for block in evidence.context]
         + ["the group's positions"] * bool(evidence.positions),
         "warnings": [warning.message for warning in evidence.warnings],
@@ -60,7 +65,7 @@ def _documents(evidence: Evidence, unread: set[str]) -> list[dict[str, Any]]:
     ]
 
 
-def _print(plan: dict[str, Any]) -> None:
+def _print(plan: dict[str, Any], account: Account | None) -> None:
     say(f"{plan['application_ref']} ({plan['review_id']}) would send:\n")
     rows = [
         (
@@ -73,9 +78,7 @@ def _print(plan: dict[str, Any]) -> None:
         for each in plan["documents"]
     ]
     print_table(("Document", "Kind", "Passages", "Characters", "From"), rows, spare=("Kind", "From"))
-    lines = [""]
-    if plan["not_read"]:
-        lines += ["Not read:", *(f"  {each['file']}: {each['reason']}" for each in plan["not_read"])]
+    lines = ["", *(account_lines(account) if account else ())]
     if plan["also_sent"]:
         lines.append(f"Also sent: {'; '.join(plan['also_sent'])}.")
     lines += plan["warnings"]

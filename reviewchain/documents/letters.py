@@ -1,0 +1,310 @@
+"""Telling a private person's letter from an application's document, by who is speaking in it.
+
+A resident writes in the first person, from a home. So may an officer seem to, from an office: what parts them
+is the signature. The words are in `privacy.toml`.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise, takewhile
+
+from reviewchain.documents.kinds import is_document_title
+from reviewchain.documents.lines import Line
+from reviewchain.documents.vocabulary import PRIVACY, words_of
+
+# In characters: how much of a file is judged, at each end
+_OPENING, _LETTER, _ENDING = 1_500, 8_000, 2_000
+# A line of a letterhead, an address or a signature
+_SHORT = 90
+_BLOCK_LINES = 8
+_SIGNATURE_LINES = 3
+_HEAD_LINES = 15
+_MOST_LETTER_PAGES = 4
+_QUOTED = re.compile(r"[\"“][^\"“”]{1,600}[\"”]|(?<!\w)[‘'][^‘’']{1,600}[’'](?!\w)")
+_SALUTATION = re.compile(r"dear \w|to whom it may", re.IGNORECASE)
+_FROM = re.compile(r"[|> ]*from ?[:|]", re.IGNORECASE)
+_NOT_THE_WRITER = re.compile(r"[|> ]*(?:to|cc|c\.c|copy|copied|fao|attn|dear|received|case officer ?:)", re.I)
+_NUMBERED_HOUSE = re.compile(r"(?:^|[,:|] ?)\d{1,3}[a-z]?,? ((?:[a-z'’.]+ ?){2,4})(?:$|[,.(|]| ?\w+\d)", re.I)
+_POSTCODE = re.compile(r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b")
+_PERSON = re.compile(r"(?:(?:Mrs?|Ms|Miss|Dr|[A-Z])\.? (?:and |& )?)+[A-Z][a-z]+|Name ?:|The \w+ family")
+
+
+def has_private_name(title: str, folders: Sequence[str]) -> bool:
+    """True if the name is enough, so that the file need not be opened."""
+    if PRIVACY["never"].count_in(title) or any(map(PRIVACY["honorifics"].count_in, folders)):
+        return True
+    if is_document_title(title) or _names_a_body(title):
+        return bool(PRIVACY["residents"].count_in(title)) and not PRIVACY["answer"].count_in(title)
+    names = [title, *folders]
+    return any(map(PRIVACY["never"].count_in, folders)) or any(map(PRIVACY["residents"].count_in, names))
+
+
+def has_doubtful_name(title: str, folders: Sequence[str]) -> bool:
+    """Such as "Objection 12", or any name in a folder of comments."""
+    in_doubtful_folder = any(
+        PRIVACY["doubtful"].count_in(folder) and not PRIVACY["bodies"].count_in(folder) for folder in folders
+    )
+    is_address = _is_address(title) and title[0].isdigit()
+    return in_doubtful_folder or is_address or bool(PRIVACY["doubtful"].count_in(title))
+
+
+def may_be_named(title: str, folders: Sequence[str]) -> bool:
+    """For a file that gave no text: only a name that shows it to be the applicant's or a consultee's."""
+    if PRIVACY["attribution"].count_in(title):
+        return False
+    if _names_a_body(title):
+        return not has_doubtful_name("", folders)
+    return is_document_title(title) and not has_doubtful_name(title, folders)
+
+
+def is_about_planning(lines: Sequence[Line]) -> bool:
+    return bool(PRIVACY["subjects"].count_in(_Writing.of(lines).text))
+
+
+def is_from_organisation(lines: Sequence[Line]) -> bool:
+    writing = _Writing.of(lines)
+    return writing.has_official_sender or writing.has_firm
+
+
+def is_private(title: str, folders: Sequence[str], lines: Sequence[Line]) -> bool:
+    """A resident's letter, a form or a list of people. The first rule that fits decides."""
+    writing = _Writing.of(lines)
+    has_official_name = is_document_title(title) or _names_a_body(title)
+    if has_official_name and writing.is_long:
+        # A long report may quote residents, but does not open as one.
+        return writing.is_form or _Writing(writing.lines[: _HEAD_LINES * 2], False).is_resident
+    if writing.is_resident:
+        return True
+    if writing.has_official_sender:
+        return False
+    if writing.is_from_home:
+        return True
+    is_doubtful = has_doubtful_name(title, folders)
+    if writing.has_firm:
+        # Residents write from work, too.
+        return writing.speaks_alone and (writing.has_opinion or is_doubtful) and not writing.has_planner
+    if _names_a_body(title):
+        return False
+    if is_document_title(title):
+        is_comment = has_doubtful_name(title, []) and not PRIVACY["answer"].count_in(title)
+        return not writing.sounds_official and (is_comment or (writing.speaks_alone and writing.has_opinion))
+    if writing.is_personal or writing.is_letter or writing.is_signed(title) or is_doubtful:
+        return not writing.sounds_official
+    return False
+
+
+def _names_a_body(title: str) -> bool:
+    """True for "County Comments", but not for "Letter to the county"."""
+    writer = re.split(r"(?i)\b(?:to|for|on|about|re|regarding|against)\b", title)[0]
+    return bool(PRIVACY["bodies"].count_in(writer))
+
+
+def enclosed_letters(lines: Sequence[Line]) -> Iterator[range]:
+    """Where residents' letters stand inside a document, as in a report's appendix or a forwarded email."""
+    openings = [at for at, line in enumerate(lines) if _SALUTATION.match(line.text) or _FROM.match(line.text)]
+    # An email's "From:" and its "Dear" open one letter.
+    openings = [
+        at
+        for before, at in pairwise([None, *openings])
+        if before is None or not _FROM.match(lines[before].text) or not _are_one_head(lines[before : at + 1])
+    ]
+    for opening, following in pairwise([*openings, len(lines)]):
+        start, end = _start_of_letter(lines, opening), _end_of_letter(lines, opening, following)
+        writing = _Writing.of(lines[start:end])
+        is_enclosed = any(line.text for line in lines[:start])
+        if is_enclosed and (writing.is_resident or writing.is_letter_of_one_person):
+            yield range(start, end)
+
+
+def _are_one_head(lines: Sequence[Line]) -> bool:
+    written = [line.text for line in lines if line.text]
+    return len(written) <= _BLOCK_LINES and not _FROM.match(written[-1])
+
+
+def _start_of_letter(lines: Sequence[Line], opening: int) -> int:
+    """The writer's address stands above "Dear", in short lines on the same page."""
+    if _FROM.match(lines[opening].text):
+        return opening
+    start = opening
+    while start and opening - start < _HEAD_LINES * 2 and lines[start - 1].page == lines[opening].page:
+        above = lines[start - 1].text
+        if len(above) > _SHORT or (above.endswith(".") and above.count(" ") > _BLOCK_LINES):
+            break
+        start -= 1
+    return start
+
+
+def _end_of_letter(lines: Sequence[Line], opening: int, following: int) -> int:
+    """After its signature; without one, before the next letter, or after a few pages."""
+    first_page, size = lines[opening].page, 0
+    for at in range(opening + 1, following):
+        size += len(lines[at].text)
+        if size > _LETTER or (lines[at].page or 0) - (first_page or 0) >= _MOST_LETTER_PAGES:
+            return at
+        if _is_sign_off(lines[at].text):
+            below = range(at + 1, min(following, at + _BLOCK_LINES * 2))
+            ends = (n for n in below if len(lines[n].text) > _SHORT or lines[n].page != lines[at].page)
+            return next(ends, below.stop)
+    return following
+
+
+@dataclass(frozen=True)
+class _Writing:
+    """The lines at the two ends of a file, and what they show of the writer."""
+
+    lines: list[str]
+    is_long: bool
+
+    @classmethod
+    def of(cls, lines: Sequence[Line]) -> "_Writing":
+        texts = [line.text for line in lines if line.text]
+        head = _within(texts, _LETTER)
+        tail = _within(texts[len(head) :][::-1], _ENDING)[::-1]
+        return cls(head + tail, is_long=len(head) + len(tail) < len(texts))
+
+    @cached_property
+    def text(self) -> str:
+        """The writer's own words."""
+        return _QUOTED.sub(" ", " ".join(self.lines))
+
+    @property
+    def is_form(self) -> bool:
+        return bool(PRIVACY["forms"].count_in(self.text[:_OPENING]))
+
+    @property
+    def is_resident(self) -> bool:
+        """Signs that no letterhead or job title outweighs."""
+        acts_for_objector = PRIVACY["for_a_person"].count_in(self.text) and self.has_opinion
+        return bool(self.is_form or acts_for_objector or PRIVACY["home"].count_in(self.text))
+
+    @property
+    def is_letter_of_one_person(self) -> bool:
+        is_official = self.has_firm or self.sounds_official
+        is_private_letter = (self.is_personal or self.is_letter) and not is_official
+        return not self.has_official_sender and (self.is_from_home or is_private_letter)
+
+    @property
+    def is_letter(self) -> bool:
+        """It opens or closes as one, and does more than pass on a document."""
+        is_framed = any(map(_SALUTATION.match, self.lines[:_HEAD_LINES])) or self._sign_off is not None
+        return is_framed and not PRIVACY["covering"].count_in(self.text)
+
+    @property
+    def sounds_official(self) -> bool:
+        """A resident may repeat what officers have said, so a letter must have their very phrases."""
+        may_quote = self.speaks_alone or self.is_letter or (self.has_opinion and self.is_signed(""))
+        has_words = not may_quote and PRIVACY["official_words"].count_in(self.text)
+        return bool(has_words or PRIVACY["officers_voice"].count_in(self.text))
+
+    @property
+    def has_opinion(self) -> bool:
+        return bool(PRIVACY["opinion"].count_in(self.text))
+
+    @property
+    def speaks_alone(self) -> bool:
+        return bool(PRIVACY["first_person"].count_in(PRIVACY["clerical"].removed_from(self.text)))
+
+    @property
+    def is_personal(self) -> bool:
+        return self.speaks_alone or self.has_opinion
+
+    @property
+    def has_official_sender(self) -> bool:
+        is_council_mail = re.search(r"\.(?:gov|police|nhs)\.uk\b", self._sender, re.IGNORECASE)
+        named = any(map(PRIVACY["offices"].count_in, [self._sender, *self._signature, *self._letterhead]))
+        return bool(is_council_mail or named or PRIVACY["speaks_for"].count_in(self.text))
+
+    @property
+    def has_firm(self) -> bool:
+        return any(map(PRIVACY["firms"].count_in, [self._sender, *self._signature, *self._letterhead]))
+
+    @property
+    def has_planner(self) -> bool:
+        return any(map(PRIVACY["planners"].count_in, self._signature))
+
+    @property
+    def is_from_home(self) -> bool:
+        """From a private mailbox, or a letter with a home's address at its head or its foot."""
+        own = [self._sender, *self._signature, *self.lines[:_BLOCK_LINES]]
+        if any(PRIVACY["private_mail"].count_in(line.partition("@")[2]) for line in own):
+            return True
+        ends = [*self.lines[:_HEAD_LINES], "", *self.lines[-_BLOCK_LINES:]]
+        return not self.has_firm and any(
+            _is_address(line)
+            and not PRIVACY["not_home"].count_in(above if len(above) < _SHORT / 2 else "")
+            and (self.is_personal or self.is_letter or _PERSON.match(line) or _PERSON.fullmatch(above))
+            for above, line in pairwise(["", *ends])
+        )
+
+    def is_signed(self, title: str) -> bool:
+        """By the person after whom the file is named, or as people sign: "A. Smith"."""
+        name = {word for word in words_of(title) if word.isalpha()}
+        last = [] if self.is_long else self.lines[1:][-_SIGNATURE_LINES:]
+        return any(
+            (len(name) > 1 and name == set(words_of(line))) or _PERSON.fullmatch(line) for line in last
+        )
+
+    @cached_property
+    def _sender(self) -> str:
+        return next((line for line in self.lines[:_HEAD_LINES] if _FROM.match(line)), "")
+
+    @cached_property
+    def _sign_off(self) -> int | None:
+        """The first, since an email may quote others below it."""
+        return next((at for at, line in enumerate(self.lines) if at and _is_sign_off(line)), None)
+
+    @cached_property
+    def _signature(self) -> list[str]:
+        """The short lines after the sign-off, or at the very end."""
+        if self._sign_off is None:
+            block = list(takewhile(_is_label, reversed(self.lines[1:][-_BLOCK_LINES:])))
+        else:
+            block = self.lines[self._sign_off + 1 :][:_BLOCK_LINES]
+        return list(filter(_is_writers, takewhile(lambda line: not _FROM.match(line), block)))
+
+    @cached_property
+    def _letterhead(self) -> list[str]:
+        """The first line. In a letter it may be the addressee, so there the signature must give a post."""
+        first = [line for line in self.lines[:1] if _is_writers(line)]
+        has_post = any(map(PRIVACY["posts"].count_in, self._signature))
+        is_letter = self.speaks_alone or self.is_letter or any(map(PRIVACY["addressees"].count_in, first))
+        return first if has_post or not is_letter or self.sounds_official else []
+
+
+def _within(texts: list[str], characters: int) -> list[str]:
+    kept = []
+    for text in texts:
+        if characters <= 0:
+            break
+        kept.append(text[:characters])
+        characters -= len(text)
+    return kept
+
+
+def _is_label(line: str) -> bool:
+    """A name, a job title or an organisation: mostly capitalised words, as a sentence's are not."""
+    words = line.split()
+    is_capitalised = sum(word[0].isupper() for word in words) * 2 >= len(words)
+    return len(line) <= _SHORT and is_capitalised
+
+
+def _is_writers(line: str) -> bool:
+    return _is_label(line) and not _NOT_THE_WRITER.match(line)
+
+
+def _is_sign_off(line: str) -> bool:
+    return len(line) < _SHORT and PRIVACY["sign_offs"].is_all_of(line.partition(",")[0])
+
+
+def _is_address(line: str) -> bool:
+    if len(line) > _SHORT or PRIVACY["not_home"].count_in(line):
+        return False
+    numbered = _NUMBERED_HOUSE.search(line)
+    has_postcode = "," in line and _POSTCODE.search(line)
+    return bool(
+        (numbered and PRIVACY["streets"].count_in(numbered[1]))
+        or has_postcode
+        or PRIVACY["houses"].count_in(line)
+    )

@@ -1,0 +1,157 @@
+"""Deciding which files are evidence: not letters, earlier revisions or copies."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+
+from reviewchain.documents import letters, revisions
+from reviewchain.documents.furniture import without_furniture
+from reviewchain.documents.kinds import is_document_title, kind_of
+from reviewchain.documents.masking import masked
+from reviewchain.documents.pages import PageState
+from reviewchain.documents.passages import passages_of
+from reviewchain.documents.reading import has_text
+from reviewchain.documents.shelf import ShelvedFile
+from reviewchain.documents.titles import says_nothing, title_on_cover
+from reviewchain.documents.unread import Reason
+from reviewchain.schemas.account import Fate
+
+# A file with fewer characters than this, beside a resident's letter, only passes that letter on.
+_COVERING_NOTE = 1_000
+
+
+def sort_by_name(file: ShelvedFile, *, include_private: bool) -> None:
+    """Leaves out a file that need not be opened."""
+    if file.is_included or not file.is_kept:
+        return
+    if not (file.is_policy or include_private) and letters.has_private_name(file.title, file.folders):
+        file.leave_out(Fate.PRIVATE, "its name is that of a letter, a form or a list of people")
+    elif revisions.is_marked_superseded(file):
+        file.leave_out(Fate.SUPERSEDED, "marked as superseded")
+
+
+def sort_by_text(files: Sequence[ShelvedFile], *, include_private: bool) -> None:
+    """Settles each file's fate, and gives those that are read their title, kind and passages."""
+    for file in files:
+        if file.fate is Fate.READ:
+            _check_text(file)
+        if file.is_kept and not (file.is_policy or file.is_included or include_private):
+            _check_privacy(file)
+    if not include_private:
+        _check_covering_notes(files)
+    for file in files:
+        if file.is_kept and says_nothing(file.title):
+            file.title = title_on_cover(file.title, file.lines)
+    _leave_out_revisions(files)
+    _leave_out_copies([file for file in files if file.is_kept])
+    for is_policy in (False, True):
+        _tell_titles_apart([file for file in files if file.is_named and file.is_policy == is_policy])
+    for file in files:
+        if file.fate is Fate.READ:
+            lines = without_furniture([page.lines for page in file.pages])
+            file.kind = kind_of(file.title, lines)
+            file.passages = [each for each in passages_of(lines, numbered=file.is_policy) if each.has_body]
+
+
+def _check_text(file: ShelvedFile) -> None:
+    # A council's stamp on a scan that was not recognised does not show who wrote the scan.
+    is_all_scans = file.scans and not any(
+        page.state in (PageState.TEXT, PageState.RECOGNISED) for page in file.pages
+    )
+    is_known = file.is_policy or file.is_included or letters.may_be_named(file.title, file.folders)
+    if not has_text(file.lines) or (is_all_scans and not is_known):
+        file.mark_unread(Reason.NO_TEXT)
+        file.why, file.remedy = next(iter(file.scan_faults.values()), (file.why, file.remedy))
+
+
+def _check_privacy(file: ShelvedFile) -> None:
+    is_known = letters.may_be_named(file.title, file.folders)
+    if file.fate is Fate.UNREAD:
+        # A letter of a few words is still a letter.
+        file.is_named = is_known and not (file.lines and letters.is_private(file.title, [], file.lines))
+        return
+    lines = file.lines
+    enclosed = [lines[at] for span in letters.enclosed_letters(lines) for at in span]
+    taken = set(map(id, enclosed))
+    rest = [line for line in lines if id(line) not in taken]
+    is_cover = enclosed and sum(len(line.text) for line in rest) < _COVERING_NOTE and not is_known
+    if is_cover or letters.is_private(file.title, file.folders, rest):
+        file.leave_out(Fate.PRIVATE, "it reads as a private person's letter, a form or a list of people")
+    elif not is_known and not letters.is_about_planning(rest):
+        file.leave_out(Fate.UNRELATED, "none of its words has to do with planning")
+    else:
+        file.letter_pages = {line.page for line in enclosed}
+        for page in file.pages if enclosed else ():
+            page.lines = [line for line in page.lines if id(line) not in taken]
+
+
+def _check_covering_notes(files: Sequence[ShelvedFile]) -> None:
+    """An email that says only "see attached" is as private as the letter that it carries."""
+    for file in reversed(files):
+        holder = file.holder
+        may_be_letter = file.fate is Fate.PRIVATE or (file.fate is Fate.UNREAD and not file.is_named)
+        if holder and may_be_letter and holder.is_kept and not (holder.is_included or holder.is_policy):
+            is_known = is_document_title(holder.title) or letters.is_from_organisation(holder.lines)
+            if not is_known and (file.fate is Fate.PRIVATE or not letters.is_about_planning(holder.lines)):
+                holder.leave_out(Fate.PRIVATE, "it passes on what may be a private person's letter")
+
+
+def _leave_out_revisions(files: Sequence[ShelvedFile]) -> None:
+    for file in files:
+        if file.is_kept and not file.is_included and revisions.is_marked_superseded(file):
+            file.leave_out(Fate.SUPERSEDED, "marked as superseded")
+    _follow_holders(files)
+    # Editions of a policy may both be in force, so only the application's documents replace each other.
+    current = [file for file in files if file.is_named and not file.is_policy]
+    for earlier, later in revisions.replaced(current).items():
+        if not earlier.is_included:
+            earlier.leave_out(Fate.SUPERSEDED, f"replaced by {later.found.name}")
+    _follow_holders(files)
+
+
+def _follow_holders(files: Sequence[ShelvedFile]) -> None:
+    """An attachment's path holds its email's name, so it cannot be sent without naming that."""
+    for file in files:
+        holder = file.holder
+        if (
+            holder
+            and file.is_kept
+            and not file.is_included
+            and holder.fate in (Fate.PRIVATE, Fate.SUPERSEDED)
+        ):
+            file.leave_out(holder.fate, f"attached to {holder.found.name}")
+
+
+def _leave_out_copies(files: Sequence[ShelvedFile]) -> None:
+    """Of copies, the one with the more telling and the shorter name is kept."""
+    first: dict[object, ShelvedFile] = {}
+    for file in sorted(
+        files,
+        key=lambda file: (
+            not file.is_named,
+            not file.is_included,
+            -kind_of(file.title).weight,
+            len(file.found.name),
+        ),
+    ):
+        text = " ".join(line.text for line in file.lines if line.text)
+        if file.fate is Fate.READ and not file.scans:
+            identity: object = hashlib.sha256(text.encode()).digest()
+        else:
+            # Drawings have no text to compare, or all have the same.
+            identity = file.title, file.found.size
+        original = first.setdefault((file.is_policy, identity), file)
+        if original is not file:
+            file.leave_out(Fate.COPY, f"the same as {original.found.name}")
+
+
+def _tell_titles_apart(files: Sequence[ShelvedFile]) -> None:
+    """By their dates if they have them, since a mere number would look like a later revision."""
+    counts = Counter(file.title.casefold() for file in files)
+    seen: Counter[str] = Counter()
+    for file in files:
+        title = masked(file.title)
+        if counts[file.title.casefold()] > 1 and (date := revisions.date_of(file)):
+            title = f"{title} ({date})"
+        seen[title.casefold()] += 1
+        file.title = title if seen[title.casefold()] == 1 else f"{title} (file {seen[title.casefold()]})"
