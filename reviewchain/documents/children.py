@@ -30,6 +30,7 @@ T = TypeVar("T")
 OnPage = Callable[[int, int], None]
 
 _WATCH_SECONDS = 0.1
+_SILENCE: tuple[str, Any] = ("silent", None)
 
 
 def cores() -> int:
@@ -87,7 +88,7 @@ class Children:
                     child.connection.send(task)
             ready = wait([child.connection for child in self._busy], _WATCH_SECONDS)
             for child in list(self._busy):
-                kind, value = self._hear(child) if child.connection in ready else ("silent", None)
+                kind, value = self._hear(child) if child.connection in ready else _SILENCE
                 if kind == "page":
                     on_page(child.task, *value)
                 if kind in ("page", "silent", "ready") and (fault := self._fault(child, seconds)):

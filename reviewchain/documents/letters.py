@@ -105,10 +105,10 @@ def enclosed_letters(lines: Sequence[Line]) -> Iterator[range]:
     """Where residents' letters stand inside a document, as in a report's appendix or a forwarded email."""
     openings = [at for at, line in enumerate(lines) if _SALUTATION.match(line.text) or _FROM.match(line.text)]
     # An email's "From:" and its "Dear" open one letter.
-    openings = [
+    openings[1:] = [
         at
-        for before, at in pairwise([None, *openings])
-        if before is None or not _FROM.match(lines[before].text) or not _are_one_head(lines[before : at + 1])
+        for before, at in pairwise(openings)
+        if not (_FROM.match(lines[before].text) and _are_one_head(lines[before : at + 1]))
     ]
     for opening, following in pairwise([*openings, len(lines)]):
         start, end = _start_of_letter(lines, opening), _end_of_letter(lines, opening, following)

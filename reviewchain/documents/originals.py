@@ -1,5 +1,6 @@
-"""From an entry of the account back to its file's pages, to show a source or to search the application."""
+"""From an entry of the account back to its file, to show a source or to search the application."""
 
+import hashlib
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -8,10 +9,13 @@ from reviewchain.documents.child_tasks import open_file, recognise
 from reviewchain.documents.children import Children, cores
 from reviewchain.documents.folder import Found
 from reviewchain.documents.limits import MAX_SECONDS_A_SCAN
+from reviewchain.documents.members import source_bytes
 from reviewchain.documents.pages import Page, PageState
-from reviewchain.documents.unread import Reason
+from reviewchain.documents.unread import Reason, Unreadable
 from reviewchain.schemas.account import FileAccount
 from reviewchain.schemas.errors import ErrorCode, InputError
+
+_CHANGED = "has changed since it was read, or can no longer be opened"
 
 
 class PageText(NamedTuple):
@@ -20,6 +24,21 @@ class PageText(NamedTuple):
     # Everything that was read on it, with nothing masked or left out
     text: str
     recognised: bool
+
+
+def original_of(entry: FileAccount) -> bytes:
+    """The file as it was read, even from inside an archive or an email.
+
+    Raises `InputError` if it has moved or changed, or was never opened.
+    """
+    _check_present(entry)
+    try:
+        data = source_bytes(Path(entry.path), entry.member)
+    except (Unreadable, OSError):
+        raise _refusal(entry, _CHANGED) from None
+    if hashlib.sha256(data).hexdigest() != entry.sha256:
+        raise _refusal(entry, _CHANGED)
+    return data
 
 
 def pages_of(entry: FileAccount, children: Children | None = None) -> list[PageText]:
@@ -31,18 +50,16 @@ def pages_of(entry: FileAccount, children: Children | None = None) -> list[PageT
     if children is None:
         with Children() as own:
             return pages_of(entry, own)
-    if not entry.sha256:
-        raise _refusal(entry, f"was not read: {entry.why}")
-    if not Path(entry.path).is_file():
-        raise _refusal(entry, f"has moved: there is no longer a file at {entry.path}")
+    _check_present(entry)
     found = Found(Path(entry.path), entry.name, 0, entry.member)
     [(_, opened)] = children.run([partial(open_file, found)], at_once=1)
     if isinstance(opened, Reason) or opened.sha256 != entry.sha256:
-        raise _refusal(entry, "has changed since it was read, or can no longer be opened")
+        raise _refusal(entry, _CHANGED)
     if opened.reason:
         raise _refusal(entry, f"was not read: {opened.reason.words}")
     pages = {page.number: page for page in opened.pages}
-    tasks = [partial(recognise, found, entry.sha256, pages[n]) for n in entry.recognised if n in pages]
+    scans = [pages[number] for number in entry.recognised if number in pages]
+    tasks = [partial(recognise, found, entry.sha256 or "", page) for page in scans]
     for _, page in children.run(tasks, at_once=cores(), seconds=MAX_SECONDS_A_SCAN):
         if isinstance(page, Page):
             pages[page.number] = page
@@ -50,6 +67,13 @@ def pages_of(entry: FileAccount, children: Children | None = None) -> list[PageT
         PageText(number, "\n".join(line.text for line in page.lines), page.state is PageState.RECOGNISED)
         for number, page in pages.items()
     ]
+
+
+def _check_present(entry: FileAccount) -> None:
+    if not entry.sha256:
+        raise _refusal(entry, f"was not read: {entry.why}")
+    if not Path(entry.path).is_file():
+        raise _refusal(entry, f"has moved: there is no longer a file at {entry.path}")
 
 
 def _refusal(entry: FileAccount, problem: str) -> InputError:

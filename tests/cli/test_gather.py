@@ -45,9 +45,7 @@ def test_a_dry_run_needs_no_key_and_writes_nothing(documents, tmp_path):
 
     rows = [" ".join(line.split()) for line in result.stdout.splitlines()]
     assert result.exit_code == 0
-    assert any(
-        row.endswith("NOISE_ASSESSMENT-4100208.pdf: read page 1; sent from page 1.") for row in rows
-    ), rows
+    assert "26_01873_F-TRANSPORT_ASSESSMENT-4100200.pdf: read pages 1-2; sent from pages 1-2." in rows
     assert any(row.startswith("Aldermere Local Plan policy") and "Policy TR3" in row for row in rows)
     assert "Likely cost: $0." in result.stdout
     assert not (tmp_path / "out").exists()
