@@ -2,6 +2,7 @@
 
 A template delimits data with tags, and passes each value through a filter: `data` for a block of text,
 `line` for an entry in a list, `attribute` for a value inside a tag, `json` for a structure.
+A request's value in a review's prompt first passes through `no_ids`, so that it cannot forge an id.
 """
 
 import json
@@ -10,6 +11,8 @@ from functools import cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from reviewchain.schemas.ids import without_forged_ids
 
 _LOADER = PackageLoader("reviewchain.prompts")
 # White space and invisible characters, which a model reads straight through.
@@ -40,7 +43,9 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(data=_data, line=_line, attribute=_attribute, json=_json)
+    environment.filters.update(
+        data=_data, line=_line, attribute=_attribute, json=_json, no_ids=without_forged_ids
+    )
     return environment
 
 

@@ -1,28 +1,30 @@
 """The review's three prompts. They differ only in `task`, so the evidence can be cached between calls."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from reviewchain.prompts.filling import fill
 from reviewchain.prompts.prompt import Prompt
 from reviewchain.schemas.assessment import ASPECT_NAMES
-from reviewchain.schemas.evidence import EVIDENCE_TRIMMED, Evidence, Extract
-from reviewchain.schemas.finding import Finding
+from reviewchain.schemas.evidence import EVIDENCE_TRIMMED, Evidence, Extract, NumberedSentence
+from reviewchain.schemas.ids import sentence_id, without_forged_ids
 from reviewchain.schemas.request import Document
-from reviewchain.schemas.review import DEFAULT_PROSE_WORDS, Review
+from reviewchain.schemas.review import DEFAULT_PROSE_WORDS
 
 # A URL costs as much as a paragraph, and a report names at most eight key documents.
 MAX_FALLBACK_LINKS = 12
-# The most doubts that the prompt lists, so that a very faulty review does not swell it
-MAX_DOUBTS = 40
 
-_ASSESSMENT: dict[str, Any] = {
-    "overall_rating": True,
-    "aspects": {"__all__": {"name", "rating", "key_issue", "analysis", "quotes", "policy_refs"}},
-    "policy_compliance": {"__all__": {"requirement", "policy_source", "compliant", "notes"}},
-    "recommendations": True,
-    "suggested_conditions": True,
+# What the report call is shown of each field: all of it, or these keys of each item
+_ASSESSMENT = {
+    "overall_rating": (),
+    "aspects": ("name", "rating", "key_issue", "analysis", "quotes", "policy_refs"),
+    "policy_compliance": ("requirement", "policy_source", "outcome", "compliant", "notes"),
+    "recommendations": (),
+    "suggested_conditions": (),
+    "workings": (),
 }
 
 
@@ -32,15 +34,15 @@ def structure_prompt(evidence: Evidence) -> Prompt:
 
 
 def report_prompt(
-    evidence: Evidence,
-    review: Review,
-    findings: Sequence[Finding] = (),
-    prose_words: int = DEFAULT_PROSE_WORDS,
+    evidence: Evidence, review: Mapping[str, Any], prose_words: int = DEFAULT_PROSE_WORDS
 ) -> Prompt:
-    """Asks for each aspect's prose. `review` is grounded, so no dropped quote reaches the model."""
-    assessment = review.model_dump(include=_ASSESSMENT, exclude_none=True)
-    if findings:
-        assessment["doubts"] = [finding.model_dump(exclude={"accepted"}) for finding in findings[:MAX_DOUBTS]]
+    """Asks for each aspect's prose. `review` is the grounded review as plain data, with its ids."""
+    assessment = {
+        name: [{key: item[key] for key in keys if key in item} for item in review[name]]
+        if keys
+        else review[name]
+        for name, keys in _ASSESSMENT.items()
+    }
     return _prompt(evidence, "review/report.jinja", assessment=assessment, prose_words=prose_words)
 
 
@@ -52,22 +54,39 @@ def fallback_prompt(evidence: Evidence, prose_words: int = DEFAULT_PROSE_WORDS) 
 
 
 def _prompt(evidence: Evidence, task_template: str, **values: Any) -> Prompt:
+    sentences: dict[tuple[str, int], list[NumberedSentence]] = defaultdict(list)
+    for sentence in evidence.sentences:
+        sentences[sentence.origin.kind, sentence.block].append(sentence)
+    extracts = [
+        replace(each, text=_numbered(each.text, sentences["policy" if each.is_policy else "application", n]))
+        for n, each in enumerate(evidence.extracts)
+    ]
     return Prompt(
         system=fill("review/system.jinja"),
         evidence=fill(
             "review/evidence.jinja",
             application=evidence.application.model_dump(),
             focus_areas=evidence.focus_areas,
-            application_sources=_by_source([each for each in evidence.extracts if not each.is_policy]),
-            policy_sources=_by_source([each for each in evidence.extracts if each.is_policy]),
-            context=evidence.context,
-            positions=evidence.positions,
+            application_sources=_by_source([each for each in extracts if not each.is_policy]),
+            policy_sources=_by_source([each for each in extracts if each.is_policy]),
+            context=[
+                (each.title, _numbered(each.text, sentences["context", n]))
+                for n, each in enumerate(evidence.context)
+            ],
+            positions=_numbered(evidence.positions or "", sentences["positions", 0]),
             documents="\n".join(map(_document_line, evidence.listed_documents)),
             unlisted=len(evidence.documents) - len(evidence.listed_documents),
             trimmed=any(warning.code == EVIDENCE_TRIMMED for warning in evidence.warnings),
         ),
         task=fill(task_template, aspect_names=ASPECT_NAMES, **values),
     )
+
+
+def _numbered(text: str, sentences: list[NumberedSentence]) -> str:
+    text = without_forged_ids(text)
+    ids = ["", *(f"[{sentence_id(each.number)}] " for each in sentences)]
+    spans = pairwise([0, *(each.start for each in sentences), len(text)])
+    return "".join(name + text[start:end] for name, (start, end) in zip(ids, spans, strict=True))
 
 
 def _by_source(extracts: list[Extract]) -> dict[tuple[str | None, str | None], list[Extract]]:

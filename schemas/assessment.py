@@ -1,5 +1,7 @@
 """The structure call's reply."""
 
+import re
+from itertools import count
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import (
@@ -12,6 +14,7 @@ from pydantic import (
     model_validator,
 )
 
+from reviewchain.schemas.ids import without_ids
 from reviewchain.schemas.warning import JobWarning
 
 Rating = Literal["red", "amber", "green"]
@@ -33,6 +36,16 @@ def _not_blank(text: str) -> str:
     return text
 
 
+def _more_than_ids(text: str) -> str:
+    if without_ids(text) != text and not any(map(str.isalnum, without_ids(text))):
+        raise ValueError("must have words, not only the ids of its sources")
+    return text
+
+
+def _label_alone(value: Any) -> Any:
+    return without_ids(value) if isinstance(value, str) else value
+
+
 def _null_as_empty(value: Any) -> Any:
     return [] if value is None else value
 
@@ -46,7 +59,8 @@ def _number_as_text(value: Any) -> Any:
 
 
 # Rules are validators, not bounds, because the API refuses bounds in a schema.
-_Text = Annotated[str, AfterValidator(_not_blank)]
+_Text = Annotated[str, AfterValidator(_not_blank), AfterValidator(_more_than_ids)]
+_LABEL = BeforeValidator(_label_alone)
 _OptionalTexts = Annotated[list[str], BeforeValidator(_null_as_empty)]
 _Identifier = Annotated[str | None, BeforeValidator(_digits_as_text)]
 _Figures = Annotated[str, BeforeValidator(_number_as_text)]
@@ -57,30 +71,32 @@ _Figures = Annotated[str, BeforeValidator(_number_as_text)]
 
 
 class AssessedAspect(BaseModel):
-    name: AspectName
+    name: Annotated[AspectName, _LABEL]
     analysis: _Text = Field(
         description="Concise markdown notes: what the evidence shows, and what it does not."
     )
-    quotes: _OptionalTexts = Field(default=[], description="Short passages copied exactly from the evidence.")
+    quotes: _OptionalTexts = Field(default=[], description='Ids of sentences to print, such as "s12".')
     policy_refs: _OptionalTexts = Field(default=[], description="Policies cited, as the extracts name them.")
     key_issue: _Text = Field(description="The main finding, in one short line.")
-    rating: Rating
+    rating: Annotated[Rating, _LABEL]
 
 
 class AssessedRequirement(BaseModel):
     requirement: _Text = Field(description="What the policy requires.")
-    policy_source: _Text = Field(
+    policy_source: Annotated[str, AfterValidator(_not_blank)] = Field(
         description="The policy and its paragraph or table, as the extracts give them."
     )
     notes: str | None = Field(default=None, description="The reason for the verdict, briefly.")
-    outcome: Outcome | None = Field(default=None, description="not_shown where the evidence is silent.")
+    outcome: Annotated[Outcome | None, _LABEL] = Field(
+        default=None, description="not_shown where the evidence is silent."
+    )
     compliant: bool = Field(description="True only if the outcome is met.")
 
     @model_validator(mode="before")
     @classmethod
     def _outcome_decides(cls, row: Any) -> Any:
         if isinstance(row, dict) and row.get("outcome"):
-            return row | {"compliant": row["outcome"] == "met"}
+            return row | {"compliant": _label_alone(row["outcome"]) == "met"}
         return row
 
 
@@ -89,7 +105,7 @@ class CitedDocument(BaseModel):
     document_id: _Identifier = Field(default=None, description="Its id as listed, or null.")
     url: str | None = Field(default=None, description="Its URL as listed, or null.")
     summary: _Text = Field(description="What it says that matters for cycling, in a sentence or two.")
-    category: DocumentCategory
+    category: Annotated[DocumentCategory, _LABEL]
 
 
 class Working(BaseModel):
@@ -97,10 +113,21 @@ class Working(BaseModel):
     about: str = Field(description="What the figure counts or measures, in a few words.")
     sum: _Figures | None = Field(
         default=None,
-        description="Arithmetic on figures of the evidence or of earlier workings, each with what it counts: "
-        '"40 flats x 2 spaces + 6 visitor spaces". Null for a figure that you ask for.',
+        description="Arithmetic on figures of the evidence or of earlier workings, each with what it counts "
+        'and its id: "40 flats [s4] x 2 spaces [s40]". Null for a figure that you ask for.',
     )
     figure: _Figures = Field(description='The result, with its unit: "86 spaces".')
+
+
+def with_distinct_ids(workings: list[Working]) -> list[Working]:
+    """Each of "W1", "[w1]" and "1" becomes "w1". A working with no id, or another's, gets a new one."""
+    numbers = [re.fullmatch(r"\W*w?(\d{1,6})\W*", (each.id or "").lower()) for each in workings]
+    ids = [number and f"w{int(number[1])}" for number in numbers]
+    free = (name for number in count(1) if (name := f"w{number}") not in ids)
+    return [
+        each.model_copy(update={"id": name if name and name not in ids[:index] else next(free)})
+        for index, (each, name) in enumerate(zip(workings, ids, strict=True))
+    ]
 
 
 class Assessment(BaseModel):
@@ -108,7 +135,7 @@ class Assessment(BaseModel):
         description=f"Exactly five, in this order: {', '.join(ASPECT_NAMES)}."
     )
     policy_compliance: list[AssessedRequirement] = Field(description="One row for each policy requirement.")
-    overall_rating: Rating = Field(
+    overall_rating: Annotated[Rating, _LABEL] = Field(
         description="red: object; amber: resolvable by conditions; green: acceptable."
     )
     summary: str | None = Field(default=None, description="The overall finding, in 2 to 4 plain sentences.")
@@ -117,8 +144,8 @@ class Assessment(BaseModel):
         description='Each in planning-authority form: trigger, requirement, "Reason:".'
     )
     key_documents: list[CitedDocument] = Field(description="The documents that matter most to this review.")
-    workings: Annotated[list[Working], BeforeValidator(_null_as_empty)] = Field(
-        default=[], description="Each figure of your own, which the evidence does not state."
+    workings: Annotated[list[Working], BeforeValidator(_null_as_empty), AfterValidator(with_distinct_ids)] = (
+        Field(default=[], description="Each figure of your own, which the evidence does not state.")
     )
 
     @field_validator("aspects")

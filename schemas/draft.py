@@ -1,7 +1,8 @@
 """A review as one accepted reply left it. It is saved beside that reply, for the later steps."""
 
-from pydantic import BaseModel
+from pydantic import BaseModel, field_validator
 
+from reviewchain.schemas.assessment import with_distinct_ids
 from reviewchain.schemas.evidence import EvidenceSent
 from reviewchain.schemas.review import Review
 from reviewchain.schemas.warning import JobWarning
@@ -14,5 +15,9 @@ class Draft(BaseModel):
     evidence_chunks_used: int
     # None in a draft that release 0.2 saved
     evidence_sent: EvidenceSent | None = None
-    # `review.findings` holds what the checks made of it.
-    is_checked: bool = False
+
+    @field_validator("review")
+    @classmethod
+    def _workings_have_ids(cls, review: Review) -> Review:
+        """Release 0.2 gave them none, and the report call names them."""
+        return review.model_copy(update={"workings": with_distinct_ids(review.workings)})

@@ -1,17 +1,16 @@
 """From a request and its replies to a review: each step's prompt, the reading of its reply, the result."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from datetime import datetime
 
 from reviewchain.prompts.prompt import Prompt
 from reviewchain.prompts.review import fallback_prompt, report_prompt, structure_prompt
-from reviewchain.review.checking import check_again, checking, renew_citation_marks
-from reviewchain.review.checks import Checker
+from reviewchain.review.checking import check_again, checking
 from reviewchain.review.checks.citations.marking import CITATION_NOT_FOUND
 from reviewchain.review.reading.fallback import read_fallback
 from reviewchain.review.reading.grounding import ground
 from reviewchain.review.reading.sections import add_prose, add_shown_context, read_sections
+from reviewchain.review.reading.sources import dump_with_ids
 from reviewchain.schemas.assessment import AspectName, Assessment
 from reviewchain.schemas.draft import Draft
 from reviewchain.schemas.errors import ErrorCode, ReplyError
@@ -19,19 +18,16 @@ from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.request import ReviewRequest
 from reviewchain.schemas.review import Generation, Mode, ResultMetadata, Review, ReviewResult
 from reviewchain.schemas.warning import JobWarning
-from reviewchain.worker.replies import OUT_OF_ROOM, check_stop_reason, read_reply, without_thinking
+from reviewchain.worker.replies import OUT_OF_ROOM, check_stop_reason, read_reply
 
 
 class Drafter:
-    """Serves one review, and is not thread-safe. Each `read_` method raises `ReplyError` for a bad reply."""
+    """Serves one review. Each `read_` method raises `ReplyError` for a bad reply."""
 
     def __init__(self, request: ReviewRequest, evidence: Evidence) -> None:
         self.request = request
         self.evidence = evidence
         self._urls = [document.url for document in evidence.documents if document.url]
-        # Kept only while the report call is open, as it takes about 1.5 MB. It has already read the
-        # evidence and the structure, so checking the prose with it is quick.
-        self._checker: Checker | None = None
 
     def structure_prompt(self) -> Prompt:
         return structure_prompt(self.evidence)
@@ -42,15 +38,9 @@ class Drafter:
         return self._first_draft(review, [*reading.warnings, *warnings])
 
     def report_prompt(self, structure: Draft, prose_words: int) -> Prompt:
-        doubts = []
-        # `result` will meet a fault in a check again, and report it.
-        with suppress(Exception):
-            checker = self._checker = Checker(self.evidence)
-            doubts = checker.findings(structure.review)
-        return report_prompt(self.evidence, structure.review, doubts, prose_words)
+        return report_prompt(self.evidence, dump_with_ids(structure.review, self.evidence), prose_words)
 
     def read_report(self, structure: Draft, text: str, stop_reason: str | None) -> Draft:
-        checker, self._checker = self._checker, None
         cut_off = stop_reason in OUT_OF_ROOM
         if not cut_off:
             check_stop_reason(stop_reason)
@@ -58,9 +48,6 @@ class Drafter:
         if not any(aspect.detail for aspect in draft.review.aspects or []):
             code = ErrorCode.CUT_OFF if cut_off else ErrorCode.INVALID_REPLY
             raise ReplyError(code, "The reply has no whole section of prose that agrees with the ratings")
-        if checker:
-            with suppress(Exception):
-                draft.review.findings, draft.is_checked = checker.findings(draft.review), True
         return draft
 
     def fallback_prompt(self, prose_words: int) -> Prompt:
@@ -68,7 +55,7 @@ class Drafter:
 
     def read_fallback(self, text: str, stop_reason: str | None) -> Draft:
         check_stop_reason(stop_reason)
-        return self._first_draft(*read_fallback(without_thinking(text), self.request.application, self._urls))
+        return self._first_draft(*read_fallback(text, self.request.application, self._urls, self.evidence))
 
     def result(
         self,
@@ -109,10 +96,7 @@ class Drafter:
             metadata=ResultMetadata.model_validate(self.request.metadata | dict(ours)),
         )
         with checking(result, on_check_fault):
-            if draft.is_checked:
-                renew_citation_marks(result)
-            else:
-                check_again(result, self.evidence)
+            check_again(result, self.evidence)
         return result
 
     def _best(self, drafts: Mapping[str, Draft]) -> tuple[Mode, Draft]:
@@ -132,6 +116,6 @@ class Drafter:
         )
 
     def _with_prose(self, structure: Draft, sections: dict[AspectName, str]) -> Draft:
-        review, warnings = add_prose(structure.review, sections, self._urls)
+        review, warnings = add_prose(structure.review, sections, self._urls, self.evidence)
         warnings = list(dict.fromkeys([*structure.warnings, *warnings]))
         return structure.model_copy(update={"review": review, "warnings": warnings})

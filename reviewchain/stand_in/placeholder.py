@@ -22,14 +22,14 @@ STRUCTURE: dict[str, Any] = {
     ],
     "policy_compliance": [],
     "overall_rating": "amber",
-    "summary": f"{_NOTICE} The ratings are placeholders too, and say nothing about this application.",
+    "summary": f"{_NOTICE} The ratings are placeholders too, and say nothing about this application [s0].",
     "recommendations": ["Placeholder: run the review with an API key to get real recommendations."],
     "suggested_conditions": [],
     "key_documents": [],
 }
 
 REPORT = "\n\n".join(
-    f'<aspect name="{name}">\n{_NOTICE} The full assessment of {name.lower()} would stand here.\n</aspect>'
+    f'<aspect name="{name}">\n{_NOTICE} An assessment of {name.lower()} would stand here [s0].\n</aspect>'
     for name in ASPECT_NAMES
 )
 

@@ -67,7 +67,7 @@ def excerpt_at(
     text = source[opening:closing]
     for cut_start, cut_end, instead in sorted(cuts, reverse=True):
         text = text[: cut_start - opening] + instead + text[cut_end - opening :]
-    return Excerpt(opening, closing, before + _printed(text) + after)
+    return Excerpt(opening, closing, before + as_printed(text) + after)
 
 
 def _cell(source: str, start: int, end: int) -> tuple[int, int]:
@@ -92,7 +92,8 @@ def _with_negative_lead_in(source: str, opening: int, earlier: list[tuple[int, i
     return opening
 
 
-def _printed(text: str) -> str:
+def as_printed(text: str) -> str:
+    """On one line, without markup or the marks that a PDF leaves in words."""
     text = _SUPERSCRIPT.sub(lambda number: number[1].translate(_RAISED), text)
     text = _TAG.sub(lambda tag: " " if tag[1] else "", text)
     text = _UNPRINTED.sub("", _HYPHEN.sub("-", text)).replace("\uf0a7", "•").replace("\uf0b7", "•")

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from reviewchain.prompts.review import MAX_FALLBACK_LINKS, fallback_prompt, report_prompt, structure_prompt
-from reviewchain.review.checks import findings_of
 from reviewchain.review.reading.grounding import ground
 from reviewchain.review.reading.sections import read_sections
+from reviewchain.review.reading.sources import dump_with_ids
 from reviewchain.schemas.assessment import (
     ASPECT_NAMES,
     DOCUMENT_CATEGORIES,
@@ -37,9 +37,9 @@ def all_prompts(evidence, assessment):
     return [structure_prompt(evidence), report_for(evidence, assessment), fallback_prompt(evidence)]
 
 
-def report_for(evidence, assessment):
+def report_for(evidence, assessment, **options):
     review, _ = ground(assessment, evidence)
-    return report_prompt(evidence, review, findings_of(review, evidence))
+    return report_prompt(evidence, dump_with_ids(review, evidence), **options)
 
 
 def findings_in(prompt):
@@ -70,7 +70,7 @@ def test_the_three_calls_differ_only_in_their_task(evidence, assessment):
 
 
 def test_the_evidence_holds_each_text_once_and_no_url(evidence):
-    sent = structure_prompt(evidence).evidence
+    sent = re.sub(r"\[s\d+\] ", "", structure_prompt(evidence).evidence)
 
     assert all(sent.count(each.text) == 1 for each in [*evidence.extracts, *evidence.context])
     assert all(f"id={each.document_id}" in sent and each.title in sent for each in evidence.documents)
@@ -89,7 +89,7 @@ def test_an_extract_stands_under_its_own_source_and_policy_stands_apart():
     sent = structure_prompt(Evidence(Application(reference="26/1"), extracts, [], [])).evidence
 
     assert sent.replace("\n", "") == (
-        "<evidence><application>reference: 26/1</application><application_extracts>"
+        "<evidence><application>[s0] reference: 26/1</application><application_extracts>"
         '<source title="Plan" id="a1"><extract pages="4,5">one</extract><extract>three</extract></source>'
         '<source title="Plan" id="b2"><extract>two</extract></source></application_extracts><policy_extracts>'
         '<source title="Local Plan"><extract section="T4">rule</extract></source>'
@@ -150,23 +150,9 @@ def test_the_report_call_gets_the_findings_but_no_dropped_quote(evidence, assess
     assert "doubts" not in prompt.task
 
 
-def test_the_report_call_is_told_the_structure_s_findings(evidence, assessment):
-    assessment.policy_compliance[0].policy_source = "Local Plan Policy ZZ98"
-    assessment.aspects[1].analysis += '\n- It admits that "the track is too steep to ride".'
-    prompt = report_for(evidence, assessment)
-
-    assert {(each["kind"], each["text"]) for each in findings_in(prompt)["doubts"]} == {
-        ("citation", "Local Plan Policy ZZ98"),
-        ("quotation", "the track is too steep to ride"),
-    }
-    assert "Do not repeat them" in prompt.task
-
-
 def test_lengths_are_in_words_and_follow_the_setting(evidence, assessment):
-    review, _ = ground(assessment, evidence)
-
     for prompt in (
-        report_prompt(evidence, review, prose_words=80),
+        report_for(evidence, assessment, prose_words=80),
         fallback_prompt(evidence, prose_words=80),
     ):
         assert "about 80 words" in prompt.task

@@ -1,4 +1,4 @@
-"""A review has the same findings whichever step checks its prose."""
+"""The checks run once, when the result is built."""
 
 import json
 from datetime import UTC, datetime
@@ -7,7 +7,6 @@ import pytest
 
 from reviewchain.report.formats import in_format
 from reviewchain.report.renderer import Renderer
-from reviewchain.review.checks import Checker
 from reviewchain.review.drafting import Drafter
 from reviewchain.review.evidence.preparing import prepare_evidence
 from tests.prompts.examples import reply_of, request_of
@@ -41,32 +40,17 @@ def result_from(drafter, report):
     )
 
 
-def test_the_report_step_finds_what_the_last_step_would(drafter, structure):
-    unchecked = drafter.read_report(structure, *PROSE)
-    drafter.report_prompt(structure, 200)
-    checked = drafter.read_report(structure, *PROSE)
+def test_only_the_result_is_checked(drafter, structure):
+    report = drafter.read_report(structure, *PROSE)
 
-    assert (unchecked.is_checked, checked.is_checked) == (False, True)
-    result = result_from(drafter, checked)
-    assert result == result_from(drafter, unchecked)
-    assert [each.where for each in result.review.findings] == ["summary", "aspects.2.detail"]
+    assert structure.review.findings == report.review.findings == []
+    assert "doubt" not in drafter.report_prompt(structure, 200).task
+    findings = result_from(drafter, report).review.findings
+    assert [each.where for each in findings] == ["summary", "aspects.2.detail"]
 
 
-def test_a_fault_in_a_check_does_not_cost_the_reply(drafter, structure, monkeypatch):
-    drafter.report_prompt(structure, 200)
-    with monkeypatch.context() as broken:
-        broken.setattr(Checker, "claims", lambda *_: 1 / 0)
-        report = drafter.read_report(structure, *PROSE)
-
-    assert len(result_from(drafter, report).review.findings) == 2
-
-
-@pytest.mark.parametrize("broken", ["__init__", "claims"])
-def test_a_check_that_always_crashes_gives_a_whole_review_that_says_so(
-    drafter, structure, monkeypatch, broken
-):
-    monkeypatch.setattr(Checker, broken, lambda *_, **__: 1 / 0)
-    drafter.report_prompt(structure, 200)
+def test_a_check_that_crashes_gives_a_whole_review_that_says_so(drafter, structure, monkeypatch):
+    monkeypatch.setattr("reviewchain.review.checking.findings_of", lambda *_, **__: 1 / 0)
     result = result_from(drafter, drafter.read_report(structure, *PROSE))
 
     assert result.metadata.generation.mode == "two_phase"

@@ -2,6 +2,7 @@
 
 import pytest
 
+from reviewchain.prompts.review import structure_prompt
 from reviewchain.review.evidence.preparing import evidence_as_sent, prepare_evidence
 from reviewchain.schemas.errors import InputError
 from reviewchain.schemas.evidence import EvidenceSent
@@ -67,13 +68,21 @@ def reviewed(budgets, *, released):
     return sent, next(logics).result(1)[0]
 
 
-@pytest.mark.parametrize("released", [False, True])
 @pytest.mark.parametrize(("first", "later"), [(150_000, 2_000), (2_000, 150_000)])
-def test_every_step_keeps_to_the_evidence_of_the_first(first, later, released):
-    (structure, report), result = reviewed([first, later, later], released=released)
+def test_every_step_keeps_to_the_evidence_of_the_first(first, later):
+    (structure, report), result = reviewed([first, later, later], released=False)
 
     assert structure == report
     assert result == reviewed([first] * 3, released=False)[1]
     assert (
         bool(result.review.findings) == bool(result.metadata.generation.evidence_sent.cuts) == (first < later)
     )
+
+
+@pytest.mark.parametrize(("first", "later"), [(150_000, 2_000), (2_000, 150_000)])
+def test_a_released_job_goes_on_with_what_that_release_sent(first, later):
+    (_, report), result = reviewed([first, later, later], released=True)
+    released = evidence_as_sent(AMBER, None, prepare_evidence(AMBER, first).warnings)
+
+    assert report == structure_prompt(released).evidence
+    assert result.metadata.generation.evidence_sent == released.sent

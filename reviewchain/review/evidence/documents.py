@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from urllib.parse import unquote
 
 from reviewchain.schemas.assessment import CitedDocument
+from reviewchain.schemas.ids import without_forged_ids
 from reviewchain.schemas.request import Document, ReviewRequest
 from reviewchain.schemas.request_values import file_name
 from reviewchain.schemas.review import KeyDocument
@@ -112,7 +113,9 @@ def _matches(citation: CitedDocument, documents: Sequence[Document]) -> Sequence
 
 def _loosely(name: str) -> str:
     # macOS decomposes the accents in file names.
-    return " ".join(unicodedata.normalize("NFC", name).translate(_TITLE_MARKS).casefold().split())
+    return " ".join(
+        unicodedata.normalize("NFC", without_forged_ids(name)).translate(_TITLE_MARKS).casefold().split()
+    )
 
 
 def _identity(document: Document) -> tuple[str, str | None, str | None]:

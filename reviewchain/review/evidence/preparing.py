@@ -9,7 +9,9 @@ from itertools import zip_longest
 
 from reviewchain.review.evidence import coverage
 from reviewchain.review.evidence.documents import DocumentsByFile, documents_of, relevance_rank
-from reviewchain.review.evidence.trimming import Piece, share_evenly
+from reviewchain.review.evidence.numbering import number_sentences
+from reviewchain.review.evidence.splitting import tokens_with_ids
+from reviewchain.review.evidence.trimming import Count, Piece, share_evenly
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.evidence import EVIDENCE_TRIMMED, Evidence, EvidenceSent, Extract
 from reviewchain.schemas.request import ContextBlock, Document, EvidenceChunk, ReviewRequest
@@ -44,7 +46,7 @@ class _Sourced:
     path: str = ""
 
 
-def prepare_evidence(request: ReviewRequest, token_budget: int) -> Evidence:
+def prepare_evidence(request: ReviewRequest, token_budget: int, count: Count = tokens_with_ids) -> Evidence:
     """`token_budget` covers the evidence, not the instructions. Some application evidence is always kept."""
     documents = documents_of(request)
     files = DocumentsByFile(documents)
@@ -53,21 +55,23 @@ def prepare_evidence(request: ReviewRequest, token_budget: int) -> Evidence:
     cuts: dict[str, int] = {}
     warnings = []
 
-    if _tokens(heading, sourced, context) > token_budget:
+    if _tokens(heading, sourced, context, count) > token_budget:
         texts = _texts(heading, sourced, context)
-        cuts |= _fit_heading(request, int(token_budget * _HEADING_SHARE))
+        cuts |= _fit_heading(request, int(token_budget * _HEADING_SHARE), count)
         heading = _heading(request, cuts)
-        room = token_budget - _tokens(heading, [], [])
-        cuts |= _fit_context(request, max(int(room * _CONTEXT_SHARE), room - _extract_tokens(sourced)))
+        room = token_budget - _tokens(heading, [], [], count)
+        cuts |= _fit_context(
+            request, max(int(room * _CONTEXT_SHARE), room - _extract_tokens(sourced, count)), count
+        )
         context = _context(request, cuts)
-        cuts |= _fit_extracts(sourced, token_budget - _tokens(heading, [], context))
+        cuts |= _fit_extracts(sourced, token_budget - _tokens(heading, [], context, count), count)
         sourced = _extracts(whole, cuts)
         dropped = _dropped(request, files, sourced, context)
         warnings.append(
             coverage.trimmed_warning(texts, _texts(heading, sourced, context), dropped, token_budget)
         )
 
-    room = token_budget - _tokens(heading, sourced, context)
+    room = token_budget - _tokens(heading, sourced, context, count)
     if unlisted := _fit_documents(documents, sourced, min(room, int(token_budget * _DOCUMENT_SHARE))):
         message = (
             f"The model was given the titles of {len(documents) - len(unlisted):,} of {len(documents):,} "
@@ -91,14 +95,15 @@ def evidence_as_sent(
         evidence = _evidence(request, documents, sourced, sent.cuts, of_cuts)
         if evidence.sent == sent:
             return evidence
-    # Release 0.2 kept no record, but warned of any cut. Where it made one, its trimming is done again.
+    # Release 0.2 kept no record, but warned of any cut. Where it made one, its trimming is done again,
+    # counting no ids, as it sent none.
     elif not of_cuts:
         return _evidence(request, documents, sourced, {}, [])
     elif not (trimmed := [each for each in of_cuts if each.code == EVIDENCE_TRIMMED]):
-        needed = _tokens(request, sourced, _context(request, {}))
-        return prepare_evidence(request, max(needed, _DEFAULT_BUDGET_OF_0_2))
+        needed = _tokens(request, sourced, _context(request, {}), estimate_tokens)
+        return prepare_evidence(request, max(needed, _DEFAULT_BUDGET_OF_0_2), estimate_tokens)
     elif budget := coverage.budget_stated(trimmed[0]):
-        return prepare_evidence(request, budget)
+        return prepare_evidence(request, budget, estimate_tokens)
     raise InputError(
         ErrorCode.ID_CONFLICT, "Its request no longer holds the evidence that the model was sent."
     )
@@ -115,7 +120,7 @@ def _evidence(
     extracts = [each.extract for each in sourced]
     origins = {each.origin for each in sourced if each.extract.document and not each.extract.is_policy}
     digest = hashlib.sha256(json.dumps(_texts(heading, sourced, context)).encode()).hexdigest()
-    return Evidence(
+    evidence = Evidence(
         application=heading.application,
         extracts=extracts,
         documents=documents,
@@ -127,6 +132,7 @@ def _evidence(
         documents_analysed=coverage.documents_analysed(request.metadata, len(origins)),
         sent=EvidenceSent(cuts=dict(cuts), digest=digest),
     )
+    return replace(evidence, sentences=number_sentences(evidence))
 
 
 def _heading(request: ReviewRequest, cuts: Cuts) -> ReviewRequest:
@@ -218,16 +224,19 @@ def _sourced(chunk: EvidenceChunk, query: str | None, files: DocumentsByFile, pl
     return _Sourced(extract, document, (is_policy, origin), place)
 
 
-def _tokens(request: ReviewRequest, sourced: list[_Sourced], context: list[ContextBlock]) -> int:
+def _tokens(
+    request: ReviewRequest, sourced: list[_Sourced], context: list[ContextBlock], count: Count
+) -> int:
     """Of the request, only its heading counts: the application's details, focus areas and positions."""
     heading = estimate_tokens(*vars(request.application).values(), *request.focus_areas, request.positions)
+    heading += count(request.positions) - estimate_tokens(request.positions) if request.positions else 0
     heading += _LINE_MARKUP * len(request.focus_areas) + _BLOCK_MARKUP * bool(request.positions)
-    blocks = sum(_BLOCK_MARKUP + estimate_tokens(each.title) + estimate_tokens(each.text) for each in context)
-    return _FRAME_MARKUP + heading + blocks + _extract_tokens(sourced)
+    blocks = sum(_BLOCK_MARKUP + estimate_tokens(each.title) + count(each.text) for each in context)
+    return _FRAME_MARKUP + heading + blocks + _extract_tokens(sourced, count)
 
 
-def _extract_tokens(sourced: list[_Sourced]) -> int:
-    return sum(_overhead(each) + estimate_tokens(each.extract.text) for each in sourced)
+def _extract_tokens(sourced: list[_Sourced], count: Count) -> int:
+    return sum(_overhead(each) + count(each.extract.text) for each in sourced)
 
 
 def _overhead(sourced: _Sourced) -> int:
@@ -243,25 +252,27 @@ def _line_tokens(document: Document) -> int:
     )
 
 
-def _fit_heading(request: ReviewRequest, room: int) -> dict[str, int]:
-    return share_evenly([[Piece(*each, _LINE_MARKUP)] for each in _heading_texts(request).items()], room)
+def _fit_heading(request: ReviewRequest, room: int, count: Count) -> dict[str, int]:
+    texts = _heading_texts(request).items()
+    return share_evenly([[Piece(path, text, _LINE_MARKUP, count)] for path, text in texts], room)
 
 
-def _fit_context(request: ReviewRequest, room: int) -> dict[str, int]:
+def _fit_context(request: ReviewRequest, room: int, count: Count) -> dict[str, int]:
     blocks = _distinct_blocks(request).items()
     groups = [
-        [Piece(path, each.text, _BLOCK_MARKUP + estimate_tokens(_label(each)))] for path, each in blocks
+        [Piece(path, each.text, _BLOCK_MARKUP + estimate_tokens(_label(each)), count)]
+        for path, each in blocks
     ]
     titles = {f"{path}.title": len(_label(each) or "") for path, each in blocks if _label(each) != each.title}
     return share_evenly(groups, room) | titles
 
 
-def _fit_extracts(sourced: list[_Sourced], room: int) -> dict[str, int]:
+def _fit_extracts(sourced: list[_Sourced], room: int, count: Count) -> dict[str, int]:
     application: dict[str | None, list[Piece]] = defaultdict(list)
     policy: dict[str | None, list[Piece]] = defaultdict(list)
     for each in sourced:
         queries = policy if each.extract.is_policy else application
-        queries[each.extract.query].append(Piece(each.path, each.extract.text, _overhead(each)))
+        queries[each.extract.query].append(Piece(each.path, each.extract.text, _overhead(each), count))
     # Taking turns, with the application first, neither side is lost when not every query has room.
     groups = [group for pair in zip_longest(application.values(), policy.values()) for group in pair if group]
     return share_evenly(groups, room)

@@ -1,13 +1,17 @@
 """Share a token budget evenly among groups of texts."""
 
 import heapq
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from reviewchain.text.tokens import estimate_tokens, shorten
 
 # Below about a paragraph, fewer whole texts are worth more than many stubs.
 _SHORTEST_CUT = 200
+
+# Gives the tokens that a text takes in the prompt
+Count = Callable[[str], int]
 
 
 @dataclass(frozen=True)
@@ -18,10 +22,17 @@ class Piece:
     key: str
     text: str
     overhead: int
+    count: Count
 
-    @property
+    @cached_property
     def tokens(self) -> int:
-        return self.overhead + estimate_tokens(self.text)
+        return self.overhead + self.count(self.text)
+
+    def shortened(self, text_tokens: int) -> "Piece":
+        text, longer = self.text, None
+        while text != longer and (needed := self.count(text)) > text_tokens:
+            text, longer = shorten(text, estimate_tokens(text) * text_tokens // needed), text
+        return replace(self, text=text)
 
 
 def share_evenly(groups: Sequence[Sequence[Piece]], room: int) -> dict[str, int]:
@@ -37,8 +48,7 @@ def share_evenly(groups: Sequence[Sequence[Piece]], room: int) -> dict[str, int]
         spent, number, position = heapq.heappop(turns)
         piece = groups[number][position]
         if piece.tokens > longest:
-            text_tokens = max(longest - piece.overhead, _SHORTEST_CUT // 10)
-            piece = Piece(piece.key, shorten(piece.text, text_tokens), piece.overhead)
+            piece = piece.shortened(max(longest - piece.overhead, _SHORTEST_CUT // 10))
         if piece.tokens <= room or not kept:
             kept[piece.key] = piece.text
             room -= piece.tokens

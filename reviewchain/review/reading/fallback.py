@@ -4,9 +4,14 @@ import re
 import textwrap
 from collections.abc import Collection
 
+from reviewchain.review.reading.clauses import CitedText, take_ids
 from reviewchain.review.reading.fallback_fields import READABLE_FIELDS, read_fields
 from reviewchain.review.reading.looping import sign_of_looping
+from reviewchain.review.reading.sources import SOURCES_MISSING, with_sources
+from reviewchain.schemas.assessment import Working, with_distinct_ids
 from reviewchain.schemas.errors import ErrorCode, ReplyError
+from reviewchain.schemas.evidence import Evidence
+from reviewchain.schemas.ids import without_ids
 from reviewchain.schemas.request import Application
 from reviewchain.schemas.review import Review
 from reviewchain.schemas.warning import JobWarning
@@ -20,6 +25,7 @@ FIELDS_NOT_READ = "fields_not_read"
 
 _WRAPPER = re.compile(r"\A[^#`]{0,300}^(`{3,}+) ?(?:markdown|md)? *\n(?=\s*+#)(.*)\n\1 *$", re.S | re.M)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
+_WORKINGS = re.compile(r"^(?:[#* ]*Workings\W*?\n)? *<workings>(.*?)(?:</workings>|\Z)", re.S | re.M | re.I)
 _END_TOKEN = re.compile(r"<(?:\|\w{1,20}\||turn\||end_of_turn)>\Z")
 _UNDERLINED = re.compile(r"(?:\A|(?<=\n\n))(\w[^\n|*]{0,80})\n(=|-)\2\2++ *$", re.M)
 # The first heading, after at most a line such as "Here is the review:"
@@ -35,13 +41,17 @@ _LEADS_ON = re.compile(r"(?:\b(?:an?|the|and|or|of|to|in|for|with|by|until|befor
 
 
 def read_fallback(
-    text: str, application: Application, urls: Collection[str]
+    text: str, application: Application, urls: Collection[str], evidence: Evidence | None = None
 ) -> tuple[Review, list[JobWarning]]:
     """The review that a fallback reply holds. `urls` are the request's document URLs.
 
+    Ids are taken out, and become sources if `evidence` is given.
     Raises ReplyError (`invalid_reply`) if the reply has nothing but headings, is an apology, or loops.
     """
-    written = _without_title(_unwrapped(without_thinking(text)), application.reference)
+    text = without_thinking(text)
+    workings, sums = _workings(text)
+    cited = take_ids(_without_title(_unwrapped(_WORKINGS.sub("", text)), application.reference))
+    written = cited.text
     cleaner = ProseCleaner(urls, keep_headings=True)
     body = cleaner.clean(written)
     has_words = any(re.search(r"[^\W_]", line) for line in body.split("\n") if not line.startswith("#"))
@@ -68,7 +78,26 @@ def read_fallback(
     stored = {"fallback_text": body, "linked_urls": sorted(cleaner.linked), **dict.fromkeys(unread)}
     message = f"The fallback report does not give these whole and without doubt: {', '.join(unread)}."
     warnings = [JobWarning(code=FIELDS_NOT_READ, message=message)] if unread else []
-    return shown.model_copy(update=stored), warnings
+    review = shown.model_copy(update=stored | {"workings": workings})
+    if evidence:
+        review = with_sources(review, {"fallback_text": cited, **sums}, evidence)
+        warnings += [] if cited.has_ids else [SOURCES_MISSING]
+    return review, warnings
+
+
+def _workings(text: str) -> tuple[list[Working], dict[str, CitedText]]:
+    """From the lines "w1 | about | sum | figure" that follow the report. Each sum is given by its path."""
+    lines = (line for block in _WORKINGS.findall(text) for line in block.splitlines())
+    rows = ([cell.strip() for cell in line.strip(" |").split("|")] for line in lines)
+    workings: list[Working] = []
+    sums = {}
+    for name, about, written, figure in (row for row in rows if len(row) == 4 and re.search(r"\d", row[0])):
+        cited = take_ids(written if re.search(r"\d", written) else "")
+        sums[f"workings.{len(workings)}.sum"] = cited
+        workings.append(
+            Working(id=name, about=without_ids(about), sum=cited.text or None, figure=without_ids(figure))
+        )
+    return with_distinct_ids(workings), sums
 
 
 def _list_cut_short(review: Review, body: str) -> str | None:

@@ -1,36 +1,39 @@
-"""From an assessment to a review: its quotes and key documents become the evidence's own, or are dropped."""
+"""From an assessment to a review: its ids, quotes and key documents become the evidence's own."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from reviewchain.review.checks.texts import quotable
 from reviewchain.review.evidence.documents import resolve_key_documents
-from reviewchain.schemas.assessment import AssessedAspect, Assessment, Rating
-from reviewchain.schemas.evidence import Evidence, Extract
-from reviewchain.schemas.review import Aspect, Quote, Requirement, Review
+from reviewchain.review.placing import sources_for
+from reviewchain.review.reading.clauses import CitedText, Clause, take_ids
+from reviewchain.review.reading.quoting import Quoter, names_ids
+from reviewchain.review.reading.sources import SOURCES_MISSING, with_sources
+from reviewchain.schemas.assessment import Assessment, Rating
+from reviewchain.schemas.evidence import Evidence
+from reviewchain.schemas.ids import find_ids, sentence_id
+from reviewchain.schemas.review import Aspect, Requirement, Review
 from reviewchain.schemas.warning import JobWarning
-from reviewchain.text.quotes import QuoteFinder
-
-QUOTE_NOT_FOUND = "quote_not_found"
 
 _POSITIONS: dict[Rating, str] = {
     "red": "there are grounds to object",
     "amber": "its problems can be resolved by conditions",
     "green": "it is acceptable for cycling",
 }
-_LONGEST_NAMED_QUOTE = 200
+# Ids are not looked for in a working's own, nor yet in quotes, which may be nothing else.
+_LEFT_AS_WRITTEN = ("id", "quotes")
+_UNNAMED_POLICY = "Unnamed policy extract"
 
-_Finders = list[tuple[Extract, QuoteFinder]]
 
-
-def ground(assessment: Assessment, evidence: Evidence) -> tuple[Review, list[JobWarning]]:
+def ground(written: Assessment, evidence: Evidence) -> tuple[Review, list[JobWarning]]:
     """No rating or verdict changes."""
-    finders = [(extract, QuoteFinder(extract.text)) for extract in quotable(evidence)]
-    warnings: list[JobWarning] = []
-    aspects = []
-    for aspect in assessment.aspects:
-        quotes, dropped = _verified_quotes(aspect, finders)
-        aspects.append(Aspect(**aspect.model_dump(exclude={"quotes"}), quotes=quotes))
-        warnings += dropped
+    texts: dict[str, CitedText] = {}
+    assessment = Assessment.model_validate(_without_ids(written.model_dump(), (), texts, evidence))
+    quoter = Quoter(evidence)
+    quotes, dropped = zip(*map(quoter.quotes_of, assessment.aspects), strict=True)
+    aspects = [
+        Aspect(**aspect.model_dump(exclude={"quotes"}), quotes=[quote for quote, _ in quoted])
+        for aspect, quoted in zip(assessment.aspects, quotes, strict=True)
+    ]
     key_documents, unresolved = resolve_key_documents(assessment.key_documents, evidence.documents)
     review = Review(
         overall_rating=assessment.overall_rating,
@@ -42,28 +45,57 @@ def ground(assessment: Assessment, evidence: Evidence) -> tuple[Review, list[Job
         workings=assessment.workings,
         summary=(assessment.summary or "").strip() or _summary(assessment.overall_rating, aspects),
     )
-    return review, list(dict.fromkeys(warnings + unresolved))
+    warnings = [*(each for of_aspect in dropped for each in of_aspect), *unresolved]
+    if not texts and not any(
+        map(names_ids, (quote for aspect in written.aspects for quote in aspect.quotes))
+    ):
+        warnings.append(SOURCES_MISSING)
+    review = with_sources(review, _as_stored(texts, review), evidence)
+    for index, quoted in enumerate(quotes):
+        for number, (quote, origins) in enumerate(quoted):
+            where = f"aspects.{index}.quotes.{number}.text"
+            review.sources += sources_for(review, where, 0, len(quote.text), origins)
+    return review, list(dict.fromkeys(warnings))
 
 
-def _in_its_source(quote: str, finders: _Finders) -> Quote | None:
-    for extract, finder in finders:
-        if passage := finder.passage(quote):
-            return Quote(text=passage.text, document=extract.document, pages=extract.pages)
-    return None
+def _without_ids(value: Any, path: tuple[str, ...], texts: dict[str, CitedText], evidence: Evidence) -> Any:
+    """Adds each text that had an id to `texts`, by its path."""
+    if isinstance(value, dict):
+        return {
+            key: each if key in _LEFT_AS_WRITTEN else _without_ids(each, (*path, key), texts, evidence)
+            for key, each in value.items()
+        }
+    if isinstance(value, list):
+        return [_without_ids(each, (*path, str(index)), texts, evidence) for index, each in enumerate(value)]
+    if not isinstance(value, str) or not (cited := take_ids(value)).has_ids:
+        return value
+    if not cited.clauses and {"policy_source", "policy_refs"} & set(path):
+        cited = _policy_named_by(value, evidence)
+    texts[".".join(path)] = cited
+    return cited.text
 
 
-def _verified_quotes(aspect: AssessedAspect, finders: _Finders) -> tuple[list[Quote], list[JobWarning]]:
-    quotes: list[Quote] = []
-    warnings = []
-    for text in filter(str.strip, aspect.quotes):
-        quote = _in_its_source(text, finders)
-        if quote is None:
-            shown = text if len(text) <= _LONGEST_NAMED_QUOTE else f"{text[:_LONGEST_NAMED_QUOTE]}…"
-            message = f'{aspect.name}: a quote was dropped, as it is not in the evidence: "{shown}"'
-            warnings.append(JobWarning(code=QUOTE_NOT_FOUND, message=message))
-        elif quote not in quotes:
-            quotes.append(quote)
-    return quotes, warnings
+def _policy_named_by(ids_alone: str, evidence: Evidence) -> CitedText:
+    ids = [name for _, _, names in find_ids(ids_alone) for name in names]
+    policies = (
+        evidence.extracts[each.block]
+        for each in evidence.sentences
+        if each.origin.kind == "policy" and sentence_id(each.number) in ids
+    )
+    names = dict.fromkeys(" ".join(filter(None, (each.document, each.section))) for each in policies)
+    name = "; ".join(filter(None, names)) or _UNNAMED_POLICY
+    return CitedText(name, [Clause(0, len(name), ids)], has_ids=True)
+
+
+def _as_stored(texts: dict[str, CitedText], review: Review) -> dict[str, CitedText]:
+    """Some key documents were dropped, and the rest keep only the model's summary."""
+    stored = {path: text for path, text in texts.items() if not path.startswith("key_documents.")}
+    summaries = [text for path, text in texts.items() if path not in stored and path.endswith(".summary")]
+    for index, document in enumerate(review.key_documents or []):
+        if text := next((each for each in summaries if each.text == document.summary), None):
+            summaries.remove(text)
+            stored[f"key_documents.{index}.summary"] = text
+    return stored
 
 
 def _summary(overall: Rating, aspects: Sequence[Aspect]) -> str:

@@ -5,9 +5,13 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
+from reviewchain.review.reading.clauses import take_ids
+from reviewchain.review.reading.sources import SOURCES_MISSING, with_sources
 from reviewchain.review.reading.stated_ratings import OVERALL, contradictions, ratings_of
 from reviewchain.schemas.assessment import ASPECT_NAMES, AspectName
 from reviewchain.schemas.errors import ReplyError
+from reviewchain.schemas.evidence import Evidence
+from reviewchain.schemas.ids import without_ids
 from reviewchain.schemas.request import ContextBlock
 from reviewchain.schemas.review import Aspect, Review, ShownBlock
 from reviewchain.schemas.warning import JobWarning
@@ -27,7 +31,7 @@ _NAMES = {name.lower().replace(" ", ""): name for name in ASPECT_NAMES}
 
 def aspect_named(text: str) -> AspectName | None:
     """The aspect that `text` names, whatever its case, numbering and punctuation."""
-    return _NAMES.get(re.sub(r"[\W\d_]", "", text).lower())
+    return _NAMES.get(re.sub(r"[\W\d_]", "", without_ids(text)).lower())
 
 
 def read_sections(text: str, *, cut_off: bool) -> dict[AspectName, str]:
@@ -71,14 +75,16 @@ def _sections(text: str) -> Iterator[tuple[AspectName | None, str, bool]]:
 
 
 def add_prose(
-    review: Review, sections: dict[AspectName, str], urls: Collection[str]
+    review: Review, sections: dict[AspectName, str], urls: Collection[str], evidence: Evidence | None = None
 ) -> tuple[Review, list[JobWarning]]:
     """`review` with each usable section as its aspect's `detail`, and a warning for what will not be shown.
 
-    `urls` are the request's document URLs. The notes and the summary stay in the JSON as they were written;
-    rendering cleans them, and leaves out any that is warned about here.
+    `urls` are the request's document URLs. Ids are taken out, and become sources if `evidence` is given.
+    The notes and the summary stay in the JSON as they were written; rendering cleans them, and leaves out
+    any that is warned about here.
     """
     cleaner = ProseCleaner(urls)
+    cited = {name: take_ids(text) for name, text in sections.items()}
     ratings = ratings_of(review)
     warnings: list[JobWarning] = []
 
@@ -92,7 +98,7 @@ def add_prose(
 
     def with_prose(aspect: Aspect) -> Aspect:
         name = aspect.name
-        prose = _without_own_heading(cleaner.clean(sections.get(name, "")), name)
+        prose = _without_own_heading(cleaner.clean(cited[name].text if name in cited else ""), name)
         if sections and not prose:
             message = f"The report reply had no whole section for {name}, so its analysis notes are used."
             warnings.append(JobWarning(code=PROSE_MISSING, message=message))
@@ -103,7 +109,14 @@ def add_prose(
 
     aspects = None if review.aspects is None else [with_prose(aspect) for aspect in review.aspects]
     agrees(review.summary or "", OVERALL, "The summary was left out")
-    return review.model_copy(update={"aspects": aspects, "linked_urls": sorted(cleaner.linked)}), warnings
+    review = review.model_copy(update={"aspects": aspects, "linked_urls": sorted(cleaner.linked)})
+    if evidence and cited:
+        used = {
+            f"aspects.{n}.detail": cited[each.name] for n, each in enumerate(aspects or []) if each.detail
+        }
+        review = with_sources(review, used, evidence)
+        warnings += [] if any(each.has_ids for each in cited.values()) else [SOURCES_MISSING]
+    return review, warnings
 
 
 def add_shown_context(review: Review, context: Iterable[ContextBlock], urls: Collection[str]) -> None:

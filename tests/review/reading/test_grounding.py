@@ -19,7 +19,7 @@ DOCUMENTS = [
 
 def grounded(*, quotes=(), refs=(), sources=(), cited=(), summary=None, **request):
     aspects = [
-        {"name": name, "rating": rating, "key_issue": f"Issue {n}.", "analysis": "Notes"}
+        {"name": name, "rating": rating, "key_issue": f"Issue {n}.", "analysis": "Notes [s0]"}
         for n, (name, rating) in enumerate(zip(ASPECT_NAMES, ["green", "red", *["amber"] * 3], strict=True))
     ]
     aspects[0] |= {"quotes": quotes, "policy_refs": refs}

@@ -1,0 +1,64 @@
+"""How an id is spelt. The prompt and the reading of replies share this, so evidence cannot forge one."""
+
+import re
+from collections.abc import Iterator
+
+# White space and invisible characters, which a model reads straight through
+_UNSEEN = r"[\u00ad\u200b-\u200f\u2060\ufeff]*+"
+_GAP = r"[\s\u00ad\u200b-\u200f\u2060\ufeff]*+"
+_ID = rf"[sw]{_UNSEEN}\d{{1,6}}"
+_RANGE = r"(?:[-‐‑–—]|to|\.\.)"
+_LIST = rf"{_ID}(?:{_GAP}(?:(?:[,;/&+]|,? ?and|{_RANGE}){_GAP}(?:{_ID}|\d{{1,6}})|{_ID}))*+"
+_LEAD = r"(?:(?i:see|sources?|refs?):? )?"
+# Between round brackets, "s106" is a section of an Act, and "S1" with a capital is a policy.
+_SECTIONS = "s(?:38|50|62|70|73|78|96|104|106|111|171|184|247|257|278)"
+_ONLY_SECTIONS = rf"{_LEAD}{_SECTIONS}(?:(?:[\s,;/&+–-]|and)+(?:{_SECTIONS}|38|106|278))*\)"
+_GROUP = re.compile(
+    rf"(?=[\\\[［【(])(?:\\?[\[［【]\^?{_GAP}{_LEAD}(?i:{_LIST})[,;.]?{_GAP}\\?[\]］】]"
+    rf"|\({_GAP}(?!{_ONLY_SECTIONS}){_LEAD}{_LIST}{_GAP}\))"
+)
+_RUN = re.compile(rf"(?:{_GROUP.pattern})(?:[ \t]*+(?:[,;–-]|and)?[ \t]*+(?:{_GROUP.pattern}))*+")
+_MEMBER = re.compile(rf"(?:(?P<range>{_RANGE})[\s\[\\(]*)?(?P<letter>[sw])?{_UNSEEN}(?P<number>\d+)")
+_WRAPPERS = (("(", ")"), ("(see ", ")"), ("[", "]"), ("*", "*"), ("`", "`"), ("<sup>", "</sup>"))
+_ROUND_BRACKETS = str.maketrans("[［【]］】sw", "((()))SW")
+# Of a longer range only the ends count, or one citation could bear out any figure.
+_LONGEST_RANGE = 30
+
+
+def sentence_id(number: int) -> str:
+    return f"s{number}"
+
+
+def without_forged_ids(text: str) -> str:
+    """`[s12]` becomes `(S12)`, which is never read as an id. The length does not change."""
+    return _GROUP.sub(lambda group: group[0].translate(_ROUND_BRACKETS), text)
+
+
+def find_ids(text: str) -> Iterator[tuple[int, int, list[str]]]:
+    """The span of each run of ids, such as `([s3][S7-s8])`, and what it names: s3, s7 and s8."""
+    last_end = 0
+    for run in _RUN.finditer(text):
+        start, end = run.span()
+        while pair := next(
+            ((a, b) for a, b in _WRAPPERS if text.endswith(a, last_end, start) and text.startswith(b, end)),
+            None,
+        ):
+            start, end = start - len(pair[0]), end + len(pair[1])
+        yield start, end, _members(run[0])
+        last_end = end
+
+
+def without_ids(text: str) -> str:
+    """For a label or a message. Prose needs more care over its spacing."""
+    return re.sub(rf" ?(?:{_RUN.pattern})", "", text).strip() if _GROUP.search(text) else text
+
+
+def _members(run: str) -> list[str]:
+    ids = []
+    letter, number = "", 0
+    for member in _MEMBER.finditer(run.lower()):
+        previous = letter, number
+        letter, number = member["letter"] or letter, int(member["number"])
+        is_range = member["range"] and letter == previous[0] and 0 < number - previous[1] <= _LONGEST_RANGE
+        ids += [f"{letter}{each}" for each in range(previous[1] + 1 if is_range else number, number + 1)]
+    return list(dict.fromkeys(ids))
