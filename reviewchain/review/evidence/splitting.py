@@ -17,6 +17,8 @@ _ITEM = re.compile(r"(?:[-*+–—]\s|[•◦▪●○■\uf0a7\uf0b7]|\(?(?:[a-
 # "3.2 The", "39 Prior", "12. No", but not "3.2 m"
 _PARAGRAPH_NUMBER = re.compile(r"(\d{1,3}(?:\.\d{1,3})*)\.?\s+(?=[A-Z][a-z ])")
 _TITLE = re.compile(r"#+ |\**(?i:table|figure|policy|condition|appendix|chapter|section) [A-Z]*[ .]?\d")
+# "Town centre: 2.6 km"
+_LABELLED = re.compile(r"[A-Z][^:.]{1,60}: \S")
 _NUMBER = re.compile(r"(?<![\w/])\d[\d.,]*")
 _FIGURE_CELL = re.compile(r"(?:^|\|)\s*(?!(?:19|20)\d\d\b)[£\d][\d.,]* ?(?:%|mm?|km|mph|spaces?)?\s*(?:\||$)")
 _STOP = re.compile(r"""[.!?:;]["”’)*]*\Z""")
@@ -97,7 +99,7 @@ def _runs_on(line: str, following: str, is_apart: bool) -> bool:
         return False
     if following[0].islower():
         return not (is_apart and _STOP.search(line))
-    if is_apart or line[-1] in ":;":
+    if is_apart or line[-1] in ":;" or (_LABELLED.match(line) and _LABELLED.match(following)):
         return False
     if line[-1] in ",-" or line.rpartition(" ")[2] in _LEADING_WORDS:
         return True
