@@ -65,11 +65,6 @@ class SetupError(ReviewchainError):
     """A setting, a template or Redis needs attention."""
 
 
-def missing_extra(what: str, extra: str) -> SetupError:
-    message = f"{what} needs the {extra} extra. To install it: `pip install 'reviewchain[{extra}]'`"
-    return SetupError(ErrorCode.MISCONFIGURED, message)
-
-
 class JobError(ReviewchainError):
     """The job is unknown, or in the wrong state for what was asked."""
 

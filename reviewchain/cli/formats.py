@@ -16,7 +16,8 @@ from reviewchain.schemas.request import ReviewRequest
 from reviewchain.schemas.review import ReviewResult
 from reviewchain.summary.card import summary_card
 from reviewchain.workspace.record import Formats
-from reviewchain.writing import as_json, write_atomically
+from reviewchain.workspace.review_files import write_named
+from reviewchain.writing import as_json
 
 if TYPE_CHECKING:
     from reviewchain.client import Client
@@ -48,14 +49,21 @@ def chosen_format(asked: Format | None, out: Path | None) -> Format | None:
     return asked or ("check" if out and out.name == "check.html" else implied)
 
 
-def deliver(content: str | bytes, out: Path | None) -> None:
+def deliver(content: str | bytes, out: Path | None, before: Formats | None = None) -> None:
+    if out and out.is_dir():
+        raise typer.BadParameter(f"--out {out} is a folder. Name a file.")
     if out:
-        write_atomically(out, content)
+        note_set_aside(write_named(out, content, before))
     elif isinstance(content, str):
         emit(content)
     else:
         sys.stdout.buffer.write(content)
         sys.stdout.buffer.flush()
+
+
+def note_set_aside(paths: list[Path]) -> None:
+    for path in paths:
+        note(f"The {path.name} that was here before is kept as {path}")
 
 
 def shown(client: "Client", job_id: str, format: Format | None) -> str | bytes:

@@ -15,8 +15,9 @@ from reviewchain.documents.own_review import is_our_review
 from reviewchain.documents.pages import Reading, page_of
 from reviewchain.documents.plain_text import read_plain_text
 from reviewchain.documents.unread import Reason, Unreadable
+from reviewchain.extras import missing_extra
 from reviewchain.files import decode, read_bytes
-from reviewchain.schemas.errors import ErrorCode, InputError, missing_extra
+from reviewchain.schemas.errors import ErrorCode, InputError
 
 FEWEST_WORDS = 10
 

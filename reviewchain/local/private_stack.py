@@ -1,11 +1,12 @@
 """A Redis, and when needed a worker, that belong to one command and stop with it."""
 
+import errno
 import fcntl
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from reviewchain.local.process import Process
 from reviewchain.local.worker_process import WorkerProcess, stand_in_variables
@@ -19,11 +20,15 @@ if TYPE_CHECKING:
     from reviewchain.local.following import OnProgress
     from reviewchain.report.renderer import Renderer
 
+T = TypeVar("T")
+
 # Retention is for a shared Redis; here it would make a finished review be paid for again. An empty
 # variable would not override `.env`.
 _KEEP_EVERYTHING = {"REVIEWCHAIN_RETENTION_DAYS": "36500"}
 # Someone is watching, and no other worker has a better key.
 _HOLD_MINUTES = 2
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
+_ROOM_LOOK_SECONDS = 0.5
 RUN_AGAIN = "Run the same command again to go on: saved replies are not paid for twice."
 
 
@@ -76,9 +81,10 @@ class PrivateStack:
         self.folder = folder
         self._tell = tell
         self._settings = settings
-        self._processes: list[Process] = []
+        self.processes: list[Process] = []
         self._exits = ExitStack()
         self._cancelled = threading.Event()
+        self._is_full = False
 
     def __enter__(self) -> Self:
         # `render` and `check` need only the settings, and should not wait for Celery to load.
@@ -87,7 +93,7 @@ class PrivateStack:
         with ExitStack() as exits:
             exits.enter_context(locked(self.folder))
             server, self.client = open_state(self.folder / "redis", self._settings, exits, self._tell)
-            self._processes = [server]
+            self.processes = [server]
             self._exits = exits.pop_all()
         return self
 
@@ -128,13 +134,16 @@ class PrivateStack:
 
         def watch() -> None:
             if self._cancelled.is_set():
-                for worker in self._processes[1:]:
+                for worker in self.processes[1:]:
                     worker.kill()
                 for job_id in ids:
                     self.abandon(job_id)
                 return
-            for process in self._processes:
+            for process in self.processes:
                 process.check_running()
+            # A Redis that does not answer is for `follow` to wait for.
+            with suppress(SetupError):
+                self._tell_of_room(self.client.control.store.disk_refusal())
 
         statuses = [self.client.status(job_id) for job_id in ids]
         if all(status.ended for status in statuses):
@@ -148,6 +157,29 @@ class PrivateStack:
         except BaseException:
             self._tell(f"Stopped. {RUN_AGAIN}")
             raise
+
+    def with_room(self, write: Callable[[], T]) -> T:
+        """Waits while `write` finds the disk full. Stopping would break off the calls of other jobs."""
+        while True:
+            try:
+                return write()
+            except SetupError as error:
+                cause = error.__cause__
+                if not (isinstance(cause, OSError) and cause.errno in _NO_ROOM):
+                    raise
+                self._tell_of_room(cause.strerror)
+                if self._cancelled.wait(_ROOM_LOOK_SECONDS):
+                    raise
+
+    def _tell_of_room(self, refusal: str | None) -> None:
+        if refusal and not self._is_full:
+            self._tell(
+                f"The disk is full, or cannot be written to, at {self.folder} ({refusal}). Free some space, "
+                "and the work goes on. Leave this running: a reply that has arrived is kept until then."
+            )
+        elif self._is_full and not refusal:
+            self._tell("There is room on the disk again.")
+        self._is_full = bool(refusal)
 
     def _start_worker(self, concurrency: int, stand_in_pace: float | None) -> None:
         """With a pace, in seconds for each reply, its calls go to a stand-in. Does not wait for it."""
@@ -165,4 +197,4 @@ class PrivateStack:
         # A gentle stop would wait minutes for an open call. Every reply that has arrived is saved.
         self._exits.callback(worker.kill)
         worker.start()
-        self._processes.append(worker)
+        self.processes.append(worker)

@@ -40,7 +40,8 @@ class RunOptions:
 @dataclass(frozen=True)
 class Ended:
     folder: ReviewFolder
-    status: JobStatus
+    # None if the folder held the finished review, and the state knew nothing of it
+    status: JobStatus | None
     # As the folder has it, with any corrections. None if the job failed or was cancelled.
     result: ReviewResult | None = None
     saved: Saved = field(default_factory=Saved)
@@ -75,25 +76,33 @@ class ReviewRun:
             for folder in self._folders.values():
                 folder.check_usable(fresh=options.fresh)
             with self.stack as stack:
-                self._queue()
-                stack.finish(
-                    list(self._requests),
-                    on_progress,
-                    concurrency=options.concurrency,
-                    stand_in_pace=options.stand_in_pace,
-                    on_end=self._deliver,
-                )
+                ids = self._queue()
+                try:
+                    stack.finish(
+                        ids,
+                        on_progress,
+                        concurrency=options.concurrency,
+                        stand_in_pace=options.stand_in_pace,
+                        on_end=self._deliver,
+                    )
+                finally:
+                    if options.fresh and not all(id in self._ended and self._ended[id].result for id in ids):
+                        self._on_remark("To go on, leave out --fresh: it would start over, and pay again.")
         return [self._ended[id] for id in self._requests]
 
     def cancel(self) -> None:
         """From any thread. Unfinished reviews end as cancelled, and a later run goes on with them."""
         self.stack.cancel()
 
-    def _queue(self) -> None:
+    def _queue(self) -> list[str]:
+        """Gives the ids of the reviews that have a job."""
         control = self.stack.client.control
         known = {job.id: job for job in control.store.jobs()}
         if self._options.fresh:
             for id in known.keys() & self._requests.keys():
+                if known[id].mode and not self._options.stand_in:
+                    # A paid review whose files were never written would otherwise be lost.
+                    self._write(id, ReviewRequest.model_validate_json(control.store.request(id)))
                 control.store.change(id, _forget)
                 del known[id]
         changed = [
@@ -108,6 +117,12 @@ class ReviewRun:
                 "it again (name only its file: all that are named start over), or give it a new review_id.",
                 changed,
             )
+        for id, request in self._requests.items():
+            folder = self._folders[id]
+            if id not in known and not self._options.fresh and (result := folder.finished(request)):
+                self._on_remark(f"{id}: {folder.path} holds the finished review, so no call is made.")
+                saved = folder.write_missing(self._renderer, result, request)
+                self._ended[id] = Ended(folder, None, result, saved)
 
         for job in known.values():
             if job.step and job.id not in self._requests:
@@ -115,22 +130,29 @@ class ReviewRun:
                     f"{job.id}: unfinished, and not named this time. Name its file again to go on with it."
                 )
                 self.stack.abandon(job.id)
-        for id, request in self._requests.items():
-            control.submit(new_review(request, id), request)
+        ids = [id for id in self._requests if id not in self._ended]
+        for id in ids:
+            control.submit(new_review(self._requests[id], id), self._requests[id])
             if id in known:
                 self.stack.take_up(known[id], improve=self._options.improve)
+        return ids
 
     def _deliver(self, status: JobStatus) -> None:
         """Files are written as each review ends, so that an interruption costs no finished one."""
-        control, folder = self.stack.client.control, self._folders[status.id]
-        result = control.store.result(status.id, "review")
-        if not isinstance(result, ReviewResult):
+        folder = self._folders[status.id]
+        if saved := self.stack.with_room(lambda: self._write(status.id, self._requests[status.id])):
+            self._ended[status.id] = Ended(folder, status, folder.review() or self._result(status.id), saved)
+        else:
             self._ended[status.id] = Ended(folder, status)
-            return
-        job, request = control.job(status.id), self._requests[status.id]
+
+    def _write(self, id: str, request: ReviewRequest) -> Saved | None:
+        job, result = self.stack.client.control.job(id), self._result(id)
         edition = f"{job.created_at} {sorted(job.accepted.items())}"
-        saved = folder.write(self._renderer, result, request, edition)
-        self._ended[status.id] = Ended(folder, status, folder.review() or result, saved)
+        return self._folders[id].write(self._renderer, result, request, edition) if result else None
+
+    def _result(self, id: str) -> ReviewResult | None:
+        result = self.stack.client.control.store.result(id, "review")
+        return result if isinstance(result, ReviewResult) else None
 
 
 def _forget(change: Transaction) -> None:

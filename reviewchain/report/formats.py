@@ -5,10 +5,11 @@ import sys
 from contextlib import redirect_stdout, suppress
 from typing import Literal
 
+from reviewchain.extras import missing_extra
 from reviewchain.report.renderer import Renderer
 from reviewchain.report.sheet import check_sheet
 from reviewchain.report.view import View
-from reviewchain.schemas.errors import ErrorCode, SetupError, missing_extra
+from reviewchain.schemas.errors import ErrorCode, SetupError
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.review import ReviewResult
 

@@ -6,7 +6,8 @@ from typing import Any
 
 import yaml
 
-from reviewchain.schemas.errors import ErrorCode, InputError, missing_extra
+from reviewchain.extras import missing_extra
+from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.summary_request import SummaryRequest, parse_summary_request
 
 # Browsers can save a page's scripts and pictures inside it.

@@ -1,6 +1,8 @@
 """A review.json and the files beside it: which of them a person has edited, and writing the others."""
 
 import hashlib
+import shutil
+import zipfile
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -17,6 +19,8 @@ from reviewchain.writing import as_bytes, write_atomically, writing
 REQUEST = "request.json"
 # The folder under --out in which `run` keeps its jobs
 STATE = ".state"
+
+_FULL_MARKDOWN = "full_markdown"
 
 Contents = dict[Path, str | bytes]
 
@@ -40,7 +44,7 @@ class Receipt(BaseModel):
     # Only `run` sets these two. `edition` changes when the model writes the review anew.
     edition: str | None = None
     stand_in: bool = False
-    # By file name
+    # By file name, and `full_markdown` for the report inside review.json
     digests: dict[str, str] = {}
 
 
@@ -83,10 +87,14 @@ class ReviewFiles:
         unknown = [path for path in kept if path.suffix == ".html" and path.name not in digests]
         kept = [path for path in kept if path not in unknown]
         written = {path: content for path, content in contents.items() if path not in kept}
-        set_aside = self.set_aside(unknown)
+        # A release 0.2 receipt has only review.md's digest, which is that of the same text.
+        ours = digests.get(_FULL_MARKDOWN), digests.get(self.reports["markdown"].name)
+        found = before.result.review.full_markdown
+        is_typed_in = _digest(found) not in ours and found not in ("", formats.markdown, before.markdown)
+        set_aside = self.set_aside(unknown, copy=[self.review] if is_typed_in else [])
         with writing():
             write_atomically(self.review, formats.content("json"))
-        self.write(written)
+        self.write(written, markdown=formats.markdown)
         return Saved([self.review, *written], kept, unmade, set_aside)
 
     def edited(self, contents: Mapping[Path, str | bytes], before: Formats | None = None) -> list[Path]:
@@ -94,7 +102,10 @@ class ReviewFiles:
         digests = self.receipt().digests
         found = {path: _digest(path.read_bytes()) for path in contents if path.is_file()}
         edited = [
-            path for path in found if found[path] not in (_digest(contents[path]), digests.get(path.name))
+            path
+            for path in found
+            if found[path] not in (_digest(contents[path]), digests.get(path.name))
+            and not _is_unedited_word_file(path)
         ]
         # For a folder that was copied without its receipt
         for format, path in self.reports.items():
@@ -105,8 +116,11 @@ class ReviewFiles:
         return edited
 
     @writing()
-    def write(self, contents: Contents, receipt: Receipt | None = None) -> None:
+    def write(self, contents: Contents, receipt: Receipt | None = None, markdown: str = "") -> None:
+        """`markdown` is the `full_markdown` that review.json is given, if it is written."""
         receipt = receipt or self.receipt()
+        if markdown:
+            receipt.digests[_FULL_MARKDOWN] = _digest(markdown)
         self.review.parent.mkdir(exist_ok=True)
         try:
             for path, content in contents.items():
@@ -118,13 +132,20 @@ class ReviewFiles:
             write_atomically(self._receipt_path, receipt.model_dump_json())
 
     @writing()
-    def set_aside(self, paths: Iterable[Path]) -> list[Path]:
-        """Moves those that exist to a new earlier-N folder, and gives their new paths."""
+    def set_aside(self, move: Iterable[Path], copy: Iterable[Path] = ()) -> list[Path]:
+        """Puts those that exist in a new earlier-N folder, and gives their new paths."""
         folder = self.review.parent
         earlier = next(path for n in count(1) if not (path := folder / f"earlier-{n}").exists())
-        if paths := list(filter(Path.exists, paths)):
+        move, copy = list(filter(Path.exists, move)), list(filter(Path.exists, copy))
+        if move or copy:
             earlier.mkdir()
-        return [path.rename(earlier / path.name) for path in paths]
+        if self.review in (*move, *copy):
+            # With these two, the earlier review can still be checked and corrected.
+            for path in {self.request, self._receipt_path} - {*move}:
+                if path.exists():
+                    shutil.copy(path, earlier)
+        copies = [Path(shutil.copy(path, earlier)) for path in copy]
+        return copies + [path.rename(earlier / path.name) for path in move]
 
     def receipt(self) -> Receipt:
         with suppress(OSError, ValueError):
@@ -137,6 +158,46 @@ class ReviewFiles:
             receipt.digests = {f"review{ending}": digest for ending, digest in receipt.digests.items()}
             return receipt
         return Receipt()
+
+
+def write_named(path: Path, content: str | bytes, before: Formats | None = None) -> list[Path]:
+    """Writes a file that a person has named. Gives where it has kept what was there, if that was work.
+
+    That is a review's JSON, an edited report beside one, or a Word file that a person has saved.
+    `before` is the review that `content` is made from, as it was read.
+    """
+    files = ReviewFiles(
+        path.with_name("review.json") if path.name == "check.html" else path.with_suffix(".json")
+    )
+    if files.review.is_file() and path in files.reports.values():
+        set_aside = files.set_aside(files.edited({path: content}, before))
+        files.write({path: content})
+        return set_aside
+    with writing():
+        found = path.read_bytes() if path.is_file() else b""
+        is_work = (path.suffix.lower() == ".docx" and found and not _is_unedited_word_file(path)) or (
+            path == files.review and b'"review_id"' in found.replace(b"\0", b"")
+        )
+        set_aside = (
+            files.set_aside([], copy=[path]) if is_work and found not in (b"", as_bytes(content)) else []
+        )
+        write_atomically(path, content)
+    return set_aside
+
+
+def _is_unedited_word_file(path: Path) -> bool:
+    """Whether it is packed as every version of ours packs one: undated, and naming no program or editor.
+
+    Word's files are undated too, but it adds docProps/app.xml and the time of the last change.
+    """
+    with suppress(zipfile.BadZipFile, KeyError), zipfile.ZipFile(path) as package:
+        packing = {(part.date_time, part.external_attr) for part in package.infolist()}
+        return (
+            packing == {(zipfile.ZipInfo().date_time, 0o600 << 16)}
+            and "docProps/app.xml" not in package.namelist()
+            and b"dcterms:modified" not in package.read("docProps/core.xml")
+        )
+    return False
 
 
 def _digest(content: str | bytes) -> str:

@@ -7,13 +7,14 @@ from pathlib import Path
 from reviewchain.files import read_request
 from reviewchain.report.renderer import Renderer
 from reviewchain.review.checking import accept_findings, evidence_of
-from reviewchain.schemas.errors import ErrorCode, InputError
+from reviewchain.schemas.errors import ErrorCode, InputError, SetupError
+from reviewchain.schemas.job import content_hash
 from reviewchain.schemas.request import ReviewRequest
 from reviewchain.schemas.review import ReviewResult
 from reviewchain.schemas.usage import STAND_IN_MODEL
 from reviewchain.workspace.record import Formats, read_review
 from reviewchain.workspace.review_files import Contents, Receipt, ReviewFiles, Saved
-from reviewchain.writing import as_json
+from reviewchain.writing import as_bytes, as_json
 
 
 class ReviewFolder:
@@ -45,18 +46,36 @@ class ReviewFolder:
                 "Choose another --out, or add --fresh to set it aside.",
             )
 
+    def finished(self, request: ReviewRequest) -> ReviewResult | None:
+        """The review here, or None if there is none by this kind of writer, model or stand-in.
+
+        Raises `InputError` for one that cannot be read, or that cannot be seen to be of this request.
+        """
+        if not self._files.review.exists():
+            return None
+        if (found := self.review()) and (found.review.model == STAND_IN_MODEL) != self._stand_in:
+            return None
+        if found and self._is_of(found, request):
+            return found
+        if found:
+            cause = "is not known to be of this request. Give the request a new review_id"
+        else:
+            cause = "cannot be read, and `reviewchain check` says why. Correct it"
+        message = f"{self._files.review} {cause}, or add --fresh to set it aside and pay for a new review."
+        raise InputError(ErrorCode.ID_CONFLICT, message)
+
+    def write_missing(self, renderer: Renderer, result: ReviewResult, request: ReviewRequest) -> Saved:
+        contents, unmade = self._contents(renderer, result, request)[1:]
+        missing = {path: content for path, content in contents.items() if not path.exists()}
+        self._files.write(missing)
+        return Saved(list(missing), unmade={path: why for path, why in unmade.items() if not path.exists()})
+
     def write(self, renderer: Renderer, result: ReviewResult, request: ReviewRequest, edition: str) -> Saved:
         """`edition` changes when the model writes the review anew."""
-        formats = Formats(renderer, result)
-        with suppress(InputError):
-            formats = Formats(renderer, result, evidence_of(result, request))
         files, receipt = self._files, self._files.receipt()
         if earlier := self.review():
-            accept_findings(formats.result, [each for each in earlier.review.findings if each.accepted])
-        reports, unmade = files.contents(formats)
-        contents: Contents = {files.review: formats.content("json"), **reports}
-        if not self._holds_request(request):
-            contents[files.request] = as_json(request.model_dump(mode="json", exclude_none=True))
+            accept_findings(result, [each for each in earlier.review.findings if each.accepted])
+        formats, contents, unmade = self._contents(renderer, result, request)
         edited = files.edited(contents)
         saved = Saved(unmade=unmade)
 
@@ -66,12 +85,38 @@ class ReviewFolder:
                 return Saved(kept=edited)
             contents = {path: content for path, content in contents.items() if path not in edited}
         else:
-            if edited or any(map(Path.exists, unmade)) or (self._stand_in and self._holds_real_review()):
+            replaces = files.review.is_file() and files.review.read_bytes() != as_bytes(
+                contents[files.review]
+            )
+            if replaces or edited or any(map(Path.exists, unmade)):
                 saved.set_aside = files.set_aside([*contents, *unmade])
             receipt = Receipt(edition=edition, stand_in=self._stand_in, digests=receipt.digests)
-        files.write(contents, receipt)
+        files.write(contents, receipt, formats.markdown)
         saved.written = list(contents)
         return saved
+
+    def _contents(
+        self, renderer: Renderer, result: ReviewResult, request: ReviewRequest
+    ) -> tuple[Formats, Contents, dict[Path, SetupError]]:
+        formats = Formats(renderer, result)
+        with suppress(InputError):
+            formats = Formats(renderer, result, evidence_of(result, request))
+        reports, unmade = self._files.contents(formats)
+        contents: Contents = {self._files.review: formats.content("json"), **reports}
+        if not self._holds_request(request):
+            contents[self._files.request] = as_json(request.model_dump(mode="json", exclude_none=True))
+        return formats, contents, unmade
+
+    def _is_of(self, result: ReviewResult, request: ReviewRequest) -> bool:
+        if recorded := result.metadata.generation.request_hash:
+            return recorded == content_hash(request)
+        # Earlier releases recorded no hash. An id that was made from the content is as good.
+        if request.review_id is None:
+            return True
+        is_known = self._files.request.name in self._files.receipt().digests
+        return self._holds_request(request) and not (
+            is_known and self._files.edited({self._files.request: b""})
+        )
 
     def _holds_request(self, request: ReviewRequest) -> bool:
         """It may be the user's own file, spelt in their own way."""

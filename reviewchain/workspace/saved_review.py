@@ -40,7 +40,7 @@ class SavedReview:
             evidence = self._evidence(result)
         except InputError as error:
             evidence, self.not_checked = None, error.message
-        self._on_disk = self.formats = Formats(renderer, result, evidence, record)
+        self.on_disk = self.formats = Formats(renderer, result, evidence, record)
         self._check(result.model_copy(deep=True))
 
     @property
@@ -80,18 +80,12 @@ class SavedReview:
 
     def save(self) -> Saved:
         """Writes review.json and each report that a person has not edited, and renumbers the findings."""
-        saved = self.files.update(self.formats, self._on_disk)
+        saved = self.files.update(self.formats, self.on_disk)
         self.result.review.full_markdown = self.formats.markdown
-        self._on_disk = self.formats
+        self.on_disk = self.formats
         self.findings = dict(enumerate(self.findings.values(), 1))
         self._last_number = len(self.findings)
         return saved
-
-    def replace_report(self, path: Path, content: str | bytes) -> Saved:
-        """For one of `files.reports` that a person has asked for by name. An edited one is set aside."""
-        set_aside = self.files.set_aside(self.files.edited({path: content}, self._on_disk))
-        self.files.write({path: content})
-        return Saved([path], set_aside=set_aside)
 
     def _check(self, result: ReviewResult) -> None:
         if self.formats.evidence:

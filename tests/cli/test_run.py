@@ -82,6 +82,34 @@ def test_a_correction_is_kept(first, out, api_env):
     assert " RED " in result.stdout
 
 
+@pytest.mark.parametrize("written_by", ["0.3", "0.2"])
+def test_a_finished_review_needs_no_state(first, out, api, api_env, tmp_path, written_by):
+    shutil.rmtree(out / ".state")
+    for path in out.glob("*/review.json") if written_by == "0.2" else ():
+        record = json.loads(path.read_text())
+        del record["metadata"]["generation"]["request_hash"]
+        path.write_text(json.dumps(record))
+    corrected, calls = correct_rating(out / "whole" / "review.json"), len(api.requests())
+    (out / "degraded" / "review.html").unlink()
+    files = [first.files[name] for name in ("whole", "degraded", "unnamed")]
+    whole, degraded, _ = invoke_json("run", *files, "--out", out, env=api_env)
+    changed = invoke("run", request_file(tmp_path, "whole", metadata={"round": 2}), "--out", out, env=api_env)
+
+    assert (whole["overall_rating"], degraded["degraded"], changed.exit_code) == ("red", True, 2)
+    assert (out / "degraded" / "review.html").exists()
+    assert (out / "whole" / "review.json").read_text() == corrected
+    assert len(api.requests()) == calls
+
+
+def test_fresh_keeps_a_review_that_nobody_has_edited(first, out, api_env):
+    folder = next(out.glob("rev_*"))
+    before = {path.name: path.read_bytes() for path in folder.iterdir()}
+    result = invoke("run", first.files["unnamed"], "--out", out, "--fresh", env=api_env)
+
+    assert {path.name: path.read_bytes() for path in (folder / "earlier-1").iterdir()} == before
+    assert str(folder / "earlier-1") in result.stderr
+
+
 def test_a_changed_request_needs_fresh(out, api_env, tmp_path):
     refused = invoke("run", request_file(tmp_path, "whole", metadata={"round": 2}), "--out", out, env=api_env)
     assert refused.exit_code == 2

@@ -5,6 +5,7 @@ import json
 import re
 import shutil
 import sys
+import zipfile
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -14,7 +15,7 @@ import pytest
 from reviewchain.cli.formats import chosen_format
 from reviewchain.review.checks import Checker
 from reviewchain.stand_in import Reply
-from tests.acceptance.stack import example_reply
+from tests.acceptance.stack import ROOT, example_reply
 from tests.cli.commands import invoke, invoke_json, request_file
 from tests.report.reading import comments, opened
 
@@ -280,7 +281,7 @@ def test_a_missing_extra_gives_the_command_that_installs_it(
     refused, accepted = invoke("render", review, "--format", format), invoke("accept", review, 1)
 
     assert (refused.exit_code, accepted.exit_code) == (2, 0)
-    assert f"pip install 'reviewchain[{extra}]'" in refused.stderr
+    assert re.search(rf"pip install .*'{re.escape(str(ROOT))}\[{extra}]'", refused.stderr)
     assert f"review.{format} is not up to date" in accepted.stderr
 
 
@@ -341,3 +342,44 @@ def test_a_check_that_crashes_is_a_notice_until_it_works_again(review, monkeypat
     invoke("render", review, "--write")
     assert "has not been checked" not in report.read_text()
     assert invoke("check", review, "--strict").exit_code == 0
+
+
+@pytest.mark.parametrize("command", [("render", "--write"), ("accept", 1), ("render", "--json", "--out")])
+def test_words_typed_into_full_markdown_are_kept(review, command):
+    record = json.loads(review.read_text())
+    record["review"]["full_markdown"] += "Yours faithfully"
+    review.write_text(typed := json.dumps(record))
+    result = invoke(command[0], review, *command[1:], *[review] * ("--out" in command))
+
+    assert (kept := review.parent / "earlier-1" / "review.json").read_text() == typed
+    assert str(kept) in result.stderr
+
+
+def test_a_correction_of_a_field_sets_nothing_aside(review):
+    recommend(review, 0, "Light the path.")
+    invoke("render", review, "--write")
+
+    assert not list(review.parent.glob("earlier-*"))
+
+
+@pytest.mark.parametrize("saved_in_word", [False, True])
+def test_a_word_file_of_another_version_needs_no_receipt(review, saved_in_word):
+    review.with_name(".review.written").unlink()
+    with zipfile.ZipFile(word := review.with_suffix(".docx")) as package:
+        parts = {name: package.read(name) for name in package.namelist()}
+    parts["word/settings.xml"] += b"\n"
+    with zipfile.ZipFile(word, "w") as package:
+        for name, data in (parts | ({"docProps/app.xml": b"<Properties/>"} if saved_in_word else {})).items():
+            package.writestr(zipfile.ZipInfo(name), data)
+    invoke("accept", review, 1)
+
+    assert marks(review) == [1, 1, 2 if saved_in_word else 1]
+
+
+def test_a_polished_word_file_is_kept_wherever_out_names_it(review, tmp_path):
+    response = tmp_path / "response.docx"
+    invoke("render", review, "--out", response)
+    polished = edit(response)
+    invoke("render", review, "--out", response)
+
+    assert (tmp_path / "earlier-1" / "response.docx").read_bytes() == polished

@@ -133,7 +133,7 @@ def test_a_missing_extra_gives_the_command_that_installs_it(tmp_path, monkeypatc
     monkeypatch.delitem(sys.modules, "reviewchain.documents.pdf.reader", raising=False)
     monkeypatch.setitem(sys.modules, "pypdfium2", None)
 
-    with pytest.raises(SetupError, match=r"pip install 'reviewchain\[documents\]'"):
+    with pytest.raises(SetupError, match=r"pip install .*/.*\[documents\]'"):
         read_document(tmp_path / "a.pdf")
 
 

@@ -95,7 +95,7 @@ def test_a_page_with_no_article_is_refused():
 def test_without_the_extra_only_a_page_is_refused_and_with_the_command(monkeypatch):
     monkeypatch.setitem(sys.modules, "trafilatura", None)
     assert shape().word_count
-    with pytest.raises(SetupError, match=r"pip install 'reviewchain\[documents\]'"):
+    with pytest.raises(SetupError, match=r"pip install .*/.*\[documents\]'"):
         shape(PAGE)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any
 
-from redis import ResponseError
+from redis import RedisError, ResponseError
 
 from reviewchain.schemas.job import LANES, Job, Lane, Parking, Status
 from reviewchain.schemas.traffic import DAILY_SPEND, Hold, Traffic
@@ -60,6 +60,18 @@ class Queries:
             for job_id, state in zip(page, self._ask("MGET", *map(keys.job, page)), strict=True):
                 if state:
                     yield parse_job(job_id, state)
+
+    def disk_refusal(self) -> str | None:
+        """Why Redis takes no writes, if it cannot write its log: "No space left on device"."""
+        with reaching(self.url):
+            try:
+                # With `xx` and no such key, nothing is stored.
+                self._redis.set("reviewchain:writable", "", xx=True)
+            except RedisError as error:
+                if "AOF file" not in str(error):
+                    raise
+                return str(error).rpartition(": ")[2]
+        return None
 
     def now(self) -> float:
         return self._epoch_seconds(self._ask("TIME"))

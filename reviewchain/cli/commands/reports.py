@@ -53,14 +53,7 @@ def render(
         is_same_file(out, review.files.request) or (asked != "json" and is_same_file(out, review.path))
     ):
         raise typer.BadParameter("--out would replace the review or its request. Name another file.")
-    content, report = (
-        review.formats.content(format),
-        None if format == "json" else review.files.reports.get(format),
-    )
-    if out and report and out.resolve() == report.resolve():
-        _noted(review.replace_report(report, content), file)
-    else:
-        deliver(content, out)
+    deliver(review.formats.content(format), out, review.on_disk)
     _note_findings(file, review)
 
 
@@ -152,8 +145,11 @@ def _open(file: str) -> "SavedReview":
 
 
 def _noted(saved: "Saved", file: str) -> "Saved":
-    for path in saved.set_aside:
-        note(f"The {path.name} that was here before is now in {path.parent}.")
+    from reviewchain.cli.formats import note_set_aside
+
+    if any(path.name == Path(file).name for path in saved.set_aside):
+        note("full_markdown is written anew. Put any words that you typed there in the review's own fields.")
+    note_set_aside(saved.set_aside)
     for path in saved.kept:
         note(
             f"{path} has been edited, so it is kept as it is, and is not up to date. To replace it, "

@@ -20,6 +20,7 @@ from reviewchain.schemas.status import JobStatus
 from reviewchain.schemas.warning import JobWarning
 
 _WARNINGS_SHOWN = 5
+_DEGRADED_WITHOUT_STATE = "is degraded. Its saved replies are not here, so only --fresh can try again."
 _TO_IMPROVE = "Run it again with --improve to pay for only the missing steps, or with --fresh to start over."
 
 
@@ -47,6 +48,14 @@ class Outcome(BaseModel):
             outcome.warnings, outcome.findings = result.metadata.generation.warnings, result.review.findings
         return outcome
 
+    @classmethod
+    def of_saved(cls, result: ReviewResult) -> "Outcome":
+        review, generation = result.review, result.metadata.generation
+        degraded = generation.mode != "two_phase"
+        return cls.model_validate(
+            dict(result) | dict(review) | dict(generation) | {"degraded": degraded, "error": None}
+        )
+
 
 def print_outcomes(outcomes: Sequence[Outcome]) -> None:
     rows = [
@@ -73,13 +82,19 @@ def print_outcomes(outcomes: Sequence[Outcome]) -> None:
 def report_run(reviews: Sequence[Ended], state: Path, *, stand_in: bool, as_json: bool) -> None:
     outcomes, remarks = [], []
     for review in reviews:
-        outcome = Outcome.of(review.status, review.result)
+        if review.status:
+            outcome = Outcome.of(review.status, review.result)
+            remark = shortfall(review.status, state, _TO_IMPROVE)
+            if outcome.error:
+                outcome.error = outcome.error.model_copy(update={"message": private_message(review.status)})
+        else:
+            assert review.result
+            outcome = Outcome.of_saved(review.result)
+            remark = f"{outcome.review_id} {_DEGRADED_WITHOUT_STATE}" if outcome.degraded else None
         outcome.files = list(map(str, review.folder.files())) if review.result else []
-        if outcome.error:
-            outcome.error = outcome.error.model_copy(update={"message": private_message(review.status)})
         outcomes.append(outcome)
-        remarks += [f"{outcome.review_id}: {remark}" for remark in _about_files(review)]
-        remarks.append(shortfall(review.status, state, _TO_IMPROVE) or _warnings_of(outcome))
+        remarks += [f"{outcome.review_id}: {each}" for each in _about_files(review)]
+        remarks.append(remark or _warnings_of(outcome))
     if as_json:
         emit_json(outcomes)
     else:
