@@ -3,7 +3,7 @@
 import json
 import shlex
 import sys
-from importlib.metadata import Distribution, distribution
+from importlib.metadata import Distribution, distributions
 from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -15,7 +15,11 @@ from reviewchain.schemas.errors import ErrorCode, SetupError
 
 
 def missing_extra(what: str, extra: str) -> SetupError:
-    command = install_command(distribution("reviewchain"), extra)
+    # A checkout also holds an egg-info, which does not say where it came from.
+    installed = max(
+        distributions(name="reviewchain"), key=lambda each: bool(each.read_text("direct_url.json"))
+    )
+    command = install_command(installed, extra)
     return SetupError(ErrorCode.MISCONFIGURED, f"{what} needs the {extra} extra. To install it: `{command}`")
 
 

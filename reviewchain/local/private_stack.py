@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from reviewchain.client import Client
     from reviewchain.local.following import OnProgress
     from reviewchain.report.renderer import Renderer
+    from reviewchain.workspace.saved_review import SavedReview
 
 T = TypeVar("T")
 
@@ -51,6 +52,17 @@ def checked_renderer(settings: Settings) -> "Renderer":
     renderer = Renderer(settings.template_dir, settings.title, settings.group)
     renderer.check_templates()
     return renderer
+
+
+def open_review(path: str | Path) -> "SavedReview":
+    """With the user's templates. Away from their `.env`, the reports keep the sender that they name."""
+    from reviewchain.workspace.review_files import ReviewFiles
+    from reviewchain.workspace.saved_review import SavedReview
+
+    settings = private_settings(calls_api=False)
+    if not settings.group and Path(path).is_file():
+        settings = settings.model_copy(update={"group": ReviewFiles(Path(path)).receipt().group})
+    return SavedReview(path, checked_renderer(settings))
 
 
 def run_state(out: Path, *, stand_in: bool) -> Path:

@@ -46,6 +46,8 @@ class Receipt(BaseModel):
     stand_in: bool = False
     # By file name, and `full_markdown` for the report inside review.json
     digests: dict[str, str] = {}
+    # The sender that the reports name
+    group: str | None = None
 
 
 class ReviewFiles:
@@ -94,7 +96,7 @@ class ReviewFiles:
         set_aside = self.set_aside(unknown, copy=[self.review] if is_typed_in else [])
         with writing():
             write_atomically(self.review, formats.content("json"))
-        self.write(written, markdown=formats.markdown)
+        self.write(written, formats=formats)
         return Saved([self.review, *written], kept, unmade, set_aside)
 
     def edited(self, contents: Mapping[Path, str | bytes], before: Formats | None = None) -> list[Path]:
@@ -116,11 +118,14 @@ class ReviewFiles:
         return edited
 
     @writing()
-    def write(self, contents: Contents, receipt: Receipt | None = None, markdown: str = "") -> None:
-        """`markdown` is the `full_markdown` that review.json is given, if it is written."""
+    def write(
+        self, contents: Contents, receipt: Receipt | None = None, formats: Formats | None = None
+    ) -> None:
+        """Give `formats` if review.json is written from them."""
         receipt = receipt or self.receipt()
-        if markdown:
-            receipt.digests[_FULL_MARKDOWN] = _digest(markdown)
+        if formats:
+            receipt.digests[_FULL_MARKDOWN] = _digest(formats.markdown)
+            receipt.group = formats.renderer.view(formats.result).group
         self.review.parent.mkdir(exist_ok=True)
         try:
             for path, content in contents.items():

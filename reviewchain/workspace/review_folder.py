@@ -51,11 +51,9 @@ class ReviewFolder:
 
         Raises `InputError` for one that cannot be read, or that cannot be seen to be of this request.
         """
-        if not self._files.review.exists():
+        if not self._files.review.exists() or self._holds_real_review() == self._stand_in:
             return None
-        if (found := self.review()) and (found.review.model == STAND_IN_MODEL) != self._stand_in:
-            return None
-        if found and self._is_of(found, request):
+        if (found := self.review()) and self._is_of(found, request):
             return found
         if found:
             cause = "is not known to be of this request. Give the request a new review_id"
@@ -91,7 +89,7 @@ class ReviewFolder:
             if replaces or edited or any(map(Path.exists, unmade)):
                 saved.set_aside = files.set_aside([*contents, *unmade])
             receipt = Receipt(edition=edition, stand_in=self._stand_in, digests=receipt.digests)
-        files.write(contents, receipt, formats.markdown)
+        files.write(contents, receipt, formats)
         saved.written = list(contents)
         return saved
 

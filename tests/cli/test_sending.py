@@ -383,3 +383,10 @@ def test_a_polished_word_file_is_kept_wherever_out_names_it(review, tmp_path):
     invoke("render", review, "--out", response)
 
     assert (tmp_path / "earlier-1" / "response.docx").read_bytes() == polished
+
+
+def test_the_groups_name_stays_where_no_setting_gives_it(review):
+    invoke("render", review, "--write", env={"REVIEWCHAIN_GROUP": "Invented Cyclists"})
+    invoke("accept", review, 1)
+
+    assert "Invented Cyclists" in review.with_suffix(".html").read_text()

@@ -1,3 +1,5 @@
+import base64
+import hashlib
 import html
 import re
 
@@ -129,3 +131,11 @@ def test_without_the_request_it_vouches_for_nothing(result):
 
     assert list(parts) == ["Doubts", "What was not read", "What is never checked"]
     assert len(rows(parts["Doubts"])) == 1
+
+
+def test_the_only_script_that_may_run_is_the_one_that_keeps_ticks(result):
+    page = check_sheet(result, samples.RENDERER.view(result), EVIDENCE)
+    [script] = re.findall("<script>(.*?)</script>", page, re.DOTALL)
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+
+    assert f"script-src 'sha256-{digest}'\"" in page

@@ -131,11 +131,10 @@ def check(
 
 
 def _open(file: str) -> "SavedReview":
-    from reviewchain.local.private_stack import checked_renderer, private_settings
+    from reviewchain.local.private_stack import open_review
     from reviewchain.review.reading.sections import contradicting_texts
-    from reviewchain.workspace.saved_review import SavedReview
 
-    review = SavedReview(file, checked_renderer(private_settings(calls_api=False)))
+    review = open_review(file)
     if review.not_checked:
         note(f"The text could not be checked again, so its findings are as they were. {review.not_checked}")
     # A corrected rating drops a summary that contradicts it from the report, and the user must hear of that.
