@@ -37,6 +37,7 @@ class Line:
     recognised: bool = False
 
 
+_LONGEST_BOLD_HEADING = 80
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 # Word's bullets are private-use characters of a symbol font.
 _BULLET = re.compile("[\ue000-\uf8ff▪■●◦‣]")
@@ -55,6 +56,11 @@ def clean(text: str) -> str:
         text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", _BULLET.sub("•", text)))
     return " ".join(text.split())
+
+
+def heads_if_bold(text: str) -> bool:
+    """Many authors make a heading by setting a short line in bold."""
+    return 0 < len(text) <= _LONGEST_BOLD_HEADING and not text.endswith(".")
 
 
 def list_marker(kind: str, number: int) -> str:

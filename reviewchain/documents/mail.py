@@ -3,6 +3,7 @@
 import email
 import email.policy
 import mimetypes
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from email.message import EmailMessage
@@ -23,6 +24,7 @@ from reviewchain.files import decode
 # A smaller picture in an email's body is a logo or a signature.
 _SMALLEST_PICTURE_BYTES = 15_000
 _CONTENT_ID = 0x3712
+_QUOTED = re.compile(r"(?:^>(?!=|\d).*\n?)+", re.MULTILINE)
 
 
 def read_email(data: bytes) -> Reading:
@@ -56,7 +58,8 @@ def _reading(message: EmailMessage) -> Reading:
         if kind == "text/html" and not name:
             lines += read_web_page(_text(part))
         elif kind == "text/plain" and not name:
-            lines += [line for page in read_plain_text(_text(part)) for line in (*page, Line(""))]
+            text = _QUOTED.sub(_quotation, _text(part))
+            lines += [line for page in read_plain_text(text) for line in (*page, Line(""))]
         elif kind == "message/rfc822":
             name = (name or f"attachment {number}").removesuffix(".eml")
             attachments.append(Attachment(f"{name}.eml", part.get_content().as_bytes()))
@@ -67,6 +70,12 @@ def _reading(message: EmailMessage) -> Reading:
                 unnamed = f"attachment {number}{mimetypes.guess_extension(kind) or ''}"
                 attachments.append(Attachment(name or unnamed, data))
     return Reading([page_of(lines)], attachments)
+
+
+def _quotation(quoted: re.Match[str]) -> str:
+    """A reply may stand between the lines that it answers, which are someone else's words."""
+    words = re.sub(r"(?m)^[> ]+", "", quoted[0]).strip()
+    return f"\n“{words}”\n\n" if words else "\n"
 
 
 def _parts(part: Any) -> Iterator[Any]:
@@ -83,12 +92,9 @@ def _parts(part: Any) -> Iterator[Any]:
 
 def _text(part: Any) -> str:
     data, declared = part.get_payload(decode=True), part.get_content_charset()
-    # Mail programs call Windows-1252 by the name of Latin-1.
-    return (
-        decode("The email", data, "cp1252" if declared == "iso-8859-1" else declared)[0]
-        if data.strip()
-        else ""
-    )
+    # Mail programs call Windows-1252 by other names.
+    encoding = "cp1252" if declared in ("iso-8859-1", "us-ascii") else declared
+    return decode("The email", data, encoding)[0] if data.strip() else ""
 
 
 def _from_outlook(storage: Storage) -> EmailMessage:

@@ -14,14 +14,20 @@ from tinycss2.color3 import RGBA, parse_color
 from reviewchain.documents.appearance import BLACK, Look
 from reviewchain.documents.lines import LAYOUT
 
-# What a browser does before any of the page's own rules
+# What a browser does before any of the page's own rules. Many sites raise <sup> by other means.
 _BROWSER = """[hidden], dialog:not([open]) {display: none} s, strike, del {text-decoration: line-through}
-sup {vertical-align: super}"""
+sup {vertical-align: super !important}"""
 _BY_CUSTOM = ", ".join(f".{name}" for name in LAYOUT["html_hiding_classes"].split()) + " {display: none}"
 _ZERO = re.compile(r"0*\.?0+(?:[a-z]+|%)?")
 _FAR_OFF = re.compile(r"-\d{3,}(?:px|pt|r?em)")
-_ALIASES = {"background-color": "background", "text-decoration-line": "text-decoration"}
-_ATTRIBUTES = {"color": "color", "text": "color", "bgcolor": "background"}
+_ALIASES = {
+    "background-color": "background",
+    "text-decoration-line": "text-decoration",
+    "list-style-type": "list-style",
+}
+_ATTRIBUTES = {"color": "color", "text": "color", "bgcolor": "background", "face": "font-family"}
+_LIST_STYLE = re.compile("(lower|upper)-(alpha|latin|roman)")
+_APART = ("block", "flex", "grid", "list-item", "table-row", "table-cell")
 
 
 def looks_of(page: Any, saved_styles: Sequence[str]) -> dict[Any, Look]:
@@ -45,9 +51,26 @@ def looks_of(page: Any, saved_styles: Sequence[str]) -> dict[Any, Look]:
         style = _style_of(wrapper, matcher) if outer else {}
         # Many sites hide the whole page until a script has run.
         if outer and (element.tag in ("html", "body") or not _is_hidden(style)):
+            _write_into_markup(style, element)
             may_be_filled = lacks_styles and (element.tag == "th" or "class" in element.attrib)
-            looks[element] = _look(style, replace(outer, paper=None) if may_be_filled else outer)
+            look = _look(style, replace(outer, paper=None) if may_be_filled else outer)
+            looks[element] = replace(look, is_raised=True) if _is_lifted(style, element) else look
     return looks
+
+
+def _is_lifted(style: dict[str, str], element: Any) -> bool:
+    """Editors also write a note's mark as a <span> in another size, at the top of its line."""
+    is_high = style.get("vertical-align") in ("top", "text-top") or style.get("top", "").startswith("-")
+    return element.tag == "span" and is_high and "font-size" in style and "display" not in style
+
+
+def _write_into_markup(style: dict[str, str], element: Any) -> None:
+    """A style may letter a list, or make a <span> a block."""
+    if element.tag == "ol" and (found := _LIST_STYLE.search(style.get("list-style", ""))):
+        letter = "i" if found[2] == "roman" else "a"
+        element.set("type", letter.upper() if found[1] == "upper" else letter)
+    elif element.tag == "span" and style.get("display") in _APART:
+        element.tag = "div"
 
 
 def _rules(nodes: list[Any]) -> Iterator[Any]:
@@ -111,7 +134,7 @@ def _look(style: dict[str, str], outer: Look) -> Look:
         is_raised=outer.is_raised or style.get("vertical-align") == "super",
         ink=ink,
         paper=paper,
-        font=style.get("font-family", outer.font).strip("\"'"),
+        font=style.get("font-family", outer.font).partition(",")[0].strip("\"' "),
         is_tiny=bool(_ZERO.fullmatch(style["font-size"])) if "font-size" in style else outer.is_tiny,
     )
 

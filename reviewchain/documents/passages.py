@@ -128,8 +128,9 @@ def passages_of(lines: Sequence[Line], *, numbered: bool) -> list[Passage]:
 def _ends_table(paragraph: Paragraph, last: Paragraph | None) -> bool:
     """In a PDF's table without rules, a cell of several lines looks like a short paragraph."""
     is_prose = len(paragraph.text) > _SHORTEST or NUMBERED.match(paragraph.text)
-    follows_grid = last and last.shape is Shape.ROW
-    return paragraph.shape not in _ROWS and bool(is_prose or follows_grid or paragraph.shape in _TITLES)
+    if last and last.shape is Shape.ROW:
+        return paragraph.shape is not Shape.ROW
+    return paragraph.shape not in _ROWS and bool(is_prose or paragraph.shape in _TITLES)
 
 
 def _joins(passage: Passage, last: Shape, paragraph: Paragraph, text: str, section: str | None) -> bool:

@@ -7,7 +7,10 @@ from itertools import groupby
 from reviewchain.documents.grid import Cell, table_lines
 from reviewchain.documents.lines import RAISED, Line, Role, clean
 
-_MARKUP = re.compile(r"!\[[^\[\]]*\]\([^()\s]*\)|<!--[^<>]*-->|\*\*|^ *(?:```.*|>+)", re.MULTILINE)
+# A line's first ">" marks a quotation, except in ">50 homes".
+_MARKUP = re.compile(
+    r"!\[[^\[\]]*\]\([^()\s]*\)|<!--[^<>]*-->|\*\*|^ *(?:```.*|>+(?!=| ?£?\d))", re.MULTILINE
+)
 _STRUCK = re.compile(r"(?<!~)~~(?![~\s])(?:[^~\n]|\n(?!\n))+~~|<(del|s|strike)>[^<]*</\1>")
 _RAISED = re.compile(r"<sup>([^<]*)</sup>|\[\^(\d+)\]")
 _PIPE = re.compile(r"(?<!\\)\|")
@@ -24,14 +27,14 @@ def read_plain_text(text: str) -> list[list[Line]]:
     if _LABELLED.match(text.lstrip()) and len(_LABELLED.findall(text)) > 2:
         return [list(_labelled_lines(text.lstrip()))]
     text = _RAISED.sub(lambda mark: (mark[1] or mark[2] or "").translate(RAISED), _STRUCK.sub("", text))
-    pages = _LINK.sub(r"\1", _MARKUP.sub("", text)).rstrip().split("\f")
+    pages = _LINK.sub(r"\1", _MARKUP.sub("", text)).rstrip("\f\n ").split("\f")
     return [
         list(_lines(page, number if len(pages) > 1 else None)) for number, page in enumerate(pages, start=1)
     ]
 
 
 def _lines(text: str, page: int | None) -> Iterator[Line]:
-    lines = map(clean, text.strip().splitlines())
+    lines = map(clean, _with_pipes_for_tabs(text.strip("\n").splitlines()))
     for has_pipes, group in groupby(lines, key=lambda line: "|" in line and not _HEADING.match(line)):
         written = list(group)
         if has_pipes and (len(written) > 1 or written[0].startswith("|")):
@@ -42,6 +45,16 @@ def _lines(text: str, page: int | None) -> Iterator[Line]:
                 yield Line(heading[2].rstrip("# "), Role.HEADING, page, level=len(heading[1]))
             elif not _RULE.fullmatch(line):
                 yield Line(line, Role.PARAGRAPH if has_pipes else Role.WRAPPED, page)
+
+
+def _with_pipes_for_tabs(lines: list[str]) -> Iterator[str]:
+    """A table that was pasted as text has the same number of tabs in each row."""
+    for tabs, group in groupby(lines, key=lambda line: line.count("\t")):
+        rows = list(group)
+        # Tabs also indent, and follow a paragraph's number.
+        is_table = tabs > 1 and len(rows) > 1 and all(map(str.strip, rows[0].split("\t")[1:]))
+        for row in rows:
+            yield "|" + row.replace("|", "¦").replace("\t", "|") + "|" if is_table else row
 
 
 def _cells(row: str) -> list[Cell]:

@@ -10,8 +10,9 @@ from lxml.etree import ParserError
 
 from reviewchain.documents.grid import Cell, cell_of, table_lines
 from reviewchain.documents.limits import MAX_TABLE_CELLS
-from reviewchain.documents.lines import LAYOUT, Line, Role, clean, list_marker
+from reviewchain.documents.lines import LAYOUT, Line, Role, clean, heads_if_bold, list_marker
 from reviewchain.documents.page_styles import looks_of
+from reviewchain.documents.plain_text import read_plain_text
 from reviewchain.documents.unread import Reason, Unreadable
 
 _NOT_CONTENT = (
@@ -21,6 +22,7 @@ _NOT_CONTENT = (
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = LAYOUT["html_blocks"].split()
 _LIST_TYPES = {"a": "lower_alpha", "A": "upper_alpha", "i": "lower_roman", "I": "upper_roman"}
+_TAGS_OF_ROLES = {"table": "table", "row": "tr", "cell": "td", "columnheader": "th", "rowheader": "th"}
 _WIDEST_SPAN = 63
 
 
@@ -31,6 +33,10 @@ def read_web_page(html: str, saved_styles: Sequence[str] = ()) -> list[Line]:
         # As bytes, since lxml refuses text that declares an encoding. It refuses control characters too.
         page = lxml.html.document_fromstring(html.encode(), parser)
         _show(page, saved_styles)
+        # A figure's caption may stand below its table.
+        for caption in page.xpath("//figure[count(.//table) = 1]/figcaption[not(.//table)]"):
+            caption.tag = "caption"
+            caption.getparent().find(".//table").insert(0, caption)
         return list(_lines(page))
     except ParserError:
         return []
@@ -50,6 +56,7 @@ def _show(page: Any, saved_styles: Sequence[str]) -> None:
         if element.tag in ("input", "select"):
             element.text, element.tag = f" {_field_value(element)} ", "span"
             del element[:]
+        element.tag = _TAGS_OF_ROLES.get(element.get("role"), element.tag)
         edge = " " * (element.tag in _BLOCKS)
         element.text = edge + look.shown(_writable(element.text))
         for child in element:
@@ -80,6 +87,10 @@ def _lines(element: Any) -> Iterator[Line]:
         yield Line(clean(element.text_content()), Role.HEADING, level=int(element.tag[1]))
     elif element.tag == "table" and (rows := _rows(element)):
         yield from _table(element, rows)
+    elif element.tag == "p" and _is_bold_heading(element):
+        yield Line(clean(element.text_content()), Role.HEADING)
+    elif element.tag == "pre":
+        yield from (line for page in read_plain_text(element.text_content()) for line in (*page, Line("")))
     elif element.tag in ("ol", "ul"):
         yield from _list(element)
     else:
@@ -93,6 +104,16 @@ def _lines(element: Any) -> Iterator[Line]:
                 text = ""
             text += child.tail or ""
         yield from _paragraph(text)
+
+
+def _is_bold_heading(paragraph: Any) -> bool:
+    text, following = clean(paragraph.text_content()), paragraph.getnext()
+    return heads_if_bold(text) and following is not None and _is_bold(paragraph) and not _is_bold(following)
+
+
+def _is_bold(element: Any) -> bool:
+    plain = element.xpath(".//text()[not(ancestor::b or ancestor::strong)]")
+    return not "".join(plain).strip() and bool(element.text_content().strip())
 
 
 def _paragraph(text: str | None) -> Iterator[Line]:

@@ -137,3 +137,16 @@ def test_an_outlook_message_gives_its_words_and_its_attachments():
         "The track shall be 3.0 m wide.",
         "Subject: Earlier advice A crossing is needed.",
     ]
+
+
+@pytest.mark.parametrize("charset", ["us-ascii", "iso-8859-1"])
+def test_a_reply_is_kept_apart_from_the_lines_that_it_quotes(tmp_path, charset):
+    body = "> We will give\r\n> 10 stands.\r\nwe ask for 40, at £90 each.\r\n"
+    head = f"Subject: Stands\r\nContent-Type: text/plain; charset={charset}\r\n\r\n"
+    (tmp_path / "reply.eml").write_bytes((head + body).encode("cp1252"))
+
+    assert texts(tmp_path / "reply.eml")[1:] == [
+        "“We will give",
+        "10 stands.”",
+        "we ask for 40, at £90 each.",
+    ]

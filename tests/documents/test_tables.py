@@ -94,3 +94,29 @@ def test_notes_above_a_sheets_header_are_not_taken_for_it():
     sheet = grid(["Job", "4417", "", ""], ["Use", "Staff", "Guests", "All"], ["Shop", "", "4", "4"])
 
     assert [line.text for line in sheet_lines(sheet)][:2] == ["Job 4417", "| Use | Staff | Guests | All |"]
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("Use\tLong\tShort\nFlat\t\t2", ["| Use | Long | Short |", "| Flat | | 2 |"]),
+        ("\tDay\tNight\nElm Way\t4\t\n", ["| | Day | Night |", "| Elm Way | 4 | |"]),
+        ("\t\tIndented\n\t\ttwice", ["Indented", "twice"]),
+        ("4.1\tIt is lit.\n4.2\tIt is level.", ["4.1 It is lit.", "4.2 It is level."]),
+        (
+            ">50 homes: a travel plan\n> 5% is steep\n> Quoted",
+            [">50 homes: a travel plan", "> 5% is steep", "Quoted"],
+        ),
+    ],
+)
+def test_plain_text_keeps_its_columns_and_signs(text, shown):
+    (lines,) = read_plain_text(text)
+
+    assert [line.text for line in lines if line.text] == shown
+
+
+def test_a_caption_ends_with_its_table():
+    lines = [Line("Stands", Role.CAPTION), *table_lines(grid(HEADER, ["Flat", "1", "2"]))]
+    lines += [Line(f"Bus {n} runs hourly", Role.PARAGRAPH) for n in range(3)]
+
+    assert passages_of(lines, numbered=False)[-1].with_lead.startswith("Bus 0")

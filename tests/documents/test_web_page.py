@@ -1,5 +1,6 @@
 import pytest
 
+from reviewchain.documents.lines import Role
 from reviewchain.documents.web_page import read_web_page
 from tests.documents.reading_helpers import SAMPLES, texts
 
@@ -82,3 +83,36 @@ def test_odd_spans_neither_crash_nor_swell():
         "| Shop | None | |",
         "| Shop | 1 | 2 |",
     ]
+
+
+@pytest.mark.parametrize(
+    ("html", "shown"),
+    [
+        ("<style>sup {vertical-align: baseline; top: -.5em}</style>24<sup>1</sup>", ["24¹"]),
+        ("24<span style='vertical-align: top; font-size: 60%'>1</span>", ["24¹"]),
+        ("18<span style='position: relative; top: -3pt; font-size: 7pt'>2</span>", ["18²"]),
+        ("<font face='Symbol, serif'>&#xF0B3;</font> 3 m", ["≥ 3 m"]),
+        ("<style>ol {list-style: lower-alpha}</style><ol><li>Lit<li>Level</ol>", ["a. Lit", "b. Level"]),
+        ("<ol style='list-style-type: upper-roman' start=4><li>Lit</ol>", ["IV. Lit"]),
+        ("<td>12<span style='display: block'>6</span>", ["12", "6"]),
+        ("<pre>Flat  2\nShop  3</pre>", ["Flat 2", "Shop 3"]),
+        (
+            "<div role=table><div role=row><i role=cell>1</i><i role=cell></i><i role=cell>2</i></div>"
+            "<div role=row><i role=cell>3</i><i role=cell>4</i></div></div>",
+            ["| 1 | | 2 |", "| 3 | 4 | |"],
+        ),
+        (
+            "<figure><table><tr><td>Use<td>N<tr><td>Flat<td>2</table><figcaption>Stands</figcaption></figure>",
+            ["Stands", "| Use | N |", "| Flat | 2 |"],
+        ),
+    ],
+)
+def test_what_styles_and_roles_show(html, shown):
+    assert read(html) == shown
+
+
+@pytest.mark.parametrize("heading", ["<b>Highways (3 May 2026)</b>", "<strong>Phase 2</strong> <b>reply</b>"])
+def test_a_short_bold_line_is_a_heading(heading):
+    lines = read_web_page(f"<p>{heading}</p><p><b>Width</b> 3 m</p><p><b>We object.</b></p><p>It is narrow.")
+
+    assert [line.role for line in lines] == [Role.HEADING, *[Role.PARAGRAPH] * 3]

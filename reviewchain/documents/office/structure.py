@@ -17,11 +17,10 @@ from PIL import Image, ImageStat
 
 from reviewchain.documents.grid import Cell, cell_of, sheet_lines, table_lines
 from reviewchain.documents.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES
-from reviewchain.documents.lines import RAISED, Line, Role, clean, list_marker
+from reviewchain.documents.lines import RAISED, Line, Role, clean, heads_if_bold, list_marker
 from reviewchain.documents.pages import Attachment, PageState, Reading, page_of
 from reviewchain.documents.unread import Reason, Unreadable
 
-_LONGEST_BOLD_HEADING = 80
 # In pixels. A picture of a page or of a table is at least this large, and a logo or a signature is not.
 _LONG_SIDE, _SHORT_SIDE = 600, 300
 # Out of 255
@@ -124,12 +123,8 @@ class _Reader:
             elif block.blocks:
                 yield from self.lines(block.blocks)
             elif text := clean((block.text or self._text(block.content)).translate(self._stand_ins)):
-                # Many authors make a heading by setting a short line in bold.
                 is_bold_heading = (
-                    _is_bold(block)
-                    and bool(following and (following.content or following.list) and not _is_bold(following))
-                    and len(text) <= _LONGEST_BOLD_HEADING
-                    and not text.endswith(".")
+                    _is_bold(block) and following and not _is_bold(following) and heads_if_bold(text)
                 )
                 role = Role.HEADING if block.level or is_bold_heading else Role.PARAGRAPH
                 yield Line(text, role, level=block.level or 0)

@@ -1,5 +1,6 @@
 import pytest
 
+from reviewchain.documents.passages import passages_of
 from reviewchain.documents.reading import read_document
 from reviewchain.documents.unread import Reason, Unreadable
 from tests.documents.reading_helpers import SAMPLES, texts
@@ -88,4 +89,30 @@ def test_an_old_word_files_notes_fields_numbers_and_text_boxes_are_read():
         "10th 24ᵃ 3¹,²- x",
         "¹ Counted in June.",
         "Boxed 48 spaces",
+    ]
+
+
+@pytest.mark.parametrize("name", ["report.docx", "report.doc", "report.rtf"])
+def test_a_report_gives_the_same_passages_in_each_format(name):
+    """It also has a comment, and words that are struck out, hidden, white and blacked out."""
+    passages = [each.with_lead for each in passages_of(read_document(SAMPLES / name).lines, numbered=False)]
+
+    assert passages[0].splitlines()[2:] == [
+        "There are 35 spaces, costing £ in all, and 18¹ stands.",
+        "Width ≥ 3 m, fall < 5%, level −2, lit ☑ yes ☐ no, 40 m², 2nd.",
+    ]
+    assert all(each.startswith("Consultations\nHighway Authority\n") for each in passages[:-1])
+    assert passages[1].endswith("4.1 The gate is shut.\n4.2 The path is lit.")
+    header = "Table 3: Parking by block\n| Block | Cycle spaces Long | Cycle spaces Short | Cars |\n"
+    assert f"{header}| Mill | 40 | | 12² |\n| Mill | | 6 | 3 |" in passages[2]
+    assert [header in each for each in passages if "Terrace" in each] == [True, True]
+    assert "Cycle parking by phase\n| Phase | Stands |\n[…]\n| Phase " in passages[5]
+    assert passages[-1] == "¹ Counted in June."
+
+
+def test_a_sheets_merged_header_stays_above_its_figures():
+    assert texts(SAMPLES / "survey.xlsx")[:3] == [
+        "Parking survey",
+        "| Street | Parked Day | Parked Night | Stress |",
+        "| Café Row | | 14 | 85% |",
     ]
