@@ -135,7 +135,11 @@ def _header_rows(rows: Grid) -> int:
             for at in range(1, len(above))
         )
         is_data = _has_figure(below) and _text(below[0]) and below[0] is not above[0]
-        if not divides or is_data:
+        # Without merging, "Parked" stands above "Day", and nothing above "Night".
+        fills_gap = not (_text(below[0]) or _has_figure(below)) and any(
+            _text(under) and not _text(over) for over, under in zip(above, below, strict=True)
+        )
+        if not (divides or fills_gap) or is_data:
             break
         count += 1
     return count

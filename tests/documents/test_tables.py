@@ -120,3 +120,16 @@ def test_a_caption_ends_with_its_table():
     lines += [Line(f"Bus {n} runs hourly", Role.PARAGRAPH) for n in range(3)]
 
     assert passages_of(lines, numbered=False)[-1].with_lead.startswith("Bus 0")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "header"),
+    [
+        (["Street", "Parked", ""], ["", "Day", "Night"], "| Street | Parked Day | Night |"),
+        (["Use", "", "Stands"], ["", "Long", "Short"], "| Use | Long | Stands Short |"),
+        (["Use", "Stands", ""], ["", "4", "covered"], "| Use | Stands | |"),
+        (["Use", "Stands", "Lit"], ["", "none", "no"], "| Use | Stands | Lit |"),
+    ],
+)
+def test_a_header_of_two_rows_need_not_be_merged(first, second, header):
+    assert table_lines(grid(first, second, ["Elm Way", "1", "2"]))[0].text == header
