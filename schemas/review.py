@@ -17,6 +17,7 @@ from reviewchain.schemas.warning import JobWarning
 Mode = Literal["two_phase", "structure_only", "fallback_markdown"]
 DEFAULT_TITLE = "Cycle Advocacy Review"
 DEFAULT_PROSE_WORDS = 200
+DEFAULT_RESPONSE_CHARACTERS = 5_000
 STRUCTURED_FIELDS = (
     "overall_rating",
     "aspects",
@@ -81,6 +82,13 @@ class ShownBlock(BaseModel):
     text: str
 
 
+class PersonsCheck(BaseModel):
+    """A person's word that they have checked the review. It counts only while the text has this digest."""
+
+    name: str
+    digest: str
+
+
 class Review(BaseModel):
     """The six structured fields are null only in `fallback_markdown` mode."""
 
@@ -101,6 +109,7 @@ class Review(BaseModel):
     # What each clause rests on, as the model or a person named it
     sources: list[Source] = []
     findings: list[Finding] = []
+    checked_by: PersonsCheck | None = Field(default=None, exclude_if=operator.not_)
     full_markdown: str = ""
     model: str = ""
     input_tokens: int = 0

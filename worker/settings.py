@@ -21,7 +21,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from reviewchain.schemas.errors import ErrorCode, SetupError
-from reviewchain.schemas.review import DEFAULT_PROSE_WORDS, DEFAULT_TITLE
+from reviewchain.schemas.review import DEFAULT_PROSE_WORDS, DEFAULT_RESPONSE_CHARACTERS, DEFAULT_TITLE
 from reviewchain.worker.models import EFFORTS_THAT_THINK, SLOWEST_SPEED, always_thinks
 
 PREFIX = "REVIEWCHAIN_"
@@ -164,6 +164,8 @@ class Settings(BaseSettings):
     template_dir: Path | None = None
     title: str = DEFAULT_TITLE
     group: str | None = None
+    signature: str | None = None
+    response_characters: int = Field(DEFAULT_RESPONSE_CHARACTERS, ge=500)
     prose_words: int = Field(DEFAULT_PROSE_WORDS, ge=40, le=600)
     policy_dir: Path | None = None
     summary_two_pass: bool = Field(False, alias="SUMMARY_TWO_PASS_ENABLED")

@@ -3,27 +3,47 @@
 import io
 import sys
 from contextlib import redirect_stdout, suppress
+from dataclasses import dataclass
 from typing import Literal
 
 from reviewchain.extras import missing_extra
 from reviewchain.report.renderer import Renderer
 from reviewchain.report.sheet import check_sheet
-from reviewchain.report.view import View
+from reviewchain.report.view import ResponseView, View
 from reviewchain.schemas.errors import ErrorCode, SetupError
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.review import ReviewResult
 
-ReportFormat = Literal["markdown", "html", "text", "docx", "pdf", "check"]
+ReportFormat = Literal["markdown", "html", "text", "docx", "pdf", "check", "response", "response_docx"]
+
+
+@dataclass(frozen=True)
+class ResponseOptions:
+    # None for the renderer's own limit
+    max_characters: int | None = None
+    # The Word form's addressee
+    to: str | None = None
 
 
 def in_format(
-    renderer: Renderer, result: ReviewResult, format: ReportFormat, evidence: Evidence | None = None
+    renderer: Renderer,
+    result: ReviewResult,
+    format: ReportFormat,
+    evidence: Evidence | None = None,
+    response: ResponseOptions | None = None,
 ) -> str | bytes:
-    """Bytes for `docx` and `pdf`, else text. Raises SetupError for a format whose extra is missing.
+    """Bytes for Word and PDF, else text. Raises SetupError for a format whose extra is missing.
 
     `evidence` is what the model was given. The check sheet shows its sentences beside the review's.
     """
+    response = response or ResponseOptions()
     match format:
+        case "response":
+            return renderer.response_text(renderer.response(result, response.max_characters))
+        case "response_docx":
+            return letter_file(
+                renderer.response(result, response.max_characters), response.to, renderer.signature
+            )
         case "docx":
             return word_file(renderer.view(result))
         case "pdf":
@@ -44,6 +64,15 @@ def word_file(view: View) -> bytes:
     except ImportError:
         raise missing_extra("A Word file", "documents") from None
     return write_report(view)
+
+
+def letter_file(view: ResponseView, to: str | None, signature: str | None) -> bytes:
+    """Raises SetupError without the `documents` extra."""
+    try:
+        from reviewchain.report.word.letter import write_letter
+    except ImportError:
+        raise missing_extra("A Word file", "documents") from None
+    return write_letter(view, to, signature)
 
 
 def pdf_file(page: str) -> bytes:

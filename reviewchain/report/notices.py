@@ -30,12 +30,35 @@ def of_review(result: ReviewResult, without_prose: Sequence[str] = ()) -> tuple[
     return tuple(notices)
 
 
+def of_response(result: ReviewResult) -> tuple[str, ...]:
+    generation, wording = result.metadata.generation, WORDING["response"]["notices"]
+    is_unchecked = generation.mode == "fallback_markdown" and not generation.completed_at
+    causes = {
+        "stand_in" if result.review.model == STAND_IN_MODEL else "",
+        "unchecked_fallback" if is_unchecked else generation.mode,
+        *(warning.code for warning in generation.warnings),
+    }
+    notices = [notice for cause, notice in wording.items() if cause in causes]
+    if count := sum(not finding.accepted for finding in result.review.findings):
+        points = "1 finding is open in the full review. Settle it"
+        points = points if count == 1 else f"{count} findings are open in the full review. Settle them"
+        notices.append(f"{points} before sending this.")
+    return tuple(notices)
+
+
 def of_corrections(review: Review, body: str) -> list[str]:
     """A notice for each field corrected by hand, such as a rating, that a fallback's text does not follow."""
+    return [
+        f"Corrected since the text below was written, which it overrides. {_as_corrected(review, name)}"
+        for name in corrected_fields(review, body)
+    ]
+
+
+def corrected_fields(review: Review, body: str) -> list[str]:
     # Older records took their fields from the text before it was cleaned, so either reading may match.
     readings = [read_fields(text) for text in {body, review.fallback_text or ""}]
     return [
-        f"Corrected since the text below was written, which it overrides. {_as_corrected(review, name)}"
+        name
         for name in READABLE_FIELDS
         if getattr(review, name) not in (None, *(getattr(reading, name) for reading in readings))
     ]

@@ -1,5 +1,6 @@
 """Renders a stored review with our templates, or with a user's."""
 
+import sys
 import traceback
 from pathlib import Path
 
@@ -7,10 +8,12 @@ from jinja2 import FileSystemLoader, Template, TemplateNotFound, TemplateSyntaxE
 
 from reviewchain.report import trial
 from reviewchain.report.environments import SUFFIXES, TextFormat, environment_for, fill
-from reviewchain.report.view import FallbackView, View
+from reviewchain.report.fitting import fitted
+from reviewchain.report.response import Response
+from reviewchain.report.view import FallbackView, ResponseView, View
 from reviewchain.report.viewing import view_of, with_omissions
 from reviewchain.schemas.errors import ErrorCode, InputError, SetupError
-from reviewchain.schemas.review import DEFAULT_TITLE, ReviewResult
+from reviewchain.schemas.review import DEFAULT_RESPONSE_CHARACTERS, DEFAULT_TITLE, ReviewResult
 
 BUILT_IN_TEMPLATES = Path(__file__).parent / "templates"
 
@@ -19,12 +22,20 @@ class Renderer:
     """Compiles the templates once, and may be shared between threads.
 
     `template_dir` overrides the templates that it holds. One that does not compile raises SetupError.
-    `group` names the sender.
+    `group` names the sender. `signature` ends the response's Word form, and `response_characters` is the
+    response's usual limit.
     """
 
     def __init__(
-        self, template_dir: Path | None = None, title: str = DEFAULT_TITLE, group: str | None = None
+        self,
+        template_dir: Path | None = None,
+        title: str = DEFAULT_TITLE,
+        group: str | None = None,
+        signature: str | None = None,
+        response_characters: int = DEFAULT_RESPONSE_CHARACTERS,
     ) -> None:
+        self.signature = signature
+        self._response_characters = response_characters
         self._group = group
         self._title = title
         self._folders = [BUILT_IN_TEMPLATES]
@@ -36,6 +47,7 @@ class Renderer:
         self._templates = {
             (kind, format): self._compile(kind, format) for kind in trial.CHECKS for format in SUFFIXES
         }
+        self._response_template = self._compile("response", "text")
 
     def view(self, result: ReviewResult) -> View:
         return view_of(result, self._title, self._group)
@@ -59,11 +71,28 @@ class Renderer:
         except Exception as error:  # A user's template can raise anything.
             raise self._refusal(kind, format, [_describe(error)]) from error
 
+    def response(self, result: ReviewResult, max_characters: int | None = None) -> ResponseView:
+        """As much as fits, in its text form. Raises SetupError if the limit is too low for any response."""
+        limit = max_characters or self._response_characters
+        return fitted(Response(result, self.view(result)), self.response_text, limit)
+
+    def response_text(self, view: ResponseView) -> str:
+        """What a user's template leaves out, and a council must be told, is added at the end."""
+        try:
+            text = fill(self._response_template, view)[0].strip()
+        except Exception as error:  # A user's template can raise anything.
+            raise self._refusal("response", "text", [_describe(error)]) from error
+        omitted = [each for each in (*view.notices, view.left_out, view.ai_line) if each not in text]
+        return "\n\n".join([text, *omitted]) + "\n"
+
     def check_templates(self) -> None:
         """Try the user's templates with marker values; raise SetupError if one drops or breaks any."""
         for kind, format in self._templates:
             if self._users_files(kind, format) and (problems := trial.problems(kind, format, self.render)):
                 raise self._refusal(kind, format, problems)
+        if self._users_files("response", "text"):
+            for result in trial.samples():
+                self.response(result, sys.maxsize)
 
     def _compile(self, kind: str, format: TextFormat) -> Template:
         name = f"{kind}.{SUFFIXES[format]}.j2"
@@ -74,7 +103,9 @@ class Renderer:
 
     def _users_files(self, kind: str, format: TextFormat) -> list[str]:
         """The user's files that this report is made from. A fault may be in any of them."""
-        names = [f"{part}.{SUFFIXES[format]}.j2" for part in (kind, "page")]
+        names = [
+            f"{part}.{SUFFIXES[format]}.j2" for part in ((kind,) if kind == "response" else (kind, "page"))
+        ]
         names += ["style.css"] if format == "html" else []
         return [
             str(path) for folder in self._folders[:-1] for name in names if (path := folder / name).exists()

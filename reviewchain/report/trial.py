@@ -47,13 +47,17 @@ def problems(kind: str, format: TextFormat, render: Callable[[ReviewResult, Text
     return list(dict.fromkeys(found + dropped))
 
 
-def _dropped_from_report(show: Show) -> Iterator[str]:
-    # Empty lists and absent values must not make it raise.
+def samples() -> tuple[ReviewResult, ReviewResult]:
+    """One with empty lists and absent values, which must not make a template raise, and a full one."""
     aspects = [{"name": name, "rating": "green", "key_issue": "marker"} for name in ASPECT_NAMES]
     sparse = {**{name: [] for name in STRUCTURED_FIELDS}, "overall_rating": "green", "aspects": aspects}
-    yield from _dropped_notices(show, _record(sparse, "structure_only", facts=["reference"]))
+    return _record(sparse, "structure_only", facts=["reference"]), _record(_marked_review(), "two_phase")
 
-    result = _record(_marked_review(), "two_phase")
+
+def _dropped_from_report(show: Show) -> Iterator[str]:
+    sparse, result = samples()
+    yield from _dropped_notices(show, sparse)
+
     review, usual = result.review, show(result)
 
     def changed(part: object, field: str, value: object) -> str:

@@ -133,3 +133,32 @@ class FallbackView(View):
     body: Prose
     body_parts: tuple[tuple[Prose, tuple[Check, ...]], ...]
     body_has_facts: bool
+
+
+@dataclass(frozen=True)
+class Reason:
+    label: str  # Such as "Cycle routes"
+    text: str  # The key issue
+    explanation: str  # The opening of the aspect's prose; empty if there is no room for it
+
+
+@dataclass(frozen=True)
+class Numbered:
+    number: int  # As in the full review
+    text: str
+
+
+@dataclass(frozen=True)
+class ResponseView(View):
+    """The short response, in the order in which it is printed. What there is no room for is empty."""
+
+    address: str
+    proposal: str
+    position: str
+    summary: str
+    reasons_heading: str
+    reasons: tuple[Reason, ...]
+    requests: tuple[Numbered, ...]
+    conditions_heading: str
+    conditions: tuple[Numbered, ...]
+    left_out: str

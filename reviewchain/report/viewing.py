@@ -5,6 +5,7 @@ from dataclasses import replace
 from types import MappingProxyType
 
 from reviewchain.report import notices
+from reviewchain.report.declaration import declaration
 from reviewchain.report.fallback_view import fallback_view, under_headings
 from reviewchain.report.notices import WORDING
 from reviewchain.report.references import Referenced, References
@@ -56,7 +57,7 @@ def view_of(result: ReviewResult, title: str, group: str | None = None) -> View:
         review_id=result.review_id,
         group=one_line(group or ""),
         date=f"{day.day} {day:%B %Y}" if (day := generation.completed_at) else "",
-        ai_line=WORDING["ai_line"],
+        ai_line=declaration(result, one_line(group or "")),
         application=result.application.model_copy(),
         facts=tuple((label, one_line(value)) for label, value in facts.items() if one_line(value)),
         notices=(),

@@ -4,9 +4,10 @@ import difflib
 import re
 
 from reviewchain.files import MAX_REQUEST_FILE_BYTES, read_text
+from reviewchain.report.declaration import TOOL
 from reviewchain.workspace.saved_review import SavedReview
 
-# A page's styles, and its lines about who sent it, are not made from the JSON. Version 0.1 had other ones.
+# A page's styles, and its lines about who sent it, are not made from the JSON. Earlier releases had others.
 _STYLES_AND_SENDER = re.compile(
     r'^(?:<style>.*?</style>|<p class="sender">.*?</p>|<footer class="imprint">.*?</footer>)\r?\n',
     re.MULTILINE | re.DOTALL,
@@ -24,7 +25,7 @@ def differences(review: SavedReview) -> dict[str, list[str]]:
         if (path := review.path.with_suffix(suffix)).is_file():
             found = read_text(path, limit=MAX_REQUEST_FILE_BYTES) if path.stat().st_size else ""
             texts = [found, wanted[suffix]]
-            if suffix == ".html" and 'class="imprint"' not in found:
+            if suffix == ".html" and TOOL not in found:
                 texts = [_STYLES_AND_SENDER.sub("", text) for text in texts]
             diffs[str(path)] = _diff(*texts)
     return diffs

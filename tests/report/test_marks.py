@@ -167,7 +167,7 @@ def test_the_page_names_the_group_the_date_and_the_use_of_a_model(mode):
     page = Page(Renderer(group="Spokes <b>").render(result, "html"))
 
     assert page.texts("p")[0] == "Spokes <b> 4 March 2027"
-    assert page.texts("footer") == ["This review was drafted with an AI model."]
+    assert page.texts("footer") == [Renderer(group="Spokes <b>").view(result).ai_line]
 
 
 @pytest.mark.parametrize("format", FORMATS)

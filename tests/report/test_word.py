@@ -103,7 +103,7 @@ def test_every_mode_has_the_sender_the_date_their_block_and_the_ai_line(mode):
     assert document.paragraphs[0].text == "Wexlow Cycling Campaign\t3 December 2026"
     assert texts(sections(document)["Detailed Assessment"])[-2:] == ["Route to school", "It is 1.4 km long."]
     assert "Route to school" in sections(document, 3)
-    assert document.paragraphs[-1].text == "This review was drafted with an AI model."
+    assert document.paragraphs[-1].text.startswith("This review was drafted with an AI model (")
 
 
 def test_it_is_a_british_document_with_page_numbers_and_repeated_headers():

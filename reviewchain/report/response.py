@@ -1,0 +1,209 @@
+"""The short response to a council: everything that it could say, in order of importance."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from itertools import chain, zip_longest
+
+from reviewchain.report import notices
+from reviewchain.report.declaration import declaration
+from reviewchain.report.notices import WORDING
+from reviewchain.report.passages import Passage, as_sentence, has_words, opening, without_ratings
+from reviewchain.report.view import Check, FallbackView, Numbered, Reason, ResponseView, StructuredView, View
+from reviewchain.review.reading.fallback_report import parse_report
+from reviewchain.review.reading.stated_ratings import OVERALL
+from reviewchain.schemas.assessment import ASPECT_NAMES
+from reviewchain.schemas.review import Review, ReviewResult
+from reviewchain.text.markdown.escaping import one_line
+
+_WORDS = WORDING["response"]
+_WORST_FIRST = ("red", "amber", None, "green")
+_POLICY = "Policy Compliance"
+# So many objections are argued before any room goes to conditions.
+_ARGUED = 3
+
+# A field of `ResponseView` that can be left out, or `explanation`; and the index within that field
+Item = tuple[str, int]
+
+
+@dataclass(frozen=True)
+class _Point:
+    name: str
+    rating: str | None
+    reason: Reason
+
+
+class Response:
+    """Each text carries the marks of its open findings, so that no template can print one without them."""
+
+    def __init__(self, result: ReviewResult, view: View) -> None:
+        self._view, self._review = view, result.review
+        review, application = result.review, view.application
+        summary, passages = _openings(view, review)
+        self._points = sorted(self._all_points(passages), key=lambda each: _WORST_FIRST.index(each.rating))
+        about_ratings = [each for each in view.findings if _is_about_rating(each)]
+        shared = replace(
+            View(**{each.name: getattr(view, each.name) for each in fields(View)}),
+            notices=notices.of_response(result),
+            ai_line=declaration(result, view.group, "response"),
+        )
+        self._whole = ResponseView(
+            **vars(shared),
+            address=one_line(application.address or ""),
+            proposal=one_line(application.proposal or ""),
+            position=_with_marks(_position(review, view.group), about_ratings),
+            summary=self._marked_passage(summary, "summary"),
+            reasons_heading=_WORDS["reasons"].get(review.overall_rating, _WORDS["reasons"]["unknown"]),
+            reasons=tuple(each.reason for each in self._points),
+            requests=self._numbered("recommendations", review.recommendations),
+            conditions_heading=_WORDS["conditions"]["red" if review.overall_rating == "red" else "other"],
+            conditions=self._numbered("suggested_conditions", review.suggested_conditions),
+            left_out="",
+        )
+
+    def tiers(self) -> list[list[Item]]:
+        """The most important first. A tier gets room only when the one before it is whole."""
+        whole, points = self._whole, self._points
+        is_support = self._review.overall_rating == "green"
+        main = [index for index, each in enumerate(points) if is_support or each.rating != "green"]
+        others = [index for index in range(len(points)) if index not in main]
+        # An officer must find an objection in policy, so that reason comes straight after the strongest.
+        by_need = (
+            main if is_support else [*main[:1], *sorted(main[1:], key=lambda i: points[i].name != _POLICY)]
+        )
+        in_turn = zip_longest(_items("reasons", by_need), _items("requests", range(len(whole.requests))))
+        # What is acceptable needs no arguing.
+        explained = [i for i, each in enumerate(points) if each.reason.explanation and each.rating != "green"]
+        argued = [index for index in explained if points[index].rating == "red"][:_ARGUED]
+        return [
+            # What must lead the response goes here, and first in `ResponseView` and its two forms.
+            [("address", 0), *filter(None, chain.from_iterable(in_turn))],
+            [
+                ("summary", 0),
+                ("proposal", 0),
+                *_items("reasons", others),
+                *_items("explanation", argued),
+                *_items("conditions", range(len(whole.conditions))),
+            ],
+            _items("explanation", (index for index in explained if index not in argued)),
+        ]
+
+    def view(self, items: Iterable[Item]) -> ResponseView:
+        """With only these items, and a sentence on what is left to the full review."""
+        whole, kept = self._whole, set(items)
+        view = replace(
+            whole,
+            address=whole.address if ("address", 0) in kept else "",
+            proposal=whole.proposal if ("proposal", 0) in kept else "",
+            summary=whole.summary if ("summary", 0) in kept else "",
+            reasons=tuple(
+                each if ("explanation", index) in kept else replace(each, explanation="")
+                for index, each in enumerate(whole.reasons)
+                if ("reasons", index) in kept
+            ),
+            requests=tuple(each for each in whole.requests if ("requests", each.number - 1) in kept),
+            conditions=tuple(each for each in whole.conditions if ("conditions", each.number - 1) in kept),
+        )
+        return replace(view, left_out=self._left_out(view))
+
+    def _left_out(self, view: ResponseView) -> str:
+        whole, review = self._whole, self._review
+        parts = [
+            "the evidence",
+            _more(view.reasons, whole.reasons, "point"),
+            # A fallback report's list is None if it could not be read whole.
+            "our requests"
+            if review.recommendations is None
+            else _more(view.requests, whole.requests, "request"),
+            "any suggested conditions"
+            if review.suggested_conditions is None
+            else _more(view.conditions, whole.conditions, "suggested condition"),
+        ]
+        *most, last = filter(None, parts)
+        return str(_WORDS["left_out"]).format(f"{', '.join(most)} and {last}" if most else last)
+
+    def _all_points(self, passages: dict[str, tuple[Passage, str]]) -> Iterator[_Point]:
+        aspects = {each.name: (index, each) for index, each in enumerate(self._review.aspects or [])}
+        for name in ASPECT_NAMES:
+            explanation = self._marked_passage(*passages[name]) if name in passages else ""
+            label = "Policy" if name == _POLICY else name.capitalize()
+            if name in aspects:
+                index, aspect = aspects[name]
+                if aspect.rating == "green" and self._review.overall_rating != "green":
+                    label += " (no objection)"
+                text = self._marked(as_sentence(aspect.key_issue), f"aspects.{index}.key_issue")
+                yield _Point(name, aspect.rating, Reason(label, text, explanation))
+            elif explanation:
+                yield _Point(name, None, Reason(label, explanation, ""))
+
+    def _numbered(self, field: str, texts: Sequence[str] | None) -> tuple[Numbered, ...]:
+        return tuple(
+            Numbered(index + 1, self._marked(one_line(text), f"{field}.{index}"))
+            for index, text in enumerate(texts or [])
+        )
+
+    def _marked(self, text: str, where: str) -> str:
+        """For a whole value, or its counterpart in a fallback report's text."""
+        return _with_marks(
+            text,
+            (
+                each
+                for each in self._view.findings
+                if each.where == where
+                or ((each.where == "fallback_text" or each.kind == "citation") and has_words(text, each))
+            ),
+        )
+
+    def _marked_passage(self, passage: Passage, where: str) -> str:
+        if where == "summary" and isinstance(self._view, StructuredView):
+            return passage.text and self._marked(passage.text, where)
+        checks = (
+            each
+            for each in self._view.findings
+            if (each.where in (where, "fallback_text") and passage.holds(each))
+            or (each.kind == "citation" and has_words(passage.text, each))
+        )
+        return passage.text and _with_marks(passage.text, checks)
+
+
+def _openings(view: View, review: Review) -> tuple[Passage, dict[str, tuple[Passage, str]]]:
+    """The summary; and by aspect, the opening of its prose with the field that holds it."""
+    if isinstance(view, StructuredView):
+        with_prose = [each for each in view.aspects if not each.where.endswith("key_issue")]
+        passages = {each.name: (opening(each.prose.markdown, each.name), each.where) for each in with_prose}
+        return Passage(without_ratings(view.summary, OVERALL)), passages
+    body = view.body.markdown if isinstance(view, FallbackView) else ""
+    # The text was written for the ratings that it states, and may argue against corrected ones.
+    corrected = notices.corrected_fields(review, body)
+    summary, passages = Passage(), {}
+    for section in parse_report(body).sections:
+        text, before = body[section.body_start : section.end], body[: section.body_start]
+        if section.kind == "summary" and not summary.text and "overall_rating" not in corrected:
+            summary = opening(text, OVERALL, before)
+        elif section.kind == "aspect" and section.aspect and "aspects" not in corrected:
+            passages.setdefault(section.aspect, (opening(text, section.aspect, before), "fallback_text"))
+    return summary, passages
+
+
+def _is_about_rating(check: Check) -> bool:
+    """These bear on the position, and on which reasons are given for it."""
+    return check.where.endswith("rating") or (
+        check.kind == "consistency" and check.where in ("summary", "fallback_text")
+    )
+
+
+def _position(review: Review, group: str) -> str:
+    wording = _WORDS["positions"][review.overall_rating or "unknown"]
+    return str(wording["group"].format(group) if group else wording["we"])
+
+
+def _with_marks(text: str, checks: Iterable[Check]) -> str:
+    return " ".join([text, *(f"[{replace(check, place='')}]" for check in checks)])
+
+
+def _items(field: str, indexes: Iterable[int]) -> list[Item]:
+    return [(field, index) for index in indexes]
+
+
+def _more(printed: Sequence[object], whole: Sequence[object], noun: str) -> str:
+    count = len(whole) - len(printed)
+    return f"{count} {'more ' if printed else ''}{noun}{'s' if count > 1 else ''}" if count else ""
