@@ -53,14 +53,18 @@ def table_lines(grid: Grid, header_rows: int | None = None, page: int | None = N
 def sheet_lines(grid: Grid) -> list[Line]:
     """A spreadsheet may have titles above its header, and one table below another."""
     tables: list[list[Sequence[Cell | None]]] = [[]]
+    # Rows of one cell, between blank rows, go with the rows that follow them.
+    waiting: list[Sequence[Cell | None]] = []
     for is_filled, group in groupby(grid, key=lambda row: any(map(_text, row))):
         rows = list(group) if is_filled else []
-        first = next((row for row in rows if len(_filled(row)) > 1), None)
-        if first and not _has_figure(first) and any(map(_has_figure, tables[-1])):
-            tables.append([])
-        tables[-1] += rows
+        waiting += rows
+        if first := next((row for row in rows if len(_filled(row)) > 1), None):
+            if not _has_figure(first) and any(map(_has_figure, tables[-1])):
+                tables.append([])
+            tables[-1] += waiting
+            waiting = []
     lines = []
-    for rows in tables:
+    for rows in (*tables, waiting):
         # The header fills most columns, and a note above it, such as "Job: 4417", does not.
         widths = [sum(map(bool, map(_text, row))) * (len(_filled(row)) > 1) for row in rows]
         widest = max(widths, default=0)
@@ -69,8 +73,10 @@ def sheet_lines(grid: Grid) -> list[Line]:
         if 0 < start < len(rows) and not _text(rows[start - 1][0]) and not _has_figure(rows[start]):
             start -= sum(map(bool, map(_text, rows[start - 1]))) > 1
         titles = [" ".join(_filled(row)) for row in rows[:start]]
-        lines += [Line(text, Role.PARAGRAPH) for text in titles[:-1]]
-        lines += [Line(text, Role.CAPTION if rows[start:] else Role.PARAGRAPH) for text in titles[-1:]]
+        if titles and rows[start:]:
+            lines.append(Line("; ".join(titles), Role.CAPTION))
+        else:
+            lines += [Line(text, Role.PARAGRAPH) for text in titles]
         lines += table_lines(rows[start:])
     return lines
 

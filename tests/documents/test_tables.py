@@ -133,3 +133,16 @@ def test_a_caption_ends_with_its_table():
 )
 def test_a_header_of_two_rows_need_not_be_merged(first, second, header):
     assert table_lines(grid(first, second, ["Elm Way", "1", "2"]))[0].text == header
+
+
+def test_titles_go_with_the_table_below_them():
+    blank = ["", ""]
+    first = [["Cycles", ""], ["May 2026", ""], blank, ["Use", "Stands"], ["Shop", "4"], blank]
+    second = [["Cars", ""], blank, ["Use", "Bays"], ["Shop", "9"], blank, ["Counted at noon.", ""]]
+
+    passages = passages_of(sheet_lines(grid(*first, *second)), numbered=False)
+
+    assert [each.with_lead for each in passages] == [
+        "Cycles; May 2026\n| Use | Stands |\n| Shop | 4 |",
+        "Cars\n| Use | Bays |\n| Shop | 9 |\nCounted at noon.",
+    ]
