@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from reviewchain.cli.commands import gather, jobs, local, merge, operator, reports, schema, up
+from reviewchain.cli.commands import gather, jobs, local, merge, operator, reports
 from reviewchain.cli.output import BAD_INPUT, CLOSED_PIPE, FAILED, complain, emit
 from reviewchain.schemas.errors import ErrorCode, ReviewchainError
 from reviewchain.writing import unusable
@@ -72,7 +72,7 @@ app.command()(gather.gather)
 app.command()(reports.render)
 app.command()(reports.check)
 app.command()(reports.accept)
-app.command()(up.up)
+app.command()(operator.up)
 app.command()(jobs.submit)
 app.command()(jobs.status)
 app.command("list")(jobs.list_jobs)
@@ -82,7 +82,7 @@ app.command()(jobs.delete)
 app.command()(jobs.replay)
 app.command()(operator.usage)
 app.command()(operator.doctor)
-app.command()(schema.schema)
+app.command()(operator.schema)
 app.command("stand-in")(operator.stand_in)
 app.command()(local.summarize)
 app.command()(merge.merge)

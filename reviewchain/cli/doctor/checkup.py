@@ -6,7 +6,7 @@ from typing import Any
 from kombu.exceptions import OperationalError
 from redis import RedisError
 
-from reviewchain.cli.doctor.diagnosis import Check
+from reviewchain.cli.doctor import Check
 from reviewchain.cli.tables import counted
 from reviewchain.client import Client
 from reviewchain.local.private_stack import checked_renderer

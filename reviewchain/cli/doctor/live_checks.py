@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from reviewchain.cli.doctor.diagnosis import Check
+from reviewchain.cli.doctor import Check
 from reviewchain.prompts.prompt import Prompt
 from reviewchain.schemas.assessment import Assessment
 from reviewchain.schemas.errors import ErrorCode, ReplyError, SetupError
