@@ -84,8 +84,8 @@ class Run:
     base: float
     # Of its type
     size: float
-    # It lies at an angle to the page's other text, and `base` is only its middle.
-    turned: bool = False
+    # In degrees anticlockwise from the page's other text. If it is not 0, `base` is only the run's middle.
+    angle: int = 0
 
     @property
     def box(self) -> Box:

@@ -1,18 +1,22 @@
 """From a page's straight lines to the grids that may be tables."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from reviewchain.documents.layout.geometry import Box, Run, around
-from reviewchain.documents.layout.rows import parts_of, rows_downwards
+from reviewchain.documents.layout.rows import Row, parts_of, rows_downwards, rows_of
 
 # In points. Rules closer than this are one, such as the halves of a double border.
 _NEAR = 3.0
 SHORTEST_RULE = 6.0
 # A page with more is a drawing.
 _MOST_RULES = 400
+_HIGHEST_HEADER = 24.0
+_NARROWEST_TABLE = 100.0
+_LABEL = re.compile(r"(?=.*[A-Za-z]).{3,35}")
 
 
 class Rule(NamedTuple):
@@ -46,13 +50,14 @@ def _joined(pieces: list[Rule]) -> list[Rule]:
         lines[-1].append(piece)
     rules = []
     for line in lines:
+        at = (line[0].at + line[-1].at) / 2
         (start, end), *rest = sorted(piece[1:] for piece in line)
         for next_start, next_end in rest:
             if next_start > end + _NEAR:
-                rules.append(Rule(line[0].at, start, end))
+                rules.append(Rule(at, start, end))
                 start = next_start
             end = max(end, next_end)
-        rules.append(Rule(line[0].at, start, end))
+        rules.append(Rule(at, start, end))
     return [rule for rule in rules if rule.end - rule.start >= SHORTEST_RULE]
 
 
@@ -79,37 +84,69 @@ def box_of(grid: Rules) -> Box:
     return around(level + [Box(at, start, at, end) for at, start, end in grid.upright])
 
 
+def with_outer_labels(grid: Rules, runs: Sequence[Run]) -> Rules:
+    """A spreadsheet often rules its figures, and not the labels to their left."""
+    box = box_of(grid)
+    labels = [
+        row[0].left
+        for row in rows_of(runs)
+        if row[0].right < box.left and box.holds(*row[-1].middle) and _LABEL.fullmatch(row[0].text)
+    ]
+    if len(labels) < max(2, (len(grid.level) - 1) / 2):
+        return grid
+    left = min(labels) - SHORTEST_RULE
+    level = [rule._replace(start=left) if rule.start < box.left + _NEAR else rule for rule in grid.level]
+    return Rules(level, [Rule(box.left, box.bottom, box.top), *grid.upright])
+
+
 def unruled_columns(rules: Rules, runs: Sequence[Run]) -> Iterator[Rules]:
     """Tables that rule only their rows, with an upright rule put in each gutter."""
     stacks: dict[tuple[int, int], list[Rule]] = defaultdict(list)
     for rule in rules.level if len(rules.level) <= _MOST_RULES else ():
         stacks[round(rule.start / SHORTEST_RULE), round(rule.end / SHORTEST_RULE)].append(rule)
     for stack in stacks.values():
-        if len(stack) < 3:
+        if len(stack) < 3 or stack[0].end - stack[0].start < _NARROWEST_TABLE:
             continue
         level: list[Rule] = []
         parts: list[Box] = []
-        for below, above in pairwise(sorted(stack)):
+        # The header may have no rule above it.
+        lid = stack[-1]._replace(at=stack[-1].at + min(stack[-1].at - stack[-2].at, _HIGHEST_HEADER))
+        for below, above in pairwise([*sorted(stack), lid]):
             band = Box(below.start, below.at, below.end, above.at)
             rows = rows_downwards(run for run in runs if band.holds(*run.middle))
             found = [around(run.box for run in part) for row in rows for part in parts_of(row)]
-            if gutters(found) and gutters(parts + found):
-                level, parts = [*(level or [below]), above], parts + found
+            if gutters(found) and len(gutters(parts + found)) >= max(len(gutters(parts)), 1):
+                level = [*(level or [below]), *_between_rows(rows, below), above]
+                parts += found
             else:
                 yield from _with_gutters(level, parts)
                 level, parts = [], []
         yield from _with_gutters(level, parts)
 
 
+def _between_rows(rows: list[Row], below: Rule) -> Iterator[Rule]:
+    """Under its header, a table may have no rule until its foot. Each line with a label begins a row."""
+    margin = min(row[0].left for row in rows)
+    for upper, row in pairwise(rows if len(rows) > 2 else ()):
+        parts = parts_of(row)
+        if (
+            len(parts) > 1
+            and row[0].left < margin + 2 * row[0].size
+            and not any(p[0].text[0].islower() for p in parts)
+        ):
+            yield below._replace(at=(upper[0].middle[1] + row[0].middle[1]) / 2)
+
+
 def gutters(parts: list[Box]) -> list[float]:
-    gutters, reach = [], None
+    """The x of each gap that none of these crosses."""
+    found, reach = [], None
     for part in sorted(parts):
         if reach is not None and part.left - reach > _NEAR:
-            gutters.append((reach + part.left) / 2)
+            found.append((reach + part.left) / 2)
         reach = part.right if reach is None else max(reach, part.right)
-    return gutters
+    return found
 
 
 def _with_gutters(level: list[Rule], parts: list[Box]) -> Iterator[Rules]:
     if len(level) >= 3:
-        yield Rules(level, [Rule(x, level[0].at, level[-1].at) for x in gutters(parts)])
+        yield Rules(sorted(level), [Rule(x, level[0].at, level[-1].at) for x in gutters(parts)])

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 
 from reviewchain.documents.lines import RAISED
 
-_LOWERED = {ord(raised): chr(plain) for plain, raised in RAISED.items() for raised in [chr(raised)]}
-_DIGITS = "".join(map(chr, _LOWERED))
-# Not the power in "25 m²"
-_MARK = re.compile(rf"(?<=[^{_DIGITS}])(?<![\d\s/]m)(?<![\d\s/]km)[{_DIGITS}]+")
+_DIGITS = "0123456789".translate(RAISED)
+_LOWERED = str.maketrans(_DIGITS, "0123456789")
+_RAISED_DIGIT = re.compile(f"[{_DIGITS}]")
+# Not the power in "25 m²". The comma is that of "guidance⁵,⁶".
+_MARK = re.compile(rf"(?<=[^{_DIGITS}])(?<![\d\s/]m)(?<![\d\s/]km)([{_DIGITS}]+)(?:, ?(?=[{_DIGITS}]))?")
 _NOTE = re.compile(rf"([{_DIGITS}]{{1,3}}) ?(?=\S)|(\d{{1,3}})(\.)? ?(?=[A-Z‘“(]|http|www)")
 
 
@@ -25,15 +26,16 @@ def with_footnotes(texts: Sequence[str], sizes: Sequence[float]) -> list[tuple[s
         # "20. The" opens a numbered paragraph, unless it is in smaller type.
         if note and number in marks and size < sizes[marks[number]] + (-0.4 if note[3] else 0.4):
             at = marks.pop(number)
-            mark = number.translate(RAISED)
-            lines[at] = re.sub(
-                rf"(?<![{_DIGITS}])(?<![\d\s/]m){mark}(?:,(?=[{_DIGITS}]))?(?![{_DIGITS}])", "", lines[at]
-            )
+            lines[at] = _without_mark(lines[at], number.translate(RAISED))
             lines[index] = f"{number}{note[3] or ''} {text[note.end() :]}"
             note_size = size
         elif size > note_size + 0.4:
             note_size = 0
         is_note[index] = bool(note_size)
-        if not text.isascii():
+        if not text.isascii() and _RAISED_DIGIT.search(text):
             marks |= {mark.translate(_LOWERED): index for mark in _MARK.findall(text)}
     return list(zip(lines, is_note, strict=True))
+
+
+def _without_mark(line: str, mark: str) -> str:
+    return " ".join(_MARK.sub(lambda found: "" if found[1] == mark else found[0], line).split())

@@ -1,6 +1,7 @@
 """Mending the order of drawing, where it is not the order of reading."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 from operator import attrgetter
@@ -14,21 +15,25 @@ _OPENING = re.compile(r"[A-Z‘“\"].*? [a-z]+ [a-z]")
 _WIDEST_MARGIN_POINTS = 75
 _FEWEST_COLUMN_LINES = 2
 _COLUMN_WORDS = 3.5
+# Longer than a bullet or a paragraph's number
+_SHORTEST_COLUMN_LINE = 6
 # With more, the page is a drawing, and its labels have no order.
 _MOST_ROWS = 300
 
 
 def in_reading_order(runs: Sequence[Run], added: Sequence[Box]) -> list[Row]:
     """`added` are the places of form fields and annotations, which are drawn after all else."""
-    late = [run for run in runs if any(box.holds(*run.middle) for box in added)] if added else []
-    late_ids = set(map(id, late))
-    rows = rows_of(run for run in runs if id(run) not in late_ids)
-    if len(rows) > _MOST_ROWS:
-        return rows + rows_of(late)
-    rows = _by_columns(_with_strays_put_back(rows))
-    for row in rows_of(late):
-        for part in parts_of(row):
-            _insert(part, rows)
+    late: dict[Box, list[Run]] = defaultdict(list)
+    printed: list[Run] = []
+    for run in runs:
+        box = next((box for box in added if box.holds(*run.middle)), None) if added else None
+        (late[box] if box else printed).append(run)
+    rows = rows_of(printed)
+    if len(rows) <= _MOST_ROWS:
+        rows = _by_columns(_with_strays_put_back(rows))
+    labels = list(rows)
+    for each in late.values():
+        _insert(rows_of(each), rows, labels)
     return rows
 
 
@@ -54,20 +59,20 @@ def _belongs(stray: Row, row: Row) -> bool:
     return fills_hole or abs(left - row[-1].right) < em / 2
 
 
-def _insert(part: Row, rows: list[Row]) -> None:
-    """Beside the label on its line, or else under the nearest line above."""
-    first = part[0]
-    beside = [row for row in rows if abs(row[0].base - first.base) < 0.8 * row[0].size]
-    if beside:
+def _insert(added: list[Row], rows: list[Row], labels: list[Row]) -> None:
+    """One line goes beside the label that it is level with. Any other goes under the nearest line above."""
+    first = added[0][0]
+    beside = [row for row in labels if abs(row[0].base - first.base) < 0.8 * row[0].size and not row[0].angle]
+    if beside and len(added) == 1:
         row = min(
             beside, key=lambda row: min(abs(first.left - row[-1].right), abs(row[0].left - first.right))
         )
-        for run in part:
-            run.base = row[0].base
-        row[:] = sorted(row + part, key=attrgetter("left"))
-        return
-    above = [(row[0].base, -index) for index, row in enumerate(rows) if row[0].base > first.base]
-    rows.insert(1 - min(above)[1] if above else 0, part)
+        value = Run(f" {text_of(added[0])} ", first.left, added[0][-1].right, row[0].base, row[0].size)
+        row[:] = sorted([*row, value], key=attrgetter("left"))
+    else:
+        above = [(row[0].base, -at) for at, row in enumerate(rows) if row[0].base > first.base - first.size]
+        at = 1 - min(above)[1] if above else 0
+        rows[at:at] = added
 
 
 def _by_columns(rows: list[Row]) -> list[Row]:
@@ -75,7 +80,9 @@ def _by_columns(rows: list[Row]) -> list[Row]:
     ordered: list[Row] = []
     start = 0
     while start < len(rows):
-        for before, after in pairwise(parts_of(rows[start])):
+        for before, after in pairwise(parts_of(rows[start]) if len(rows[start]) > 1 else ()):
+            if len(text_of(before)) < _SHORTEST_COLUMN_LINE:
+                continue
             block = _block(rows, start, before[-1].right, after[0].left)
             left = [[run for run in row if run.right < after[0].left - run.size / 2] for row in block]
             right = [row[len(part) :] for row, part in zip(block, left, strict=True)]
@@ -109,6 +116,10 @@ def _is_prose(column: list[Row]) -> bool:
     lines = [text_of(row).split() for row in rows]
     if len(lines) < _FEWEST_COLUMN_LINES or sum(map(len, lines)) < _COLUMN_WORDS * len(lines):
         return False
-    has_cells = sum(len(parts_of(row)[-1]) < len(row) - 1 for row in rows) * 2 > len(rows)
-    running_on = sum(words[0][0].islower() for words in lines[1:] if words)
-    return not has_cells and running_on >= 0.4 * (len(lines) - 1) and any("." in "".join(w) for w in lines)
+    has_cells = sum(len(parts_of(row)) > 1 for row in rows) * 2 > len(rows)
+    starts = [
+        line[0][0] for before, line in pairwise(lines) if before and line and before[-1][-1] not in ".:"
+    ]
+    running_on = sum(map(str.islower, starts))
+    has_stop = any("." in word for line in lines for word in line)
+    return not has_cells and has_stop and running_on > 0 and running_on >= sum(map(str.isupper, starts))

@@ -1,13 +1,21 @@
 """A page's lines, each with its role: text, a table's row, a footnote or a drawing's label."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from reviewchain.documents.grid import table_lines
 from reviewchain.documents.layout.geometry import BROKEN, Box, Run, around
-from reviewchain.documents.layout.grids import Rules, box_of, grids_of, gutters, unruled_columns
+from reviewchain.documents.layout.grids import (
+    Rules,
+    box_of,
+    grids_of,
+    gutters,
+    unruled_columns,
+    with_outer_labels,
+)
 from reviewchain.documents.layout.notes import with_footnotes
 from reviewchain.documents.layout.order import in_reading_order
 from reviewchain.documents.layout.rows import Row, parts_of, text_of
@@ -35,7 +43,7 @@ class Layout:
 def lines_of(layout: Layout, page: int) -> list[Line]:
     tables = _tables(layout)
     # A table takes its place in the order as one run, where its first was drawn.
-    stand_ins = [Run("", each.box.left, each.box.right, each.box.top - 5, 5, turned=True) for each in tables]
+    stand_ins = [Run("", each.box.left, each.box.right, each.box.top - 5, 5, angle=90) for each in tables]
     replaced = {
         id(run): stand_in for each, stand_in in zip(tables, stand_ins, strict=True) for run in each.runs
     }
@@ -62,21 +70,37 @@ def lines_of(layout: Layout, page: int) -> list[Line]:
     return body + footnotes
 
 
+def sideways_table(layout: Layout) -> int:
+    """The quarter turns at which a table lies on a page whose other text is upright, or 0."""
+    if any(run.angle for run in layout.runs):
+        for grid in grids_of(layout.rules):
+            box = box_of(grid)
+            angles = Counter[int]()
+            for run in layout.runs:
+                angles[run.angle] += len(run.text) * box.holds(*run.middle)
+            [(angle, count)] = angles.most_common(1)
+            if angle % 90 == 0 and angle and count > 0.9 * angles.total() and min(map(len, grid)) > 2:
+                return angle // 90
+    return 0
+
+
 def is_sentence(text: str) -> bool:
     """Whether a line is part of running text."""
     return bool(_SENTENCE.search(text))
 
 
 def _tables(layout: Layout) -> list[Table]:
+    if not layout.rules.level:
+        return []
     runs, tables = list(layout.runs), []
 
-    def take(grids: Iterator[Rules] | list[Rules]) -> None:
+    def take(grids: Iterable[Rules]) -> None:
         for grid in grids:
             if not _is_drawn_over(box_of(grid), layout.artwork) and (table := table_in(grid, runs)):
                 tables.append(table)
                 runs[:] = [run for run in runs if not table.box.holds(*run.middle)]
 
-    take(grids_of(layout.rules))
+    take(with_outer_labels(grid, runs) for grid in grids_of(layout.rules))
     take(unruled_columns(layout.rules, runs))
     return tables
 

@@ -38,7 +38,7 @@ def rows_downwards(runs: Iterable[Run]) -> list[Row]:
 def level(one: Run, other: Run) -> bool:
     """Whether they are on one line, allowing for raised and lowered type."""
     small, large = (one.size, other.size) if one.size < other.size else (other.size, one.size)
-    return abs(one.base - other.base) < min(0.6 * large, 0.95 * small) and not (one.turned or other.turned)
+    return abs(one.base - other.base) < min(0.6 * large, 0.95 * small) and not (one.angle or other.angle)
 
 
 def parts_of(row: Row) -> list[Row]:
@@ -54,7 +54,7 @@ def parts_of(row: Row) -> list[Row]:
 def text_of(row: Row) -> str:
     """Raised digits stay raised, or the mark of note 1 would turn 24 spaces into 241."""
     if len(row) == 1:
-        return row[0].text
+        return row[0].text.strip()
     text = ""
     for part in parts_of(row):
         text += " "
@@ -68,7 +68,7 @@ def text_of(row: Row) -> str:
                 text += _as_raised(raised, text) + space + run.text
                 raised = ""
         text += _as_raised(raised, text)
-    return text.strip()
+    return " ".join(text.split())
 
 
 def _as_raised(raised: str, before: str) -> str:
@@ -80,5 +80,5 @@ def _as_raised(raised: str, before: str) -> str:
 
 def paragraph_of(runs: Sequence[Run]) -> str:
     """The text of a table's cell, from the top down."""
-    rows = rows_of(runs) if any(run.turned for run in runs) else rows_downwards(runs)
+    rows = rows_of(runs) if any(run.angle for run in runs) else rows_downwards(runs)
     return " ".join(map(text_of, rows)).replace(f"{BROKEN} ", "-").replace(BROKEN, "-")

@@ -27,7 +27,8 @@ _TICKED = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 class Overlay:
     # Where words were added to the page
     added: list[Box] = field(default_factory=list)
-    struck: list[Box] = field(default_factory=list)
+    # Where words are struck out
+    erased: list[Box] = field(default_factory=list)
     # Words that the file leaves the viewer to draw, and tick boxes
     undrawn: list[tuple[str, Box]] = field(default_factory=list)
 
@@ -76,7 +77,7 @@ def _is_drawn(document: pypdfium2.PdfDocument, annotation: Any, kind: int, overl
         max(rect.bottom, rect.top),
     )
     if kind == raw.FPDF_ANNOT_STRIKEOUT:
-        overlay.struck += list(_quadrilaterals(annotation)) or [box]
+        overlay.erased += list(_quadrilaterals(annotation)) or [box]
         return False
     if kind not in (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT):
         return True

@@ -15,7 +15,7 @@ _SAMPLES = 15
 
 
 class Characters:
-    """`text[i]` is PDFium's character `i`. Places are the page's own, until `set_upright` is called."""
+    """`text[i]` is PDFium's character `i`. Places are the page's own, until `turn` is called."""
 
     def __init__(self, page: pypdfium2.PdfPage) -> None:
         self._page = page
@@ -37,14 +37,19 @@ class Characters:
             text = "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes)
         self.text = text.replace("\x02", BROKEN)
 
-    def set_upright(self) -> None:
-        """From here on, places are those of the page turned so that most of its text is upright."""
+    def usual_turns(self) -> int:
+        """The quarter turns, anticlockwise, at which most of the text lies."""
         sample = range(0, len(self.text), len(self.text) // _SAMPLES + 1)
-        angles = Counter(round(self.style(i)[1] / 90) % 4 for i in sample if not self.text[i].isspace())
-        if angles and (turns := angles.most_common(1)[0][0]):
-            self._turns, self.upright = turns, _UPRIGHT[turns]
+        turns = Counter(round(self.style(index)[1] / 90) for index in sample if self.text[index].isalnum())
+        return turns.most_common(1)[0][0] if turns else 0
+
+    def turn(self, turns: int) -> None:
+        """From here on, text that lay at so many quarter turns is upright."""
+        if turns % 4:
+            self._turns = (self._turns + turns) % 4
+            self.upright = _UPRIGHT[self._turns]
             # PDFium finds lines on the page as it is shown.
-            self._page.set_rotation(90 * turns)
+            self._page.set_rotation(90 * self._turns)
             self._text_page.close()
             self._load()
 
@@ -71,8 +76,13 @@ class Characters:
             return float(rect.right)
         return Box(rect.left, rect.bottom, rect.right, rect.top).moved(self.upright).right
 
+    def gap(self, one: int, other: int) -> float:
+        """Between the strokes of two characters, at any angle."""
+        shared = self.ink(one).within(self.ink(other))
+        return max(-shared.width, -shared.height, 0)
+
     def ink(self, index: int) -> Box:
-        """Around its strokes, in the page's own places even after `set_upright`."""
+        """Around its strokes, in the page's own places even after `turn`."""
         raw.FPDFText_GetCharBox(self._handle, index, self._a, self._c, self._b, self._d)
         return Box(self._a.value, self._b.value, self._c.value, self._d.value)
 

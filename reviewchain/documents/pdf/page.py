@@ -1,11 +1,13 @@
 """One page of a PDF: its lines, and whether it is text, a scan or a drawing."""
 
+from dataclasses import replace
+
 import pypdfium2
 from PIL import Image
 
 from reviewchain.documents.layout.geometry import Box, Run, around
 from reviewchain.documents.layout.grids import rules_of
-from reviewchain.documents.layout.page import Layout, is_sentence, lines_of
+from reviewchain.documents.layout.page import Layout, is_sentence, lines_of, sideways_table
 from reviewchain.documents.lines import Line, Role
 from reviewchain.documents.pages import Page, PageState
 from reviewchain.documents.pdf.annotations import Overlay
@@ -13,7 +15,7 @@ from reviewchain.documents.pdf.characters import Characters
 from reviewchain.documents.pdf.nonsense import is_nonsense
 from reviewchain.documents.pdf.painting import Mark, Painting, painting_of, show
 from reviewchain.documents.pdf.runs import Markings, runs_of
-from reviewchain.documents.pdf.unseen import MOST_RENDERED_SHAPES, take_out_unseen, unseen_characters
+from reviewchain.documents.pdf.unseen import MOST_RENDERED_SHAPES, Trial, take_out_unseen, unseen_characters
 from reviewchain.documents.scans.looks import JUDGED_PIXELS, Look, look_of
 
 # In characters. A caption, a running header and a council's stamp together have fewer than the first.
@@ -24,6 +26,7 @@ _SMALL_PICTURE, _LARGE_PICTURE = 0.04, 0.25
 _FEWEST_SHAPES = 20
 # Letters that were turned into shapes
 _FEWEST_OUTLINES = 100
+_LOGO_BANDS = 18
 _A3_POINTS = 1_200
 
 
@@ -34,13 +37,14 @@ def read_page(page: pypdfium2.PdfPage, overlay: Overlay, number: int) -> Page:
     layout = _layout(page, painting, overlay, layer)
     if is_nonsense(" ".join([run.text for run in layout.runs])):
         return Page(number, [], PageState.NEEDS_RECOGNITION)
-    lines = lines_of(layout, number)
+    # A scan is no artwork, and its words are no labels.
+    lines = lines_of(replace(layout, artwork=()) if layer else layout, number)
     typed = sum(len(line.text) for line in lines)
     if layer and typed >= _A_SENTENCE:
         return Page(number, lines)
     covered = sum(mark.box.area for mark in painting.pictures) / max(painting.box.area, 1)
     look = _look(page, painting) if _may_be_scan(painting, layout, covered, typed) else None
-    if look and look.is_text:
+    if look and _is_scan(look, covered, typed):
         return Page(number, lines, PageState.TEXT if layer else PageState.NEEDS_RECOGNITION)
     has_picture = covered >= 2 * _SMALL_PICTURE or (not typed and bool(painting.pictures or painting.figures))
     is_drawn = (has_picture and not (look and look.is_blank)) or painting.shape_count >= _FEWEST_SHAPES
@@ -83,31 +87,38 @@ def _layout(page: pypdfium2.PdfPage, painting: Painting, overlay: Overlay, layer
     show(painting.unpainted, False)
     show(layer, True)
     trials = take_out_unseen(page, painting)
-    erased = list(overlay.struck)
     if layer:
         # No rendering shows whether a layer's words are covered, so a box on the scan is taken to hide them.
         scan = max(painting.pictures, key=lambda mark: mark.box.area)
-        erased += [
+        overlay.erased += [
             f.box
             for f in painting.fills
             if f.order > scan.order and f.shade is not None and not 60 < f.shade < 250
         ]
     characters = Characters(page)
-    characters.set_upright()
+    characters.turn(characters.usual_turns())
+    layout = _upright(characters, painting, overlay, trials)
+    if turns := sideways_table(layout):
+        characters.turn(turns)
+        layout = _upright(characters, painting, overlay, trials)
+    return layout
+
+
+def _upright(characters: Characters, painting: Painting, overlay: Overlay, trials: list[Trial]) -> Layout:
     upright = characters.upright
     strokes = [box.moved(upright) for box in painting.strokes]
     rules = rules_of(strokes)
     markings = Markings(
-        sorted((box for box in strokes if box.width > box.height), key=lambda box: box.bottom),
+        [box for box in strokes if box.width > box.height],
         rules.upright,
-        [box.moved(upright) for box in erased],
+        [box.moved(upright) for box in overlay.erased],
         unseen_characters(characters, trials),
     )
     runs = runs_of(characters, markings)
     for text, place in overlay.undrawn:
         box = place.moved(upright)
         runs += [Run(text, box.left, box.right, box.top - min(box.height * 0.8, 12), 10)] * bool(text)
-    artwork = painting.figures + [mark.box for mark in painting.pictures if not layer]
+    artwork = painting.figures + [mark.box for mark in painting.pictures]
     return Layout(runs, rules, [b.moved(upright) for b in artwork], [b.moved(upright) for b in overlay.added])
 
 
@@ -126,6 +137,13 @@ def _may_be_scan(painting: Painting, layout: Layout, covered: float, typed: int)
     return covered >= _LARGE_PICTURE and over < _LITTLE_TEXT
 
 
+def _is_scan(look: Look, covered: float, typed: int) -> bool:
+    if covered >= _LARGE_PICTURE and typed < _LITTLE_TEXT:
+        return look.is_text
+    # A cover's logo is a picture of a few words.
+    return look.is_only_text and (not typed or look.bands >= _LOGO_BANDS)
+
+
 def _look(page: pypdfium2.PdfPage, painting: Painting) -> Look:
     """Without the typed text, which is read already."""
     show(painting.texts, False)
@@ -140,8 +158,5 @@ def _is_only_labelled(lines: list[Line], painting: Painting) -> bool:
     rows = sum(len(line.text) for line in lines if line.role in (Role.HEADER, Role.ROW))
     if is_large and len(painting.figures) >= _FEWEST_SHAPES:
         return text + rows < sum(len(line.text) for line in lines if line.role is Role.LABEL)
-    return (
-        text < _A_SENTENCE
-        and not rows
-        and not any(line.text.endswith(".") and is_sentence(line.text) for line in lines)
-    )
+    has_sentence = any(line.text.endswith(".") and line.text.count(" ") > 4 for line in lines)
+    return text < _A_SENTENCE and not rows and not has_sentence

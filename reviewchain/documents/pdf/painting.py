@@ -19,6 +19,7 @@ _MOST_SHAPES = 10_000
 _MOST_SEGMENTS = 1_000
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 _FAINTEST = 20
+_NOWHERE = Box(0, 0, -1, -1)
 
 
 class Mark(NamedTuple):
@@ -82,7 +83,9 @@ class _Painter:
                 inner = [
                     raw.FPDFFormObj_GetObject(each, i) for i in range(raw.FPDFFormObj_CountObjects(each))
                 ]
-                self.paint(inner, then(_matrix(each), matrix), self._frame(each, matrix, frame))
+                is_clear = self._shade(raw.FPDFPageObj_GetFillColor, each)[1] < _FAINTEST
+                left = _NOWHERE if is_clear else self._frame(each, matrix, frame)
+                self.paint(inner, then(_matrix(each), matrix), left)
             else:
                 box = self._box(each, matrix).within(self._frame(each, matrix, frame))
                 marks = self.painting.pictures if kind == raw.FPDF_PAGEOBJ_IMAGE else self.painting.fills

@@ -1,9 +1,10 @@
 """Telling a picture of text from a photograph or a plan, in a few hundredths of a second."""
 
 import re
+from functools import reduce
 from typing import NamedTuple
 
-from PIL import Image, ImageChops, ImageOps
+from PIL import Image, ImageChops, ImageOps, ImageStat
 
 # The longer side of the picture that is judged, in pixels: A4 at 100 dpi
 JUDGED_PIXELS = 1170
@@ -19,21 +20,30 @@ _PLENTY = 60
 
 
 class Look(NamedTuple):
-    is_text: bool
-    is_sideways: bool
-    is_blank: bool
+    # Of the picture's edges, those that are in lines of text. A letter has 0.9, and a plan 0.3.
+    share: float = 0
+    # How many lines of text it has, counted in each strip
+    bands: int = 0
+    is_sideways: bool = False
+    is_blank: bool = False
+
+    @property
+    def is_only_text(self) -> bool:
+        return self.bands >= _FEWEST_BANDS and self.share > 0.6
+
+    @property
+    def is_text(self) -> bool:
+        return self.is_only_text or (self.bands >= _PLENTY and self.share > 0.45)
 
 
 def look_of(picture: Image.Image) -> Look:
     small = ImageOps.contain(picture.convert("L"), (JUDGED_PIXELS, JUDGED_PIXELS))
-    darkest, lightest = small.reduce(2).getextrema()
-    if lightest - darkest < _EDGE:  # type: ignore[operator]
-        return Look(is_text=False, is_sideways=False, is_blank=True)
+    darkest, lightest = ImageStat.Stat(small.reduce(2)).extrema[0]
+    if lightest - darkest < _EDGE:
+        return Look(is_blank=True)
     small = ImageOps.autocontrast(small)
     upright, sideways = _bands(small), _bands(small.transpose(Image.Transpose.ROTATE_90))
-    share, count = max(upright, sideways)
-    is_text = (count >= _FEWEST_BANDS and share > 0.6) or (count >= _PLENTY and share > 0.35)
-    return Look(is_text, is_sideways=sideways > upright, is_blank=False)
+    return Look(*max(upright, sideways), is_sideways=sideways > upright)
 
 
 def _bands(picture: Image.Image) -> tuple[float, int]:
@@ -44,8 +54,14 @@ def _bands(picture: Image.Image) -> tuple[float, int]:
     edges = ImageChops.difference(picture, ImageChops.offset(picture, 1, 0)).point(
         lambda v: 255 * (v > _EDGE)
     )
-    strips = edges.reduce((_STRIP, 1)).transpose(Image.Transpose.TRANSPOSE)
+    # A table's upright rules, or a scanner's shadow, would put edges in every row. Letters are shorter.
+    wide = ImageChops.lighter(edges, ImageChops.lighter(*(ImageChops.offset(edges, x, 0) for x in (-1, 1))))
+    rules = reduce(ImageChops.darker, (ImageChops.offset(wide, 0, y) for y in range(-12, 13, 3)))
+    strips = ImageChops.subtract(edges, rules).reduce((_STRIP, 1)).transpose(Image.Transpose.TRANSPOSE)
     rows = strips.tobytes()
     busy = strips.point(lambda value: 255 * (value * _STRIP >= 255 * _EDGES_IN_TEXT)).tobytes()
     bands = [sum(rows[band.start() : band.end()]) for band in _BAND.finditer(busy)]
-    return sum(bands) / max(sum(rows), 1), len(bands)
+    among_all = sum(bands) / max(sum(edges.reduce((_STRIP, 1)).tobytes()), 1)
+    # Without its walls, a plan would pass for text. So rules are forgiven only if nearly all else is text.
+    without_rules = sum(bands) / max(sum(rows), 1)
+    return without_rules if without_rules > 0.8 else among_all, len(bands)

@@ -13,7 +13,7 @@ from PIL import Image
 from reviewchain.documents.layout.geometry import Box
 
 # Its page segmentation modes
-PAGE, TABLE = 3, 6
+PAGE, LIST = 3, 6
 _LONGEST_SECONDS = 600
 
 
