@@ -8,7 +8,7 @@ COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-ver
 # In the folders' order, which starts the slow tests first.
 PYTEST := pytest -n 4 --dist loadfile --no-loadscope-reorder
 
-# Set-up links a Redis here if the machine has none.
+# Set-up links Redis or Tesseract here if the machine has none.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
 .PHONY: help setup setup-runtime setup-tests demo run up test test-fast test-install test-browser coverage lint chaos bench lock clean
@@ -17,13 +17,15 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 help: ## Show this list
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  make %-13s %s\n", $$1, $$2}' Makefile
 
-setup: ## Create .venv with the pinned dependencies and tools, and install Redis if it is missing
+setup: ## Create .venv with the pinned dependencies and tools, and install Redis and Tesseract if they are missing
 	@sh scripts/python-env.sh requirements-dev.lock
 	@sh scripts/program.sh redis
+	@sh scripts/program.sh tesseract
 
 setup-runtime:
 	@sh scripts/python-env.sh requirements.lock
 	@sh scripts/program.sh redis
+	@sh scripts/program.sh tesseract
 
 setup-tests: setup
 	@sh scripts/program.sh pango

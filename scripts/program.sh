@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs a program if it is missing, and links it into .venv/bin if it would not be on PATH.
-# Usage: program.sh redis|chromium|compose|pango
+# Usage: program.sh redis|tesseract|chromium|compose|pango
 set -eu
 cd "$(dirname "$0")/.."
 . scripts/system.sh
@@ -38,6 +38,13 @@ redis)
         { is_root && redis_from_apt; } || from_homebrew redis || from_conda_forge redis-server ||
         { ! is_root && redis_from_apt; } || redis_from_dnf ||
         fail "Redis could not be installed. Put redis-server or valkey-server on PATH, and run make again."
+    ;;
+tesseract)
+    # Everything but scans works without it, so only the tests insist.
+    have tesseract ||
+        { is_root && apt_install tesseract-ocr; } || from_homebrew tesseract || from_conda_forge tesseract ||
+        { ! is_root && apt_install tesseract-ocr; } || { have dnf && as_root dnf install -qy tesseract; } ||
+        say "Tesseract could not be installed. Scanned pages will be named as not read until it is on PATH."
     ;;
 chromium)
     mac_chrome="/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
