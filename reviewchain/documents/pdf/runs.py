@@ -149,7 +149,7 @@ def _may_strike(stroke: Box, line: Box, size: float) -> bool:
 def _is_shifted(piece: Box, line: Run) -> bool:
     """A hyphen or a quotation mark is above the baseline too, but is not as high as a raised digit."""
     rise = (piece.bottom - line.base) / line.size
-    return piece.top - piece.bottom > 0.3 * line.size and not -0.3 < rise < RISE
+    return not -0.6 < rise < 1 or (piece.height > 0.3 * line.size and not -0.3 < rise < RISE)
 
 
 def _word(
@@ -165,6 +165,8 @@ def _word(
     if (
         word.right - word.left > _WIDEST_LETTERS * word.size * (end - start)
         or doubts.unseen
+        # PDFium may join a lone figure to the one in the cell above it.
+        or (doubts.shifted and abs(characters.origin(end - 1)[1] - word.base) > RISE * word.size)
         or any(word.left < x < word.right for x in doubts.rules)
         or any(each.meets(word.box) for each in doubts.strikes + doubts.erased + doubts.shifted)
     ):
