@@ -15,6 +15,15 @@ _PDFIUM = threading.RLock()
 _LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
 
 
+def is_pdf(path: Path) -> bool:
+    """Raises `Unreadable` if the file cannot be opened."""
+    try:
+        with path.open("rb") as file:
+            return b"%PDF-" in file.read(1024)
+    except OSError:
+        raise Unreadable(Reason.NO_ACCESS) from None
+
+
 @contextmanager
 def open_pdf(source: Path | bytes) -> Iterator[pypdfium2.PdfDocument]:
     """With its form fields filled in. Raises `Unreadable`. Close each page inside the block."""

@@ -11,22 +11,27 @@ from reviewchain.documents.pages import Page, PageState, Reading
 from reviewchain.documents.scans.looks import look_of
 from reviewchain.documents.unread import Reason, Unreadable
 
-_FORMATS = ("TIFF", "JPEG", "PNG", "GIF", "BMP", "WEBP")
+_FORMATS = ("TIFF", "JPEG", "PNG")
 
 
 def read_picture(path: Path) -> Reading:
+    count = picture_count(path)
+    if count > MAX_FILE_PAGES:
+        raise Unreadable(Reason.TOO_LARGE)
+    return Reading([Page(number, [], _state(picture_page(path, number))) for number in range(1, count + 1)])
+
+
+def picture_count(path: Path) -> int:
     with _opened(path) as file:
         # Any other format's frames are an animation or a preview.
-        count = getattr(file, "n_frames", 1) if file.format == "TIFF" else 1
-        if count > MAX_FILE_PAGES:
-            raise Unreadable(Reason.TOO_LARGE)
-        return Reading([Page(number, [], _state(_frame(file, number))) for number in range(1, count + 1)])
+        return getattr(file, "n_frames", 1) if file.format == "TIFF" else 1
 
 
-def picture_page(path: Path, number: int) -> Image.Image:
-    """In grey, as a viewer shows it."""
+def picture_page(path: Path, number: int, mode: str = "L") -> Image.Image:
+    """As a viewer shows it, but by default in grey."""
     with _opened(path) as file:
-        return _frame(file, number)
+        file.seek(number - 1)
+        return _shown(file, mode)
 
 
 def _state(picture: Image.Image) -> PageState:
@@ -36,15 +41,13 @@ def _state(picture: Image.Image) -> PageState:
     return PageState.NEEDS_RECOGNITION if look.is_text else PageState.PICTURE
 
 
-def _frame(file: Image.Image, number: int) -> Image.Image:
-    file.seek(number - 1)
-    frame = file
-    across, down = file.info.get("dpi", (1, 1))
+def _shown(frame: Image.Image, mode: str) -> Image.Image:
+    across, down = frame.info.get("dpi", (1, 1))
     if frame.mode.startswith("I"):
         frame = frame.convert("I").point(lambda value: value / 256)
     if frame.has_transparency_data:
         frame = Image.alpha_composite(Image.new("RGBA", frame.size, "white"), frame.convert("RGBA"))
-    frame = frame.convert("L")
+    frame = frame.convert(mode)
     # A fax has half as many dots down as across.
     if down and 1.5 < across / down < 2.5:
         frame = frame.resize((frame.width, round(frame.height * across / down)))

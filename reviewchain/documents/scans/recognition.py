@@ -9,7 +9,7 @@ from reviewchain.documents.layout.page import Layout, is_sentence, lines_of
 from reviewchain.documents.lines import Line, Role
 from reviewchain.documents.pages import Page, PageState
 from reviewchain.documents.pdf.annotations import flat_page
-from reviewchain.documents.pdf.opening import open_pdf
+from reviewchain.documents.pdf.opening import is_pdf, open_pdf
 from reviewchain.documents.pdf.page import picture_of
 from reviewchain.documents.pdf.painting import painting_of, show
 from reviewchain.documents.scans.cache import keep_sheet, kept_sheet
@@ -46,9 +46,7 @@ def is_recognised(digest: str, number: int) -> bool:
 
 
 def _picture(path: Path, number: int, *, without_text: bool) -> tuple[Image.Image, float]:
-    with path.open("rb") as file:
-        is_pdf = b"%PDF-" in file.read(1024)
-    if not is_pdf:
+    if not is_pdf(path):
         picture = picture_page(path, number)
         # A file's stated resolution is often wrong, so it is taken for A4. A snippet is at most doubled.
         scale = min(_DPI * _A4_INCHES / max(picture.size), 2.5)
