@@ -71,7 +71,7 @@ class StepTask(Task):  # type: ignore[misc]
     kind: JobKind[Any]
     step: str
     retry_table: Retries
-    # The store counts the tries, for each fault apart.
+    # Celery has one count of retries. We need one for each kind of fault, so the store keeps them.
     max_retries = None
 
     @property
@@ -87,7 +87,7 @@ class StepTask(Task):  # type: ignore[misc]
         if failed_task_id:
             # A step that was killed has not used its tries, so it runs again and this errback is skipped.
             waiting_for_redis(lambda: app.recovery.after_crash(job_id, failed_task_id))
-        # A retry keeps the headers, but has changed lanes.
+        # A retry keeps the header, but comes from the `begun` lane and says nothing of the `new` one.
         queued_at = None if self.request.retries else self.request.get(_QUEUED_AT_HEADER)
         holder = LeaseHolder(app.jobs.store, job_id, self.step, self.request.id, queued_at)
         with bound_contextvars(job_id=job_id, step=self.step):
@@ -115,7 +115,7 @@ class StepTask(Task):  # type: ignore[misc]
         job = waiting_for_redis(lambda: app.jobs.store.change(job_id, lambda change: change.found))
         if job and job.step:
             return
-        # A message of ours follows another task or has our header, and is only late or doubled.
+        # Our own messages follow another task or have our header. Any other was sent by a person.
         sent = self.request
         by_hand = not (sent.parent_id or sent.chain or hasattr(sent, _QUEUED_AT_HEADER))
         advice = f'The job has ended. To run it again, call reviewchain.replay_task with ["{job_id}"].'

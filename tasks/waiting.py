@@ -35,7 +35,7 @@ class WaitingTask(Task):  # type: ignore[misc]
         """`waiting_for` or `refusal` is what an earlier delivery learnt, in place of the request."""
         store = app.jobs.store
         if not (waiting_for or refusal):
-            # The job may be gone by now, and must not be paid for again.
+            # A second delivery must not submit again: the job may have been deleted, and would be paid twice.
             if waiting_for_redis(lambda: store.was_answered(self.request.id)):
                 raise Ignore
             try:
@@ -76,7 +76,7 @@ class WaitingTask(Task):  # type: ignore[misc]
 
     def _message(self, **learnt: Any) -> str:
         message = self.signature_from_request(args=(), kwargs=learnt)
-        # `expires` was a time to start by. An expired message would fire no errback.
+        # The host's `expires` was met when the task began. Kept, it would drop the message with no errback.
         return str(dumps(message.set(expires=None, priority=0)))
 
 

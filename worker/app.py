@@ -11,9 +11,8 @@ from reviewchain.worker.runtime.celery_app import app
 from reviewchain.worker.runtime.celery_config import celery_config
 from reviewchain.worker.runtime.consumer import HeldMessageLimit, Sweeper
 from reviewchain.worker.runtime.dashboard import prepare_flower
-from reviewchain.worker.runtime.kombu_workaround import survive_late_acks
 from reviewchain.worker.runtime.logs import configure_logging
-from reviewchain.worker.runtime.redis_refusals import treat_refusals_as_outages
+from reviewchain.worker.runtime.redis_outages import survive_late_acks, treat_refusals_as_outages
 from reviewchain.worker.runtime.stopping import (
     keep_calls_through_a_second_ctrl_c,
     obey_only_the_parents_sigterm,
@@ -72,7 +71,7 @@ def _prepare_child(**_: Any) -> None:
 
 
 def _freeze_what_is_loaded(**_: Any) -> None:
-    # Collections then skip it. In a prefork child they would also copy every page that they touch.
+    # The garbage collector skips frozen objects. Visiting them would copy their pages into each forked child.
     gc.freeze()
 
 

@@ -32,7 +32,7 @@ def test_a_reply_that_arrives_meanwhile_is_held_and_the_worker_survives(stack, c
 @both_pools
 @pytest.mark.own_stack
 def test_a_call_that_spans_a_restart_is_acked_late_without_killing_the_worker(stack, review_id):
-    """Fails without `worker/runtime/kombu_workaround.py`."""
+    """Fails without `survive_late_acks`."""
     stack.stand_in.script("structure", Reply(hold=(release := threading.Event())))
     stack.client.submit(example_request(review_id))
     stack.await_request(review_id, "structure")

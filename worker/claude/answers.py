@@ -15,7 +15,7 @@ from reviewchain.worker.claude.faults import Fault, answer_fault, event_fault, f
 
 _STREAM_OPENING = re.compile(rb"\s*(event|data|id|retry|):")
 _LARGEST_BODY = 4_000_000
-# No honest reply comes near this many times its `max_tokens`, as we estimate tokens.
+# A stream is taken to be endless once its estimated tokens are this many times its `max_tokens`.
 _ENDLESS = 12
 
 

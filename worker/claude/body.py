@@ -64,7 +64,7 @@ def _thinking_and_effort(
 
 
 def _cache_survives(settings: Settings) -> bool:
-    """Another schema, model, thinking or effort voids the prompt cache, and a mark then only costs more."""
+    """Another schema, model, thinking or effort voids the prompt cache, and writing to it costs extra."""
     return (
         settings.structure_mode == "prompt"
         and settings.report_model in (None, settings.model)

@@ -54,7 +54,7 @@ def sdk_client(settings: Settings) -> anthropic.AsyncAnthropic:
             # The SDK adds `/v1/messages` itself, and other tools' base URLs include the `/v1`.
             base_url=re.sub(r"/v1(/messages)?/*$", "", settings.base_url),
             default_headers=settings.extra_headers(),
-            # If the SDK makes this itself and fails, it also prints a traceback.
+            # Made here, since the SDK prints a traceback if it fails to make its own.
             http_client=anthropic.DefaultAsyncHttpxClient(),
             max_retries=0,
             timeout=httpx2.Timeout(None, connect=_CONNECT_SECONDS),
@@ -98,7 +98,7 @@ class Caller:
             exchange.turned_away = fault.unreachable
         except (ValueError, KeyError, TypeError, AttributeError, OverflowError):
             fault = Fault(ErrorCode.API_UNAVAILABLE, "The stream held an event that cannot be read")
-        # Secrets go before the words are shortened, which could leave half of one.
+        # Secrets are hidden now, since `Fault.describe` shortens the text and could cut one in half.
         exchange.fault = None if exchange.whole else replace(fault, detail=self._redact(fault.detail))
 
     async def _stream(self, exchange: Exchange, deadline: asyncio.Timeout) -> Fault:
@@ -122,7 +122,7 @@ def _request_id(response: httpx2.Response) -> str | None:
 def _connection_fault(cause: BaseException) -> Fault:
     message = f"The connection to the API failed ({type(cause).__name__})"
     unreachable = isinstance(cause, _NEVER_CONNECTED)
-    # Only these are worth quoting ("certificate verify failed"); others may quote a header that we sent.
+    # Only a failure to connect is quoted ("certificate verify failed"). Other errors may hold our key.
     return Fault(
         ErrorCode.API_UNAVAILABLE, message, str(cause) if unreachable else "", unreachable=unreachable
     )

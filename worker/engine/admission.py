@@ -13,7 +13,7 @@ from reviewchain.worker.engine.traffic import errors_since_an_answer, fell_in_ou
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Store, Transaction
 
-# Time for a job that is given back to find another worker, or for other jobs to meet the same fault
+# A short delay, in which another worker can take the job, or other jobs can meet the same fault
 _MOMENT_SECONDS = 1
 _LONGEST_BLIP_PAUSE = 15
 
@@ -64,7 +64,7 @@ class Admission:
         return attempt.excused
 
     def least_delay(self, change: Transaction) -> float:
-        """The least wait after a server error. Retries outrank new jobs, whose calls could show an outage."""
+        """A retry has priority over new jobs. It waits, so that their calls can show if the API is down."""
         suspected = change.traffic.failing and self._store.due_by("new", change.now, limit=1)
         return _MOMENT_SECONDS if suspected else 0
 
@@ -115,12 +115,12 @@ class Admission:
     def _has_its_turn(self, change: Transaction) -> bool:
         """Under a rate limit each job books a start, so that they do not all try at once."""
         traffic, run = change.traffic, change.job.run
-        # A start that was booked at a faster pace would be refused, and slow everyone down once more.
+        # A start booked before the last slow-down is void: it would get a 429, and slow all jobs again.
         booked, run.has_turn = run.has_turn and change.job.queued_at >= traffic.slowed_at, False
         if change.paused_until <= change.now and (booked or not traffic.spacing):
             return True
         start = max(change.now, change.paused_until, traffic.next_start)
-        # A longer countdown could outlast Celery's visibility timeout.
+        # The job books later, since Celery delivers a message twice if its countdown is very long.
         if start - change.now > limits.MAX_PAUSE_SECONDS:
             self._delay(change, limits.MAX_PAUSE_SECONDS * random.uniform(0.5, 1))
             return False

@@ -76,7 +76,7 @@ class Attempts:
         if result.outcome == OK:
             job.run.accepted[self.step] = index
         if job.run.held_since and exchange.whole:
-            # Time in a call that was answered is no waiting, so a later outage is still waited out.
+            # An answered call's time does not count towards REVIEWCHAIN_HOLD_MINUTES.
             job.run.held_since += attempt.seconds
         attempt.usable = result.usable
         if result.outcome == OK or result.usable:

@@ -1,8 +1,9 @@
 """Runs one step of any job: take, prepare, call, judge, record, decide."""
 
-from collections.abc import Mapping
-from concurrent.futures import CancelledError
-from typing import Any
+from collections.abc import Callable, Mapping
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextvars import copy_context
+from typing import Any, TypeVar
 
 import structlog
 from celery.exceptions import SoftTimeLimitExceeded
@@ -22,11 +23,16 @@ from reviewchain.worker.engine.journal import log_crash
 from reviewchain.worker.engine.keeper import LeaseKeeper
 from reviewchain.worker.engine.kind import JobKind
 from reviewchain.worker.engine.lease_holder import LeaseHolder, NotOurs, waiting_for_redis
-from reviewchain.worker.engine.workbench import on_workbench
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Store, Transaction
 
 log = structlog.get_logger(__name__)
+
+T = TypeVar("T")
+
+# Evidence is parsed on a few threads, since malloc keeps about 170 KB for each thread that has parsed
+# any, and a worker may have 300. With only one, a huge request would hold up all the others.
+_parsing_threads = ThreadPoolExecutor(3, thread_name_prefix="job-logic")
 
 
 class Engine:
@@ -53,12 +59,12 @@ class Engine:
                     return holder.change(lambda change: lifecycle.queue(change, kind.step_after(job, step)))
 
                 attempts = Attempts(kind, step, retries, self._settings, self.admission)
-                exchange = on_workbench(self._prepare, job, step)
+                exchange = _in_parsing_thread(self._prepare, job, step)
                 job = holder.change(lambda change: attempts.open(change, exchange, late=holder.is_late))
                 if job.lease is None:
                     return job
                 self._call(holder, exchange)
-                result = on_workbench(self._judge, job, step, exchange)
+                result = _in_parsing_thread(self._judge, job, step, exchange)
                 return self._record(holder, attempts, job.attempts[-1], exchange, result)
             except NotOurs:
                 raise
@@ -117,7 +123,7 @@ class Engine:
                 return CallResult(OK, used, checked=kind.step(name).check(self._logic(job), reply))
             if (fault := exchange.fault) is None:
                 return CallResult(CANCELLED, used)
-            # Every step sends the same evidence, and the first one's prompt is the cheapest to make.
+            # An error that quotes the evidence is withheld. Any step's prompt has that evidence.
             evidence = kind.step(job.plan[0]).prompt(self._logic(job)).evidence if fault.detail else ""
             return CallResult(fault.code, used, self._settings.redact(fault.describe(evidence)), fault=fault)
         except UsableReply as error:
@@ -148,7 +154,7 @@ class Engine:
         # A replay replaces a result only with one of an equal or better mode.
         wanted = bool(job.run.accepted) and job.quality(job.run.accepted) >= job.quality(job.accepted)
         seconds = max(0, job.queued_at - (job.run.started_at or 0))
-        outcome = on_workbench(lambda: self._logic(job).result(seconds)) if wanted else None
+        outcome = _in_parsing_thread(lambda: self._logic(job).result(seconds)) if wanted else None
 
         def store(change: Transaction) -> None:
             if outcome:
@@ -172,3 +178,15 @@ def _failure(error: Exception, code: ErrorCode | None) -> Failure:
     if isinstance(error, ReviewchainError):
         return Failure(code=code or error.code, message=error.message)
     return Failure(code=code or ErrorCode.INTERNAL_ERROR, message=log_crash(error))
+
+
+def _in_parsing_thread(work: Callable[..., T], *arguments: object) -> T:
+    # A prefork child has one task, and its soft time limit can only interrupt the main thread.
+    if limits.under_time_limits():
+        return work(*arguments)
+    try:
+        done = _parsing_threads.submit(copy_context().run, work, *arguments)
+    except RuntimeError:
+        # The interpreter has begun to exit, as after a second Ctrl-C. A reply in hand must still be read.
+        return work(*arguments)
+    return done.result()

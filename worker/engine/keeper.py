@@ -41,7 +41,7 @@ class LeaseKeeper:
 
     @contextmanager
     def keeping(self, lease: HeldLease) -> Iterator[None]:
-        # At the first lease, since threads do not survive a fork
+        # The thread starts at the first lease, since one started earlier would not survive the fork.
         with self._starting:
             if not self._started:
                 self._last_round = time.monotonic()
@@ -68,8 +68,8 @@ class LeaseKeeper:
         if not leases:
             self._last_round = time.monotonic()
             return
-        # Noted before Redis is asked. It says no to a lease that is not taken yet, and that answer
-        # must not cancel a call that starts a moment later.
+        # The calls are listed before Redis is asked. It refuses to renew a lease that is still being
+        # taken, and that refusal must not cancel the call that starts a moment later.
         calls = [lease.call for lease in leases]
         held = [
             (each.job_id, each.kind, each.token, each.exchange.progress() if each.exchange else Progress())

@@ -21,7 +21,7 @@ log = structlog.get_logger(__name__)
 T = TypeVar("T")
 
 _REDIS_RETRY_SECONDS = 0.25
-# Celery's countdown runs on the worker's clock, and `due_at` on Redis's.
+# A message may come this early, since Celery counts down on the worker's clock and `due_at` is on Redis's.
 _CLOCK_SLACK_SECONDS = 0.1
 
 
@@ -122,7 +122,7 @@ class LeaseHolder:
         return self._change(fenced)
 
     def _change(self, edit: Callable[[Transaction], Job | Exception]) -> Job:
-        # Raised only now, since raising inside would discard the transaction.
+        # `edit` returns its exception, since raising it would discard what it has changed.
         answer = waiting_for_redis(lambda: self.store.change(self.held.job_id, edit))
         if isinstance(answer, Exception):
             raise answer

@@ -18,7 +18,7 @@ PAID_BLIP_CALLS = 3
 MIN_SECONDS_LEFT = 30
 MAX_DEATHS = 3
 DAY = 86_400
-# A process that was frozen may find its lease gone and its reply waiting. This is time to read that.
+# Time for a worker that was frozen, and has lost its lease, to read and save the reply that came meanwhile
 SECONDS_AFTER_THAW = 2
 
 # Celery's soft and hard time limits come this many seconds after a call's own deadline.

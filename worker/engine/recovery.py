@@ -1,19 +1,22 @@
-"""Finds jobs whose worker or message is gone and queues them again, and removes those past retention."""
+"""The sweep: queues jobs whose worker or message is gone, wakes waiting tasks, and removes expired jobs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import structlog
+from kombu.exceptions import OperationalError
+from kombu.utils.json import loads
+from redis import RedisError
 
 from reviewchain.schemas.errors import ErrorCode, SetupError
 from reviewchain.schemas.job import LANES, Job, Lane
 from reviewchain.worker.engine import lifecycle
 from reviewchain.worker.engine.control import Control
 from reviewchain.worker.engine.limits import DAY
-from reviewchain.worker.engine.waiters import Waiters
 from reviewchain.worker.engine.waking import Waking, wake
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Transaction
+from reviewchain.worker.store.waiters import Waiter
 
 log = structlog.get_logger(__name__)
 
@@ -28,7 +31,6 @@ class Recovery:
         self._store = control.store
         self._app = control.app
         self.waking = Waking(settings, control.store)
-        self.waiters = Waiters(control)
         self._suspects: set[str] = set()
 
     def forget_suspects(self) -> None:
@@ -55,8 +57,29 @@ class Recovery:
         for job_id, fail in keyless.items():
             self._recover(job_id, fail)
         self.remove_expired()
+        self._wake_missed_waiters(now)
+
+    def wake_waiters(self, change: Transaction) -> None:
+        """After a worker's commit: if it ended the run, the tasks that wait for the job go on at once."""
+        if change.job.step:
+            return
+        try:
+            self._send_again(self._store.unsent_waiters_of(change.job_id), change.now)
+        except (SetupError, OperationalError, RedisError) as error:
+            log.warning("not_queued", job_id=change.job_id, error=type(error).__name__)
+
+    def _wake_missed_waiters(self, now: float) -> None:
+        """A waiting task is missed if a client ended its job, a worker died, or its message was lost."""
         # Waiters' messages go in the `begun` lane.
-        self.waiters.sweep(now, lost_before=self._horizon("begun", now, self._store.any_waiter_sent_by))
+        lost_before = self._horizon("begun", now, self._store.any_waiter_sent_by)
+        waiters = self._store.waiters_not_sent_since(lost_before)
+        ended = set(self._store.not_running({waiter.job_id for waiter in waiters}))
+        self._send_again((waiter for waiter in waiters if waiter.job_id in ended), now)
+
+    def _send_again(self, waiters: Iterable[Waiter], now: float) -> None:
+        for waiter in waiters:
+            if message := self._store.message_to_send(waiter, now):
+                self._app.signature(loads(message)).apply_async()
 
     def remove_expired(self) -> None:
         if self._retention_days:

@@ -78,7 +78,7 @@ def _count_answer(traffic: Traffic, attempt: Attempt, now: float) -> None:
         traffic.failing_since = 0
     faster = traffic.spacing * _FASTER
     traffic.spacing = faster if faster >= _LEAST_SPACING else 0
-    # A stream that was open before the outage may well finish during it.
+    # Only a call that began in the hold ends it: an older stream may finish while the API is down.
     if traffic.hold and attempt.started_at >= traffic.hold.since.timestamp():
         traffic.hold, traffic.prober, traffic.outage_ended = None, None, now
 

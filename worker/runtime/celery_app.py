@@ -50,7 +50,7 @@ class App(Celery):  # type: ignore[misc]
 
     def _after_commit(self, change: Transaction) -> None:
         log_change(change)
-        self.recovery.waiters.after_commit(change)
+        self.recovery.wake_waiters(change)
 
 
 def _app_of_a_child(task_modules: Sequence[str]) -> App:

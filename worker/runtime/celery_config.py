@@ -23,7 +23,7 @@ def celery_config(settings: Settings) -> dict[str, Any]:
         # A task that outlasts this is delivered again. Recovery does not wait for it; leases do that.
         "broker_transport_options": {"visibility_timeout": longest_task + 60, **SOCKET_OPTIONS},
         "worker_consumer": "reviewchain.worker.runtime.consumer:PatientConsumer",
-        # What follows a finished task, and its result, wait for Redis too.
+        # While Redis is away, a finished task waits to send the next task and to store its result.
         "task_publish_retry_policy": _UNTIL_IT_WORKS,
         "result_backend_transport_options": {"retry_policy": _UNTIL_IT_WORKS},
         "task_default_queue": QUEUE,
@@ -32,16 +32,16 @@ def celery_config(settings: Settings) -> dict[str, Any]:
         "task_acks_late": True,
         # With the lanes' priorities, this finishes begun jobs before it starts new ones.
         "worker_prefetch_multiplier": 1,
-        # True loses the running task.
+        # Otherwise a restart of Redis would cancel calls that are being paid for.
         "worker_cancel_long_running_tasks_on_connection_loss": False,
         # A spawned child loads the SDK afresh, and Celery would kill it after 4 s.
         "worker_proc_alive_timeout": 120,
         # Flower misses whatever happens before it can switch events on.
         "worker_send_task_events": True,
-        # The store is the truth; these results are only for looking at.
+        # We never read a step's Celery result: a job's state is in the store.
         "result_backend": settings.result_backend or settings.redis_url,
         "result_expires": 3600,
-        # Or each thread keeps a connection of its own.
+        # Otherwise each thread would keep its own connection to the result backend.
         "result_backend_thread_safe": True,
         "redis_socket_timeout": SOCKET_OPTIONS["socket_timeout"],
         "redis_socket_connect_timeout": SOCKET_OPTIONS["socket_connect_timeout"],

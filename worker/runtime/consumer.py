@@ -14,7 +14,7 @@ from redis import RedisError
 from reviewchain.schemas.errors import SetupError
 from reviewchain.worker.engine.traffic import JOBS_THAT_MAKE_AN_OUTAGE
 from reviewchain.worker.runtime.celery_config import QUEUE
-from reviewchain.worker.runtime.redis_refusals import wait_until_writable
+from reviewchain.worker.runtime.redis_outages import wait_until_writable
 
 log = structlog.get_logger(__name__)
 

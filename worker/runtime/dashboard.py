@@ -70,7 +70,7 @@ def prepare_flower(app: Celery, stop: Callable[[SetupError], NoReturn]) -> None:
 def _readable(task: Any) -> Any:
     """Flower's table shows about 40 characters of a cell, so put the job's id and its tokens first."""
     if task.name in ("reviewchain.submit_task", "reviewchain.review_task", "reviewchain.merge_verdict_task"):
-        # Workers withhold these, but a host that sends `task-sent` events does not.
+        # The arguments hold documents. Our workers withhold them, but a host's `task-sent` event may not.
         task.args, task.kwargs = "(withheld)", "{}"
     elif task.name == "reviewchain.fallback_markdown_task" and task.args:
         task.args = _FAILED_TASK_ID.sub("(…, ", task.args)

@@ -40,7 +40,7 @@ def prepare_worker(settings: Settings, pool: Any, kinds: Iterable[JobKind[Any]] 
         with suppress(Exception):
             import_module(module)
     _share_one_malloc_arena()
-    # With or without a cap, this loads the table of prices.
+    # This also loads the table of prices, for the children to share.
     require_prices_for_a_cap(settings)
 
 

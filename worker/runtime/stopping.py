@@ -25,7 +25,7 @@ def _await_parents_sigterm() -> None:
     signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
     while signal.sigwaitinfo({signal.SIGTERM}).si_pid != os.getppid():
         continue
-    # The child has the same handler for both.
+    # SIGTERM is blocked, and Celery's child exits on SIGHUP in the same way.
     os.kill(os.getpid(), signal.SIGHUP)
 
 

@@ -32,7 +32,7 @@ def own_writes(change: Transaction, result_json: str | None) -> Iterator[Command
     if change.traffic != change.traffic_before:
         yield ("SET", keys.TRAFFIC, change.traffic.model_dump_json(), "EX", _TRAFFIC_SECONDS)
     if change.served_new_message_of is not None:
-        # A new job is served only when no begun one is waiting.
+        # Begun jobs have priority, so serving a new one shows that their queue is empty too.
         yield ("ZADD", keys.SERVED, "GT", change.served_new_message_of, "new", change.now, "begun")
     if before is not None:
         yield from _lease_writes(before, job, change.now, change.settings.lease_seconds)

@@ -100,7 +100,7 @@ class Store(WaiterRecords):
 
     def _result_to_write(self, change: Transaction) -> Result | None:
         job = change.job
-        # A replay that brought no better result still has to show in the old one's usage.
+        # After a replay that brought no better result, the old result is written again with the new usage.
         if change.result is None and job.mode and not (job.step or job.lease or change.delete):
             return self.result(job.id, job.kind)
         return change.result

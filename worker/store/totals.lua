@@ -1,6 +1,6 @@
 -- Keeps the totals of all stored jobs, so that reading them costs the same however many there are.
--- Each job's share is stored too. So counting a job again is harmless, and mends what an earlier release,
--- which kept no totals, has changed. This is the first part of commit.lua and of read_totals.lua.
+-- Each job's share is stored too. So counting a job again is harmless, and adds the jobs of 0.2,
+-- which kept no totals. This is the first part of commit.lua and of read_totals.lua.
 local TOTALS, SHARES = 'reviewchain:totals', 'reviewchain:shares'
 
 local function share_of(id)

@@ -1,7 +1,6 @@
 """The messages of tasks that wait for a job's end.
 
-They are kept beside the job's state and not in it, because they must outlive the job's removal, and a
-client of an earlier release drops what it does not know when it writes that state.
+They are kept apart from the job's state, because a task must get its answer even if the job is removed.
 """
 
 from collections.abc import Iterator

@@ -50,7 +50,7 @@ class Summarising(JobLogic):
         ]
 
     def result(self, seconds: float) -> tuple[Summary, str]:
-        # Its text libraries load only when a summary runs.
+        # Imported here, so that a worker that only reviews does not load the text libraries.
         from reviewchain.summary.shaping import build_summary
 
         insights = read_reply(self.saved["insights"], InsightsReply) if "insights" in self.saved else None

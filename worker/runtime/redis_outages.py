@@ -1,14 +1,15 @@
-"""Makes a worker wait for a Redis that answers but will not write, as it does for one that is away."""
+"""Keeps a worker alive, and waiting, while Redis restarts or answers but will not write."""
 
 import time
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+import kombu
 import redis
 import structlog
 from celery.worker import state
-from kombu.transport.redis import QoS
+from kombu.transport.redis import Channel, QoS
 from redis._parsers.base import BaseParser
 
 from reviewchain.worker.settings import Settings
@@ -25,9 +26,28 @@ _RETRY_SECONDS = 0.25
 def treat_refusals_as_outages() -> None:
     """redis-py then drops the connection, so the next try finds a new primary behind the same name."""
     BaseParser.EXCEPTION_CLASSES.update(dict.fromkeys(_REFUSALS, redis.ConnectionError))
-    # `append` notes a message that has already left the queue. A failed `ack` costs a slot for good.
+    # kombu tries these once. A failed `append` loses a message, and a failed `ack` costs a slot for good.
     for name in ("append", "ack", "reject"):
         setattr(QoS, name, _until_it_works(getattr(QoS, name)))
+
+
+def survive_late_acks() -> None:
+    """kombu 5.7 exits the worker if Redis restarts under a running task.
+
+    The task's late ack goes to the closed channel that delivered it, whose `_connparams` then raises.
+    """
+    if kombu.VERSION[:2] != (5, 7):
+        return
+    connparams = Channel._connparams
+
+    @wraps(connparams)
+    def last_good_connparams(channel: Any, asynchronous: bool = False) -> dict[str, Any]:
+        remembered = vars(channel).setdefault("_last_good_connparams", {})
+        if getattr(channel.connection, "client", None) is not None or asynchronous not in remembered:
+            remembered[asynchronous] = connparams(channel, asynchronous)
+        return dict(remembered[asynchronous])
+
+    Channel._connparams = last_good_connparams
 
 
 def _until_it_works(operation: Callable[..., Any]) -> Callable[..., Any]:
