@@ -2,13 +2,18 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
+from reviewchain.prompts.review import structure_prompt
+from reviewchain.review.evidence.preparing import prepare_evidence
+from reviewchain.schemas.request import parse_request
 from reviewchain.stand_in import placeholder
 from reviewchain.stand_in.fallback import fallback_report
+from reviewchain.stand_in.renumbering import renumbered, sentences_in
 
 # A wheel carries the examples beside this file; a checkout has them at its top.
 _PACKAGED = Path(__file__).parent / "examples"
@@ -36,6 +41,8 @@ class Example:
     reference: str
     passages: list[str]
     replies: dict[str, str]
+    # By the ids that the replies use
+    sentences: dict[str, str] = field(default_factory=dict)
 
     def is_in(self, prompt: str) -> bool:
         return self.reference in prompt and any(passage in prompt for passage in self.passages)
@@ -46,7 +53,7 @@ def normal_text(step: str | None, prompt: str) -> str:
         return "OK"
     for example in _articles() if step in ("summary", "insights") else _reviews():
         if step in example.replies and example.is_in(prompt):
-            return example.replies[step]
+            return renumbered(example.replies[step], example.sentences, prompt)
     return _PLACEHOLDERS[step]
 
 
@@ -64,7 +71,8 @@ def _reviews() -> list[Example]:
         )
         # Policy extracts are the same in everyone's requests.
         own = (chunk["text"] for chunk in request["evidence"] if chunk.get("source") != "policy")
-        examples.append(Example(application["reference"], _passages(own), replies))
+        whole = structure_prompt(prepare_evidence(parse_request(request), sys.maxsize)).evidence
+        examples.append(Example(application["reference"], _passages(own), replies, sentences_in(whole)))
     return examples
 
 

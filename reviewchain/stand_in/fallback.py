@@ -7,6 +7,7 @@ from typing import Any
 from reviewchain.schemas.assessment import DOCUMENT_CATEGORIES
 
 _SECTION = re.compile(r'<aspect name="([^"]+)">(.*?)</aspect>', re.DOTALL)
+_VERDICTS = {"not_shown": "NOT SHOWN", "justified": "JUSTIFIED"}
 
 
 def fallback_report(application: Mapping[str, Any], structure: Mapping[str, Any], report: str) -> str:
@@ -22,7 +23,7 @@ def fallback_report(application: Mapping[str, Any], structure: Mapping[str, Any]
         (
             row["requirement"],
             row["policy_source"],
-            "YES" if row["compliant"] else "NO",
+            _VERDICTS.get(row.get("outcome"), "YES" if row["compliant"] else "NO"),
             row.get("notes") or "",
         )
         for row in structure["policy_compliance"]
@@ -48,8 +49,14 @@ def fallback_report(application: Mapping[str, Any], structure: Mapping[str, Any]
         _numbered(structure["recommendations"]) or "No recommendations.",
         "## Suggested Conditions",
         _numbered(structure["suggested_conditions"]) or "No suggested conditions.",
+        _workings(structure.get("workings") or []),
     ]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _workings(workings: Sequence[Mapping[str, Any]]) -> str:
+    lines = [" | ".join(each.get(key) or "" for key in ("id", "about", "sum", "figure")) for each in workings]
+    return "\n".join(["<workings>", *lines, "</workings>"]) if lines else ""
 
 
 def _documents(documents: Sequence[Mapping[str, Any]]) -> str:

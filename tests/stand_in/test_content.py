@@ -7,6 +7,7 @@ from reviewchain.files import read_request
 from reviewchain.prompts.review import structure_prompt
 from reviewchain.prompts.summary import summary_prompt
 from reviewchain.review.evidence.preparing import prepare_evidence
+from reviewchain.review.reading.grounding import ground
 from reviewchain.schemas.assessment import ASPECT_NAMES, Assessment
 from reviewchain.schemas.summary_reply import InsightsReply, SummaryReply
 from reviewchain.schemas.summary_request import Article
@@ -36,6 +37,20 @@ def test_an_example_review_gets_its_own_replies(client, colour):
     assert f"**Overall Rating:** {colour.upper()}" in fallback
     assert report.splitlines()[1] in fallback
     assert json.loads(structure)["recommendations"][-1] in fallback
+
+
+def test_an_example_s_ids_follow_its_sentences_when_some_are_left_out(client):
+    whole = read_request(EXAMPLES / "reviews" / "amber.json")
+
+    def sources(request):
+        evidence = prepare_evidence(request, 150_000)
+        reply = text_of(client, "structure", prompt=structure_prompt(evidence).evidence)
+        review, _ = ground(read_reply(reply, Assessment).value, evidence)
+        return {(each.where, each.text) for each in review.sources if ".quotes." not in each.where}
+
+    some = sources(whole.model_copy(update={"evidence": whole.evidence[3:]}))
+    assert len(some) > 100
+    assert some < sources(whole)
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])

@@ -14,13 +14,14 @@ Shape = Literal["prose", "item", "heading", "row", "filler"]
 _LINE = re.compile(r"\S(?:[^\n\r\f]*\S)?")
 _WORD = re.compile(r"[^\W_]")
 _ITEM = re.compile(r"(?:[-*+–—]\s|[•◦▪●○■\uf0a7\uf0b7]|\(?(?:[a-z]|[ivx]{2,4})[.)]\s|\(?\d{1,2}\)\s)")
-# "3.2 The", "39 Prior", "12. No", but not "3.2 m"
-_PARAGRAPH_NUMBER = re.compile(r"(\d{1,3}(?:\.\d{1,3})*)\.?\s+(?=[A-Z][a-z ])")
+# "3.2 The", "39 Prior", "12. No", "2.6.1 PIA", but not "3.2 m" or "3.2 HGV"
+_PARAGRAPH_NUMBER = re.compile(r"(\d{1,3}(?:\.\d{1,3})*)\.?\s+(?=[A-Z][a-z ]|(?<=\.\d\.\d )[A-Z\d])")
 _TITLE = re.compile(r"#+ |\**(?i:table|figure|policy|condition|appendix|chapter|section) [A-Z]*[ .]?\d")
 # "Town centre: 2.6 km"
 _LABELLED = re.compile(r"[A-Z][^:.]{1,60}: \S")
 _NUMBER = re.compile(r"(?<![\w/])\d[\d.,]*")
 _FIGURE_CELL = re.compile(r"(?:^|\|)\s*(?!(?:19|20)\d\d\b)[£\d][\d.,]* ?(?:%|mm?|km|mph|spaces?)?\s*(?:\||$)")
+_REAL_WORD = re.compile(r"(?<!\d)[^\W\d_]{2}")
 _STOP = re.compile(r"""[.!?:;]["”’)*]*\Z""")
 _LEADING_WORDS = frozenset(word_list("function_words"))
 _POSSIBLE_BREAK = re.compile(r"[.!?…][^\w\s]*\s|\n(?!(?<=[a-z,]\n)[a-z]{2})")
@@ -141,8 +142,8 @@ def _sentences(block: str, shape: Shape) -> Iterator[tuple[int, int]]:
     spans = [(0, len(block))]
     if shape in ("prose", "item"):
         found = split_sentences(block.replace("\n", " "), "en")
-        # A mark such as "a." or "3.2." belongs to the sentence after it.
-        ends = [each.end for each in found[:-1] if re.search(r"[^\W\d_]{2}", block[each.start : each.end])]
+        # A mark such as "a.", "3.2." or "6no." belongs to the sentence after it.
+        ends = [each.end for each in found[:-1] if _REAL_WORD.search(block, each.start, each.end)]
         spans = list(pairwise([0, *ends, len(block)]))
     for start, end in spans:
         while start < end:
