@@ -82,8 +82,8 @@ bench: setup ## Run the benchmarks
 lock: ## Pin the dependencies of pyproject.toml; ARGS=--upgrade moves them all forward
 	@test -x $(BIN)/uv || sh scripts/python-env.sh requirements-dev.lock
 	$(COMPILE) --extra dev --output-file requirements-dev.lock $(ARGS)
-	$(COMPILE) --extra documents --constraint requirements-dev.lock --no-annotate --output-file requirements.lock
-	$(COMPILE) --extra pdf --group host --resolution lowest-direct --no-annotate --output-file requirements-host.lock $(ARGS)
+	$(COMPILE) --extra desk --constraint requirements-dev.lock --no-annotate --output-file requirements.lock
+	$(COMPILE) --extra desk --group host --resolution lowest-direct --no-annotate --output-file requirements-host.lock $(ARGS)
 
 clean: ## Remove .venv, caches and the demo's output; keeps your reviews and the data of `up`
 	rm -rf .venv .tools build dist *.egg-info "$(OUT)/demo" .coverage* .hypothesis .*_cache

@@ -72,7 +72,7 @@ def test_the_host_lock_pins_each_dependency_at_its_lower_bound():
     pins = [Requirement(line) for line in lines if not line.startswith("#")]
     pinned = {(pin.name, Version(specifier.version)) for pin in pins for specifier in pin.specifier}
     extras = project["optional-dependencies"]
-    required = [*project["dependencies"], *extras["documents"], *extras["pdf"]]
+    required = [*project["dependencies"], *extras["documents"], *extras["pdf"], *extras["desk"]]
 
     for requirement in (Requirement(line) for line in required if not line.startswith("reviewchain")):
         (lowest,) = (Version(bound.version) for bound in requirement.specifier if bound.operator == ">=")
