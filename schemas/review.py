@@ -122,6 +122,8 @@ class Generation(BaseModel):
     completed_at: datetime | None = None
     cost_usd: float | None = None
     calls: list[Call] = []
+    # Models that wrote part of it, beside `review.model`
+    other_models: list[str] = Field(default=[], exclude_if=operator.not_)
     # A review that release 0.2 stored has neither.
     request_hash: str | None = Field(default=None, exclude_if=operator.not_)
     evidence_sent: EvidenceSent | None = Field(default=None, exclude_if=operator.not_)

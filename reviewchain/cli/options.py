@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-Format = Literal["json", "markdown", "html", "text", "docx", "pdf", "check"]
+Format = Literal["json", "markdown", "html", "text", "docx", "pdf", "check", "response"]
 
 RequestFiles = Annotated[
     list[str], typer.Argument(metavar="FILE", help="Review requests, as JSON. - is standard input.")
@@ -15,6 +15,18 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 OutFile = Annotated[
     Path | None,
     typer.Option(metavar="FILE", help="Write here, in the format of its ending, such as .docx or .pdf."),
+]
+ResponseCharacters = Annotated[
+    int | None,
+    typer.Option(
+        "--max-characters",
+        min=1,
+        metavar="N",
+        help="The response's limit. [default: REVIEWCHAIN_RESPONSE_CHARACTERS, or 5,000]",
+    ),
+]
+Addressee = Annotated[
+    str | None, typer.Option("--to", metavar="TEXT", help="The Word response's addressee. \\n breaks a line.")
 ]
 State = Annotated[
     Path | None,

@@ -49,7 +49,13 @@ def private_settings(*, calls_api: bool) -> Settings:
 def checked_renderer(settings: Settings) -> "Renderer":
     from reviewchain.report.renderer import Renderer
 
-    renderer = Renderer(settings.template_dir, settings.title, settings.group)
+    renderer = Renderer(
+        settings.template_dir,
+        settings.title,
+        settings.group,
+        settings.signature,
+        settings.response_characters,
+    )
     renderer.check_templates()
     return renderer
 
@@ -60,8 +66,10 @@ def open_review(path: str | Path) -> "SavedReview":
     from reviewchain.workspace.saved_review import SavedReview
 
     settings = private_settings(calls_api=False)
-    if not settings.group and Path(path).is_file():
-        settings = settings.model_copy(update={"group": ReviewFiles(Path(path)).receipt().group})
+    if Path(path).is_file():
+        names = {"group", "signature", "response_characters"} - settings.model_fields_set
+        kept = ReviewFiles(Path(path)).receipt().model_dump(include=names, exclude_none=True)
+        settings = settings.model_copy(update=kept)
     return SavedReview(path, checked_renderer(settings))
 
 

@@ -39,8 +39,8 @@ def checker_of(result: ReviewResult) -> str | None:
 def declaration(result: ReviewResult, group: str, subject: str = "review") -> str:
     """Two sentences: the tool and what it did; then what was checked, and who is responsible."""
     review, generation = result.review, result.metadata.generation
-    model = one_line(review.model or result.metadata.model)
-    tool = ", ".join(filter(None, ["a stand-in for one" if model == STAND_IN_MODEL else model, TOOL]))
+    model = one_line(" and ".join([review.model or result.metadata.model, *generation.other_models]))
+    tool = ", ".join(filter(None, ["a stand-in for one" if review.model == STAND_IN_MODEL else model, TOOL]))
     done = []
     # A record with no date of completion is from a version that checked less.
     if generation.completed_at and all(each.code != "not_checked" for each in generation.warnings):

@@ -35,7 +35,7 @@ class Renderer:
         response_characters: int = DEFAULT_RESPONSE_CHARACTERS,
     ) -> None:
         self.signature = signature
-        self._response_characters = response_characters
+        self.response_characters = response_characters
         self._group = group
         self._title = title
         self._folders = [BUILT_IN_TEMPLATES]
@@ -73,7 +73,7 @@ class Renderer:
 
     def response(self, result: ReviewResult, max_characters: int | None = None) -> ResponseView:
         """As much as fits, in its text form. Raises SetupError if the limit is too low for any response."""
-        limit = max_characters or self._response_characters
+        limit = max_characters or self.response_characters
         return fitted(Response(result, self.view(result)), self.response_text, limit)
 
     def response_text(self, view: ResponseView) -> str:

@@ -48,6 +48,7 @@ class Response:
         )
         self._whole = ResponseView(
             **vars(shared),
+            overall_rating=review.overall_rating or "",
             address=one_line(application.address or ""),
             proposal=one_line(application.proposal or ""),
             position=_with_marks(_position(review, view.group), about_ratings),

@@ -152,6 +152,7 @@ class Numbered:
 class ResponseView(View):
     """The short response, in the order in which it is printed. What there is no room for is empty."""
 
+    overall_rating: str  # Empty if a fallback report does not give one
     address: str
     proposal: str
     position: str

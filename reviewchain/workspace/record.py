@@ -9,7 +9,7 @@ from typing import Any, Literal
 from pydantic import ValidationError
 
 from reviewchain.files import MAX_REQUEST_FILE_BYTES, read_json
-from reviewchain.report.formats import ReportFormat, in_format
+from reviewchain.report.formats import ReportFormat, ResponseOptions, in_format
 from reviewchain.report.renderer import Renderer
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.evidence import Evidence
@@ -30,13 +30,15 @@ class Formats:
     # The result as its file had it, with any keys that its owner has added
     record: dict[str, Any] | None = None
 
-    def content(self, format: ReportFormat | Literal["json"]) -> str | bytes:
-        """Raises SetupError for a format whose extra is missing."""
+    def content(
+        self, format: ReportFormat | Literal["json"], response: ResponseOptions | None = None
+    ) -> str | bytes:
+        """Raises SetupError for a format whose extra is missing, or a response that cannot fit."""
         if format == "json":
             return self._json()
         if format == "markdown":
             return self.markdown
-        return in_format(self.renderer, self.result, format, self.evidence)
+        return in_format(self.renderer, self.result, format, self.evidence, response)
 
     @cached_property
     def markdown(self) -> str:
@@ -47,6 +49,9 @@ class Formats:
         review = record["review"] | {"full_markdown": self.markdown}
         if self.result.review.findings or "findings" in review:
             review["findings"] = self.result.review.findings
+        review.pop("checked_by", None)
+        if self.result.review.checked_by:
+            review["checked_by"] = self.result.review.checked_by
         for field, mark in _CITATION_MARKS.items():
             parts = zip(review[field] or [], getattr(self.result.review, field) or [], strict=True)
             for written, part in parts:

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from reviewchain.report.formats import ReportFormat
-from reviewchain.schemas.errors import SetupError
+from reviewchain.report.formats import ReportFormat, ResponseOptions
+from reviewchain.schemas.errors import ErrorCode, SetupError
 from reviewchain.workspace.record import Formats
 from reviewchain.writing import as_bytes, write_atomically, writing
 
@@ -32,7 +32,7 @@ class Saved:
     written: list[Path] = field(default_factory=list)
     # A person has edited these, so they were left as they are.
     kept: list[Path] = field(default_factory=list)
-    # Formats whose library is missing
+    # Formats whose library is missing, and a response that its limit has no room for
     unmade: dict[Path, SetupError] = field(default_factory=dict)
     # Where the files that were in the way are now, all in one earlier-N folder
     set_aside: list[Path] = field(default_factory=list)
@@ -48,34 +48,39 @@ class Receipt(BaseModel):
     digests: dict[str, str] = {}
     # The sender that the reports name
     group: str | None = None
+    signature: str | None = None
+    response_characters: int | None = None
+    # By file name, what a person last asked of a response, so that renewing it keeps its addressee and length
+    responses: dict[str, ResponseOptions] = {}
 
 
 class ReviewFiles:
     def __init__(self, review: Path) -> None:
         self.review = review
         self.request = review.with_name(REQUEST)
+        prefix = "" if review.stem == "review" else f"{review.stem}."
         self.reports: dict[ReportFormat, Path] = {
             "markdown": review.with_suffix(".md"),
             "html": review.with_suffix(".html"),
             "docx": review.with_suffix(".docx"),
             "pdf": review.with_suffix(".pdf"),
-            "check": review.with_name(
-                "check.html" if review.stem == "review" else f"{review.stem}.check.html"
-            ),
+            "check": review.with_name(f"{prefix}check.html"),
+            "response": review.with_name(f"{prefix}response.txt"),
+            "response_docx": review.with_name(f"{prefix}response.docx"),
         }
         self._receipt_path = review.with_name(f".{review.stem}.written")
 
     def contents(self, formats: Formats) -> tuple[Contents, dict[Path, SetupError]]:
         """What each report should hold, and why any cannot be made. A PDF is made only if one is there."""
         contents: Contents = {}
-        unmade = {}
+        unmade, asked = {}, self.receipt().responses
         for format, path in self.reports.items():
             is_optional = format == "pdf" or (format == "check" and formats.evidence is None)
             if path.exists() or not is_optional:
                 try:
-                    contents[path] = formats.content(format)
+                    contents[path] = formats.content(format, asked.get(path.name))
                 except SetupError as error:
-                    if format not in ("docx", "pdf"):
+                    if error.code == ErrorCode.INVALID_TEMPLATE:
                         raise
                     unmade[path] = error
         return contents, unmade
@@ -112,9 +117,10 @@ class ReviewFiles:
         # For a folder that was copied without its receipt
         for format, path in self.reports.items():
             if before and path in edited:
-                ours = before.content(format), before.result.review.full_markdown
-                if found[path] in map(_digest, ours):
-                    edited.remove(path)
+                with suppress(SetupError):
+                    ours = before.content(format), before.result.review.full_markdown
+                    if found[path] in map(_digest, ours):
+                        edited.remove(path)
         return edited
 
     @writing()
@@ -126,6 +132,8 @@ class ReviewFiles:
         if formats:
             receipt.digests[_FULL_MARKDOWN] = _digest(formats.markdown)
             receipt.group = formats.renderer.view(formats.result).group
+            receipt.signature = formats.renderer.signature
+            receipt.response_characters = formats.renderer.response_characters
         self.review.parent.mkdir(exist_ok=True)
         try:
             for path, content in contents.items():
@@ -135,6 +143,12 @@ class ReviewFiles:
         finally:
             # A write can fail, as when Word has locked the file. Those before it must not look edited.
             write_atomically(self._receipt_path, receipt.model_dump_json())
+
+    def remember(self, options: ResponseOptions, paths: Iterable[Path]) -> None:
+        """These responses are made with `options` from now on."""
+        receipt = self.receipt()
+        receipt.responses |= {path.name: options for path in paths}
+        self.write({}, receipt)
 
     @writing()
     def set_aside(self, move: Iterable[Path], copy: Iterable[Path] = ()) -> list[Path]:
@@ -165,19 +179,23 @@ class ReviewFiles:
         return Receipt()
 
 
-def write_named(path: Path, content: str | bytes, before: Formats | None = None) -> list[Path]:
+def write_named(
+    path: Path, content: str | bytes, before: Formats | None = None, response: ResponseOptions | None = None
+) -> list[Path]:
     """Writes a file that a person has named. Gives where it has kept what was there, if that was work.
 
     That is a review's JSON, an edited report beside one, or a Word file that a person has saved.
-    `before` is the review that `content` is made from, as it was read.
+    `before` is the review that `content` is made from, as it was read. `response` is for a response.
     """
-    files = ReviewFiles(
-        path.with_name("review.json") if path.name == "check.html" else path.with_suffix(".json")
-    )
-    if files.review.is_file() and path in files.reports.values():
-        set_aside = files.set_aside(files.edited({path: content}, before))
-        files.write({path: content})
-        return set_aside
+    files = ReviewFiles(path.with_suffix(".json"))
+    stem = path.name.rpartition(".")[0].rpartition(".")[0]
+    for owner in (files, ReviewFiles(path.with_name(f"{stem or 'review'}.json"))):
+        if owner.review.is_file() and path in owner.reports.values():
+            set_aside = owner.set_aside(owner.edited({path: content}, before))
+            owner.write({path: content})
+            if response:
+                owner.remember(response, [path])
+            return set_aside
     with writing():
         found = path.read_bytes() if path.is_file() else b""
         is_work = (path.suffix.lower() == ".docx" and found and not _is_unedited_word_file(path)) or (

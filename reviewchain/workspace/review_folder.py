@@ -88,7 +88,9 @@ class ReviewFolder:
             )
             if replaces or edited or any(map(Path.exists, unmade)):
                 saved.set_aside = files.set_aside([*contents, *unmade])
-            receipt = Receipt(edition=edition, stand_in=self._stand_in, digests=receipt.digests)
+            receipt = Receipt(
+                edition=edition, stand_in=self._stand_in, digests=receipt.digests, responses=receipt.responses
+            )
         files.write(contents, receipt, formats)
         saved.written = list(contents)
         return saved

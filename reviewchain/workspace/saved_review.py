@@ -9,19 +9,25 @@ from typing import Any
 from pydantic import ValidationError
 
 from reviewchain.files import read_request
+from reviewchain.report.declaration import checker_of, text_digest
+from reviewchain.report.formats import ResponseOptions
 from reviewchain.report.renderer import Renderer
 from reviewchain.review.checking import accept_findings, check_again, checking, evidence_of, follow_findings
 from reviewchain.review.where import Where
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.finding import Finding
-from reviewchain.schemas.review import ReviewResult
+from reviewchain.schemas.review import PersonsCheck, ReviewResult
+from reviewchain.text.markdown.escaping import one_line
 from reviewchain.workspace.record import Formats, problems_in, read_review
 from reviewchain.workspace.review_files import REQUEST, ReviewFiles, Saved
 
+_LONGEST_NAME = 120
+_UNKNOWN_NAMED = 5
+
 
 class SavedReview:
-    """Opening it, and each edit, checks its text again. Nothing is written until `save`.
+    """Opening it, and each edit, checks its text again. No report is written until `save`.
 
     `path` is a review.json, or "-" for standard input. Raises `InputError` if it holds no valid review.
     """
@@ -32,6 +38,8 @@ class SavedReview:
         self.files = ReviewFiles(self.path)
         # Why the text could not be checked again, if it could not. Its findings are then as they were.
         self.not_checked: str | None = None
+        # The person whose check a change to the text has withdrawn, since it was opened or last checked
+        self.withdrawn_check: str | None = None
         # The findings by the numbers that `accept` takes. They keep their numbers until the review is
         # saved, so that mending finding 1 does not make `accept 2` mean another. New ones follow.
         self.findings = dict(enumerate(result.review.findings, 1))
@@ -47,10 +55,14 @@ class SavedReview:
     def result(self) -> ReviewResult:
         return self.formats.result
 
+    @property
+    def checked_by(self) -> str | None:
+        return checker_of(self.result)
+
     def edit(self, where: str, value: object) -> None:
         """Sets the value at a path such as `aspects.2.detail`. A whole list, as at `recommendations`, too."""
         place = Where.parse(where)
-        if place.field in ("", "findings", "full_markdown"):
+        if place.field in ("", "findings", "checked_by", "full_markdown"):
             raise InputError(ErrorCode.INVALID_REQUEST, f"{where!r} is not a value that can be edited.")
         try:
             review = place.set(self.result.review, value)
@@ -67,7 +79,7 @@ class SavedReview:
     def accept(self, numbers: Iterable[int]) -> dict[int, Finding]:
         """Gives those that it accepted. A finding that is gone since the last save needs no accepting."""
         numbers, last = list(numbers), self._last_number
-        if unknown := [str(number) for number in numbers if not 1 <= number <= last]:
+        if unknown := [str(number) for number in numbers if not 1 <= number <= last][:_UNKNOWN_NAMED]:
             held = f"Its findings are numbered from 1 to {last}." if last else "It has no findings."
             message = f"{self.path} has no finding {' or '.join(unknown)}, so nothing was accepted. {held}"
             raise InputError(ErrorCode.INVALID_REQUEST, message)
@@ -77,6 +89,25 @@ class SavedReview:
         self.findings = dict(zip(self.findings, result.review.findings, strict=True))
         self.formats = replace(self.formats, result=result)
         return chosen
+
+    def mark_checked(self, name: str) -> None:
+        """Has the declaration say that this person has checked the text. Any change to it withdraws that."""
+        if not 0 < len(name := one_line(name)) <= _LONGEST_NAME:
+            message = f"Give the name of the person who checked it, in at most {_LONGEST_NAME} characters."
+            raise InputError(ErrorCode.INVALID_REQUEST, message)
+        self._set_check(PersonsCheck(name=name, digest=text_digest(self.result)))
+        self.withdrawn_check = None
+
+    def withdraw_check(self) -> None:
+        self._set_check(None)
+
+    def set_response(self, max_characters: int | None = None, to: str | None = None) -> None:
+        """For the two response files, from the next `save` on. None leaves a choice as it was."""
+        # Refuses a limit that is too low, before it is remembered.
+        self.formats.renderer.response(self.result, max_characters)
+        for path in (self.files.reports["response"], self.files.reports["response_docx"]):
+            was = self.files.receipt().responses.get(path.name, ResponseOptions())
+            self.files.remember(ResponseOptions(max_characters or was.max_characters, to or was.to), [path])
 
     def save(self) -> Saved:
         """Writes review.json and each report that a person has not edited, and renumbers the findings."""
@@ -97,6 +128,14 @@ class SavedReview:
         self.findings = kept | dict(enumerate(new, self._last_number + 1))
         self._last_number += len(new)
         result.review.findings = list(self.findings.values())
+        self.formats = replace(self.formats, result=result)
+        if result.review.checked_by and not self.checked_by:
+            self.withdrawn_check = result.review.checked_by.name
+            self.withdraw_check()
+
+    def _set_check(self, check: PersonsCheck | None) -> None:
+        result = self.result.model_copy(deep=True)
+        result.review.checked_by = check
         self.formats = replace(self.formats, result=result)
 
     def _note_fault(self, error: Exception) -> None:

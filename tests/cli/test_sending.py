@@ -21,7 +21,7 @@ from tests.report.reading import comments, opened
 
 CUT_SHORT = "Light the path between the school and the"
 LEAKED = "Widen the gate.</answer>"
-REPORTS = ("review.md", "review.html", "review.docx", "check.html")
+REPORTS = ("review.md", "review.html", "review.docx", "check.html", "response.txt", "response.docx")
 
 
 @pytest.fixture(scope="module")
@@ -390,3 +390,55 @@ def test_the_groups_name_stays_where_no_setting_gives_it(review):
     invoke("accept", review, 1)
 
     assert "Invented Cyclists" in review.with_suffix(".html").read_text()
+
+
+def declarations(review):
+    words = [
+        "\n".join(each.text for each in docx.Document(path).paragraphs)
+        for path in review.parent.glob("*.docx")
+    ]
+    return [*words, *(review.with_name(name).read_text() for name in ("response.txt", "review.html"))]
+
+
+def test_a_persons_check_is_declared_until_the_text_changes(review):
+    assert not any("has checked" in text for text in declarations(review))
+    assert invoke("accept", review, "--checked-by", " ").exit_code == 2
+    assert invoke("accept", review, "--checked-by", "Jo Invented").exit_code == 0
+    assert all(each["accepted"] for each in invoke_json("accept", review, "1-2")["findings"])
+    assert ["Jo Invented has checked" in text for text in declarations(review)] == [True] * 4
+
+    recommend(review, 0, "Light the path.")
+    shown = invoke("render", review, "--format", "response")
+    assert "Jo Invented" not in shown.stdout
+    assert "changed since Jo Invented checked it" in shown.stderr
+    invoke("render", review, "--write")
+    assert not any("Jo Invented" in text for text in [*declarations(review), review.read_text()])
+
+
+def test_a_response_keeps_its_addressee_length_and_signature_when_it_is_renewed(review):
+    text, letter = review.with_name("response.txt"), review.with_name("response.docx")
+    assert len(text.read_text()) > 2000
+    invoke("render", review, "--write", "--to", "Town Hall", env={"REVIEWCHAIN_SIGNATURE": "Jo Invented"})
+    invoke("render", review, "--format", "response", "--max-characters", 2000, "--out", text)
+    invoke("accept", review, 1, 2)
+
+    paragraphs = [each.text for each in docx.Document(letter).paragraphs]
+    assert {"Town Hall", "Jo Invented"} < set(paragraphs)
+    assert 1500 < len(text.read_text()) <= 2000 < len("".join(paragraphs))
+    assert "Check:" not in text.read_text()
+    assert not list(review.parent.glob("earlier-*"))
+
+
+def test_show_gives_the_same_response(first, tmp_path):
+    for name in ("response.txt", "response.docx"):
+        invoke("show", "doubted", "--state", first.out, "--format", "response", "--out", tmp_path / name)
+        assert (tmp_path / name).read_bytes() == (first.out / "doubted" / name).read_bytes()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [["--to", "Town Hall"], ["--format", "response", "--out", "a.pdf"], ["--write", "--max-characters", 50]],
+)
+def test_a_response_that_cannot_be_made_as_asked_is_refused(review, options):
+    assert invoke("render", review, *options).exit_code == 2
+    assert "not up to date" not in invoke("render", review, "--write").stderr

@@ -177,10 +177,12 @@ def test_a_template_that_raises_is_refused_at_the_start(tmp_path):
 
 def test_the_declaration_tells_only_what_happened_in_two_sentences():
     result = completed(samples.two_phase())
+    result.metadata.generation.other_models = ["claude-haiku-5"]
     line = RENDERER.view(result).ai_line
     assert len(split_sentences(line, "en")) == 2
     assert all(
-        words in line for words in ("claude-sonnet-5-5", "Software checked", f"{GROUP} takes responsib")
+        words in line
+        for words in ("claude-sonnet-5-5 and claude-haiku-5", "Software checked", f"{GROUP} takes responsib")
     )
     assert "has checked" not in line
 

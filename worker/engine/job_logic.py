@@ -39,6 +39,9 @@ class JobLogic(ABC):
         models = [attempt.model for attempt in self._accepted_attempts()]
         return STAND_IN_MODEL if STAND_IN_MODEL in models else models[0]
 
+    def other_models(self) -> list[str]:
+        return sorted({attempt.model for attempt in self._accepted_attempts()} - {self.model()})
+
     def run_warnings(self) -> list[JobWarning]:
         warnings = [
             JobWarning(code=f"{step}_failed", message=f"The {step} call failed ({why.code}). {why.message}")

@@ -6,7 +6,16 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from reviewchain.cli.options import AsJson, Format, JobId, OutFile, RequestFiles, State
+from reviewchain.cli.options import (
+    Addressee,
+    AsJson,
+    Format,
+    JobId,
+    OutFile,
+    RequestFiles,
+    ResponseCharacters,
+    State,
+)
 from reviewchain.cli.output import BAD_INPUT, FAILED, complain, emit, emit_json, note, say
 from reviewchain.cli.running.connecting import connected
 from reviewchain.schemas.errors import JobError
@@ -100,16 +109,19 @@ def show(
         typer.Option(case_sensitive=False, help="[default: markdown for a review, text for a summary]"),
     ] = None,
     out: OutFile = None,
+    max_characters: ResponseCharacters = None,
+    to: Addressee = None,
     state: State = None,
     as_json: AsJson = False,
 ) -> None:
     """Print a result, rendered again from stored data."""
-    from reviewchain.cli.formats import chosen_format, deliver, shown
+    from reviewchain.cli.formats import chosen_format, deliver, response_options, shown
 
-    format = chosen_format("json" if as_json else format, out)
+    chosen = chosen_format("json" if as_json else format, out)
+    response = response_options(chosen, max_characters, to)
     with connected(state) as client:
-        content = shown(client, job_id, format)
-    deliver(content, out)
+        content = shown(client, job_id, chosen, response)
+    deliver(content, out, response=response)
 
 
 def cancel(

@@ -1,12 +1,13 @@
 """The commands on a review.json. They need neither Redis nor a key."""
 
+import re
 import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from reviewchain.cli.options import AsJson, Format, OutFile
+from reviewchain.cli.options import Addressee, AsJson, Format, OutFile, ResponseCharacters
 from reviewchain.cli.output import FAILED, emit, emit_json, note, printable, say
 
 if TYPE_CHECKING:
@@ -25,6 +26,8 @@ def render(
         Format | None, typer.Option(case_sensitive=False, help="[default: by --out, or markdown]")
     ] = None,
     out: OutFile = None,
+    max_characters: ResponseCharacters = None,
+    to: Addressee = None,
     write: Annotated[
         bool, typer.Option("--write", help="Bring FILE and the reports beside it up to date.")
     ] = False,
@@ -34,7 +37,7 @@ def render(
 
     Its text is checked again if request.json is beside it. --write keeps any report that you have edited.
     """
-    from reviewchain.cli.formats import chosen_format, deliver
+    from reviewchain.cli.formats import chosen_format, deliver, response_options
     from reviewchain.writing import is_same_file
 
     asked = "json" if as_json else format
@@ -42,41 +45,62 @@ def render(
         if out:
             raise typer.BadParameter("--write writes beside FILE, so it takes no --out.")
         review = _open(_writable(file))
+        if max_characters or to:
+            review.set_response(max_characters, to)
         for path in _noted(review.save(), file).written:
             note(f"Wrote {path}")
         _note_findings(file, review)
         return
 
-    format = chosen_format(asked, out) or "markdown"
+    chosen = chosen_format(asked, out) or "markdown"
+    response = response_options(chosen, max_characters, to)
     review = _open(file)
     if out and (
         is_same_file(out, review.files.request) or (asked != "json" and is_same_file(out, review.path))
     ):
         raise typer.BadParameter("--out would replace the review or its request. Name another file.")
-    deliver(review.formats.content(format), out, review.on_disk)
+    deliver(review.formats.content(chosen, response), out, review.on_disk, response)
     _note_findings(file, review)
 
 
 def accept(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A review.json.")],
-    numbers: Annotated[list[int], typer.Argument(metavar="N", help="The findings' printed numbers, from 1.")],
+    findings: Annotated[
+        list[str] | None, typer.Argument(metavar="N", help="The findings' printed numbers, or ranges as 2-5.")
+    ] = None,
+    checked_by: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Declare that NAME has checked the review, until its text changes."
+        ),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Say that doubted words are right, which takes their marks out.
+    """Say that doubted words are right, which takes their marks out; or that you have checked the review.
 
     Brings FILE and the reports beside it up to date, and keeps any report that you have edited.
     """
     from reviewchain.cli.findings import finding_lines
 
+    if not findings and checked_by is None:
+        raise typer.BadParameter("Give the findings' numbers, or --checked-by NAME.")
+    numbers = [number for each in findings or [] for number in _numbers(each)]
     review = _open(_writable(file))
     chosen = review.accept(numbers)
+    if checked_by is not None:
+        review.mark_checked(checked_by)
     numbers_before = list(review.findings)
     written = _noted(review.save(), file).written
 
     if as_json:
-        emit_json({"findings": review.result.review.findings, "files": list(map(str, written))})
+        files = list(map(str, written))
+        emit_json(
+            {"findings": review.result.review.findings, "checked_by": review.checked_by, "files": files}
+        )
     elif chosen:
         say("\n".join(["Accepted:", *(finding_lines(*each) for each in chosen.items())]))
+    if checked_by is not None:
+        note(f"The declaration says that {review.checked_by} has checked the text, until that changes.")
     for number in sorted(set(numbers) - chosen.keys()):
         note(f"Finding {number} needs no accepting: its words have changed, or are no longer doubted.")
     if list(review.findings) != numbers_before:
@@ -130,6 +154,13 @@ def check(
         raise typer.Exit(FAILED)
 
 
+def _numbers(given: str) -> range:
+    found = re.fullmatch(r"(\d{1,4})(?:[-–](\d{1,4}))?,?", given.strip())
+    if not found or not (numbers := range(int(found[1]), int(found[2] or found[1]) + 1)):
+        raise typer.BadParameter(f"{given!r} is no finding's number, or range such as 2-5.")
+    return numbers
+
+
 def _open(file: str) -> "SavedReview":
     from reviewchain.local.private_stack import open_review
     from reviewchain.review.reading.sections import contradicting_texts
@@ -137,6 +168,11 @@ def _open(file: str) -> "SavedReview":
     review = open_review(file)
     if review.not_checked:
         note(f"The text could not be checked again, so its findings are as they were. {review.not_checked}")
+    if review.withdrawn_check:
+        note(
+            f"The text has changed since {review.withdrawn_check} checked it, so the declaration no longer "
+            "says so. When it has been read again, use `reviewchain accept` with --checked-by."
+        )
     # A corrected rating drops a summary that contradicts it from the report, and the user must hear of that.
     for warning in contradicting_texts(review.result.review):
         note(f"{warning.message} Reword it in the JSON.")

@@ -62,6 +62,7 @@ class ReviewLogic(JobLogic):
             completed_at=datetime.fromtimestamp(self.job.queued_at, UTC),
             on_check_fault=log_crash,
         )
+        result.metadata.generation.other_models = self.other_models()
         renderer = _renderer(self.settings.template_dir, self.settings.title, self.settings.group)
         result.review.full_markdown = renderer.render(result, "markdown")
         return result, result.metadata.generation.mode
