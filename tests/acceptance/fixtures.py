@@ -6,6 +6,8 @@ things is marked `own_stack(pool=..., concurrency=..., **settings)`. `bare_stack
 """
 
 import subprocess
+from contextlib import ExitStack
+from functools import cache
 
 import pytest
 from pytest_celery import CeleryTestBackend, CeleryTestBroker, CeleryTestWorker
@@ -45,23 +47,27 @@ def bare_stack(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def shared_stacks():
-    stacks = {}
-    yield stacks
-    for stack in stacks.values():
-        stack.close()
+def shared_stack(tmp_path_factory):
+    """Gives the stack of a pool, which starts when it is first asked for."""
+
+    @cache
+    def of(pool):
+        stack = Stack(tmp_path_factory.mktemp(pool), **SHORT_TIMEOUTS)
+        exits.callback(stack.close)
+        stack.start_worker(pool)
+        return stack
+
+    with ExitStack() as exits:
+        yield of
 
 
 @pytest.fixture
-def running_stack(request, pool, shared_stacks, tmp_path_factory):
+def running_stack(request, pool, shared_stack):
     if marker := request.node.get_closest_marker("own_stack"):
         stack = request.getfixturevalue("bare_stack")
         stack.start_worker(**{"pool": pool, "concurrency": 2} | marker.kwargs)
         return stack
-    if pool not in shared_stacks:
-        shared_stacks[pool] = Stack(tmp_path_factory.mktemp(pool), **SHORT_TIMEOUTS)
-        shared_stacks[pool].start_worker(pool)
-    return shared_stacks[pool]
+    return shared_stack(pool)
 
 
 @pytest.fixture

@@ -27,8 +27,8 @@ def by_host_flag(stack, review_id):
 
 @pytest.fixture(scope="module")
 def running_stack(tmp_path_factory):
-    """With default timeouts, so that nothing but a cancellation ends a stalled call."""
-    stack = Stack(tmp_path_factory.mktemp("cancellation"))
+    """Default timeouts, so that only a cancellation ends a stalled call. A short lease is renewed sooner."""
+    stack = Stack(tmp_path_factory.mktemp("cancellation"), lease_seconds=4)
     stack.start_worker("prefork", concurrency=1)
     yield stack
     stack.close()

@@ -6,7 +6,6 @@ import json
 import pytest
 
 from reviewchain.stand_in import Reply
-from tests.acceptance.fixtures import both_pools
 from tests.acceptance.stack import example_reply, example_request, new_id, until
 
 BUSY = Reply.http_error(429, retry_after=0)
@@ -71,28 +70,28 @@ def test_each_kind_of_failure_has_its_own_count(stack, review_id):
     assert stack.requests(review_id) == {"structure": 9, "report": 1}
 
 
-@both_pools
-def test_a_timeout_is_retried_exactly_once_in_each_step(stack):
+def test_a_timeout_is_retried_exactly_once_in_each_step_on_both_pools(shared_stack):
     # All at once, since each timeout takes real seconds.
+    stacks = [shared_stack("prefork"), shared_stack("threads")]
     cases = {
         new_id(): ("structure", [BUSY, BROKEN, Reply.no_answer(), Reply.endless()], "fallback_markdown", 4),
         new_id(): ("structure", [BROKEN, BROKEN, Reply.stalled()], "two_phase", 4),
         new_id(): ("report", [Reply.stalled(), BROKEN, Reply.no_answer()], "structure_only", 3),
         new_id(): ("fallback", [Reply.endless(), Reply.stalled()], None, 2),
     }
-    for review_id, (step, replies, _, _) in cases.items():
+    for stack, (review_id, (step, replies, _, _)) in itertools.product(stacks, cases.items()):
         stack.stand_in.script(step, *replies, job=review_id)
         if step == "fallback":
             stack.stand_in.script("structure", REJECTED, job=review_id)
         stack.client.submit(example_request(review_id))
 
-    for review_id, (step, _, mode, requests) in cases.items():
+    for stack, (review_id, (step, _, mode, requests)) in itertools.product(stacks, cases.items()):
         status = stack.wait(review_id)
         assert (status.mode, stack.requests(review_id)[step]) == (mode, requests)
         timeouts = [attempt for attempt in status.attempts if attempt.outcome == "timeout"]
         assert len(timeouts) == (1 if mode == "two_phase" else 2)
         assert all(attempt.estimated for attempt in timeouts)
-    until(lambda: stack.stand_in.open_requests == 0)
+    until(lambda: not any(stack.stand_in.open_requests for stack in stacks))
 
 
 def test_a_correction_names_the_errors_even_after_a_fault_of_its_own(stack, review_id):

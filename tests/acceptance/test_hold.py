@@ -1,6 +1,5 @@
 """Holds on real workers and in real time. `tests/engine/test_holds.py` has the rules, on a set clock."""
 
-import re
 from collections import Counter
 from itertools import pairwise
 
@@ -9,14 +8,15 @@ import pytest
 from reviewchain.stand_in import Reply
 from reviewchain.worker.store import keys
 from tests.acceptance.stack import Stack, example_request, new_id, until
-from tests.cli.commands import invoke, invoke_json
 
 HOLDING = {"hold_minutes": 60, "lease_seconds": 2, "backoff_seconds": 0.2}
 
 
 @pytest.fixture(scope="module")
 def shared(tmp_path_factory):
-    stack = Stack(tmp_path_factory.mktemp("holding"), structure_timeout=2, **HOLDING)
+    # The wait doubles with each probe, so it starts very short.
+    settings = HOLDING | {"structure_timeout": 2, "backoff_seconds": 0.02}
+    stack = Stack(tmp_path_factory.mktemp("holding"), **settings)
     stack.start_worker("threads", 4)
     yield stack
     stack.close()
@@ -43,14 +43,6 @@ def test_server_errors_hold_eight_reviews_and_one_probe_at_a_time_ends_it(holdin
     before = len(holding.stand_in.requests())
     until(lambda: len(holding.stand_in.requests()) >= before + 3)
 
-    env = {"REDIS_URL": holding.redis_url}
-    assert invoke_json("status", ids[-1], env=env)["hold"]["reason"] == "api_unavailable"
-    for command in (["status", ids[-1]], ["list"]):
-        assert re.search(
-            r"On hold since [\d :-]+ \(api_unavailable\)\. .*503", invoke(*command, env=env).stdout
-        )
-    checks = invoke_json("doctor", exit_code=2, env=env)["checks"]
-    assert "503" in next(check["detail"] for check in checks if check["name"] == "hold")
     probes = holding.stand_in.requests()[before:]
     assert all(first.ended_at <= second.received_at for first, second in pairwise(probes))
     holding.stand_in.fail_for(0)

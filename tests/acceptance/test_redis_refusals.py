@@ -9,7 +9,6 @@ import pytest
 
 from benchmarks.chaos_redis import full, read_only, unable_to_save
 from reviewchain.stand_in import Reply
-from tests.acceptance.fixtures import both_pools
 from tests.acceptance.stack import example_request, new_id, until
 
 
@@ -23,8 +22,11 @@ def wait_for_review(stack, review_id):
     return stack.client.status(review_id)
 
 
-@both_pools
-def test_a_worker_waits_out_each_refusal_and_keeps_its_reply(bare_stack, pool):
+# The pools wait in different processes, but read every refusal with the same parser.
+@pytest.mark.parametrize(
+    ("pool", "refusals"), [("prefork", [read_only, unable_to_save]), ("threads", [full])]
+)
+def test_a_worker_waits_out_each_refusal_and_keeps_its_reply(bare_stack, pool, refusals):
     stack, first = bare_stack, new_id()
     send_by_name(stack, first)
     with full(stack.redis):
@@ -32,7 +34,7 @@ def test_a_worker_waits_out_each_refusal_and_keeps_its_reply(bare_stack, pool):
         worker.wait_until(lambda: "waiting_for_redis" in worker.output(), 30)
     assert wait_for_review(stack, first).mode == "two_phase"
 
-    for refusing in (read_only, unable_to_save, full):
+    for refusing in refusals:
         review_id = new_id()
         stack.stand_in.script("structure", Reply(hold=(release := threading.Event())))
         stack.client.submit(example_request(review_id))

@@ -86,7 +86,7 @@ def test_broken_streams_are_paid_for_so_only_a_few_are_excused(clocked):
 
 
 def test_a_timeout_within_a_blip_is_still_retried_exactly_once(clocked):
-    site = clocked(structure_timeout=2)
+    site = clocked(structure_timeout=1)
     site.stand_in.script("structure", UNAVAILABLE, Reply.no_answer(), UNAVAILABLE, Reply.no_answer())
     (job_id,) = ids = site.submit()
 

@@ -1,11 +1,14 @@
 """A fault that all jobs share delays the queue, and does not spoil it. The waits are the defaults."""
 
+import re
+
 import pytest
 
 from reviewchain.schemas.traffic import Traffic
 from reviewchain.stand_in import Reply
 from reviewchain.worker.engine import lifecycle
 from reviewchain.worker.store import keys
+from tests.cli.commands import invoke, invoke_json
 from tests.engine.clocked import DAY
 
 
@@ -21,6 +24,35 @@ def test_server_errors_hold_every_review_and_probes_are_few(clocked):
     site.stand_in.fail_for(0)
     assert site.modes(ids) == {"two_phase": 6}
     assert site.store.holds() == []
+
+
+def test_status_list_and_doctor_name_the_hold(clocked):
+    site = clocked()
+    site.stand_in.fail_for(600)
+    *_, last = site.submit(3)
+    site.run_for(10)
+
+    env = {"REDIS_URL": site.stack.redis_url}
+    assert invoke_json("status", last, env=env)["hold"]["reason"] == "api_unavailable"
+    for command in (["status", last], ["list"]):
+        shown = invoke(*command, env=env).stdout
+        assert re.search(r"On hold since [\d :-]+ \(api_unavailable\)\. .*503", shown)
+    checks = invoke_json("doctor", exit_code=2, env=env)["checks"]
+    assert "503" in next(check["detail"] for check in checks if check["name"] == "hold")
+
+
+def test_a_damaged_job_does_not_keep_the_turn_to_probe(clocked):
+    site = clocked()
+    site.stand_in.fail_for(600)
+    ids = site.submit(3)
+    site.run_for(10)
+    (first,) = site.store.parked("hold", limit=1)
+    site.redis.set(keys.job(first), "{")
+    site.store.seconds_ahead += 30
+
+    site.sweep(2)
+
+    assert [site.job(job_id).parked for job_id in ids if job_id != first].count(None) == 1
 
 
 def test_refused_connections_hold_at_once(clocked):

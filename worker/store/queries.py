@@ -99,7 +99,7 @@ class Queries:
         """Those that have waited longest first."""
         ids = self._up_to(keys.parked(parking), math.inf, limit)
         states = self._ask("MGET", *map(keys.job, ids)) if ids else []
-        # A client of an earlier release cancels a job without knowing of this index.
+        # A damaged job can never be woken. At the head of the index it would keep the turn to probe.
         stale = {
             id for id, state in zip(ids, states, strict=True) if parse_object(state).get("parked") != parking
         }
