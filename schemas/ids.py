@@ -3,24 +3,31 @@
 import re
 from collections.abc import Iterator
 
+# The letter of each kind of id: a sentence, and a working. `origins_by_id` says what each id stands for.
+_LETTER = "[sw]"
 # White space and invisible characters, which a model reads straight through
 _UNSEEN = r"[\u00ad\u200b-\u200f\u2060\ufeff]*+"
 _GAP = r"[\s\u00ad\u200b-\u200f\u2060\ufeff]*+"
-_ID = rf"[sw]{_UNSEEN}\d{{1,6}}"
+_ID = rf"{_LETTER}{_UNSEEN}\d{{1,6}}"
 _RANGE = r"(?:[-‐‑–—]|to|\.\.)"
-_LIST = rf"{_ID}(?:{_GAP}(?:(?:[,;/&+]|,? ?and|{_RANGE}){_GAP}(?:{_ID}|\d{{1,6}})|{_ID}))*+"
+_LIST = rf"{_ID}(?:{_GAP}(?:(?:[,;/&+]|,? ?and|{_RANGE}){_GAP}(?:{_ID}|\d{{1,6}}+(?!\.\d))|{_ID}))*+"
 _LEAD = r"(?:(?i:see|sources?|refs?):? )?"
+# As in "[Travel Plan, s12]" or "[s12, p. 21]". Before "(", such words are a link's.
+_NOTE = r"[^\[\]\n]{1,60}"
+_WITH_A_NOTE = rf"\[(?:{_NOTE}[,;:] {_LIST}|{_LIST}(?:[,;:] {_NOTE}|[a-z]))\](?!\()"
 # Between round brackets, "s106" is a section of an Act, and "S1" with a capital is a policy.
 _SECTIONS = "s(?:38|50|62|70|73|78|96|104|106|111|171|184|247|257|278)"
 _ONLY_SECTIONS = rf"{_LEAD}{_SECTIONS}(?:(?:[\s,;/&+–-]|and)+(?:{_SECTIONS}|38|106|278))*\)"
 _GROUP = re.compile(
     rf"(?=[\\\[［【(])(?:\\?[\[［【]\^?{_GAP}{_LEAD}(?i:{_LIST})[,;.]?{_GAP}\\?[\]］】]"
-    rf"|\({_GAP}(?!{_ONLY_SECTIONS}){_LEAD}{_LIST}{_GAP}\))"
+    rf"|{_WITH_A_NOTE}|\({_GAP}(?!{_ONLY_SECTIONS}){_LEAD}{_LIST}{_GAP}\))"
 )
-_RUN = re.compile(rf"(?:{_GROUP.pattern})(?:[ \t]*+(?:[,;–-]|and)?[ \t]*+(?:{_GROUP.pattern}))*+")
-_MEMBER = re.compile(rf"(?:(?P<range>{_RANGE})[\s\[\\(]*)?(?P<letter>[sw])?{_UNSEEN}(?P<number>\d+)")
+_RUN = re.compile(rf"(?:{_GROUP.pattern})(?:[ \t]*+(?:[,;/–-]|and|or)?[ \t]*+(?:{_GROUP.pattern}))*+")
+_MEMBER = re.compile(rf"(?:(?P<range>{_RANGE})[\s\[\\(]*)?(?P<letter>{_LETTER})?{_UNSEEN}(?P<number>\d+)")
+_LIST_IN_A_RUN = re.compile(rf"(?<![^\W\d_]){_LIST}(?:\\?[\])]\s*{_RANGE}\s*\\?[\[(]{_LIST})*", re.IGNORECASE)
+_ID_LETTER = re.compile(rf"{_LETTER}(?={_UNSEEN}\d)")
 _WRAPPERS = (("(", ")"), ("(see ", ")"), ("[", "]"), ("*", "*"), ("`", "`"), ("<sup>", "</sup>"))
-_ROUND_BRACKETS = str.maketrans("[［【]］】sw", "((()))SW")
+_ROUND_BRACKETS = str.maketrans("[［【]］】", "((()))")
 # Of a longer range only the ends count, or one citation could bear out any figure.
 _LONGEST_RANGE = 30
 
@@ -31,7 +38,16 @@ def sentence_id(number: int) -> str:
 
 def without_forged_ids(text: str) -> str:
     """`[s12]` becomes `(S12)`, which is never read as an id. The length does not change."""
-    return _GROUP.sub(lambda group: group[0].translate(_ROUND_BRACKETS), text)
+
+    def disarmed(group: re.Match[str]) -> str:
+        return _ID_LETTER.sub(lambda letter: letter[0].upper(), group[0]).translate(_ROUND_BRACKETS)
+
+    return _GROUP.sub(disarmed, text)
+
+
+def bracketed(entry: str) -> str:
+    """Brackets an entry that is only bare ids, such as a quote's "s12"."""
+    return f"[{entry}]" if re.fullmatch(_LIST, entry.strip(), re.IGNORECASE) else entry
 
 
 def find_ids(text: str) -> Iterator[tuple[int, int, list[str]]]:
@@ -56,7 +72,7 @@ def without_ids(text: str) -> str:
 def _members(run: str) -> list[str]:
     ids = []
     letter, number = "", 0
-    for member in _MEMBER.finditer(run.lower()):
+    for member in _MEMBER.finditer(" ".join(_LIST_IN_A_RUN.findall(run)).lower()):
         previous = letter, number
         letter, number = member["letter"] or letter, int(member["number"])
         is_range = member["range"] and letter == previous[0] and 0 < number - previous[1] <= _LONGEST_RANGE

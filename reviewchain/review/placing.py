@@ -1,7 +1,7 @@
 """Where each source's statement stands in a review, which a person may have edited since."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, partial
 from os.path import commonprefix
 from typing import NamedTuple, TypeVar
@@ -23,6 +23,8 @@ _REST_OF_WORD = re.compile(r"\W*\w*")
 _SENTENCE_END = re.compile(r"[.!?]\s|\n")
 _CONTEXT_OF_A_LONE_CLAUSE = 16
 _Value = TypeVar("_Value")
+# A field's path, its item's name and its text
+_Field = tuple[str, str, str]
 
 
 class Placed(NamedTuple):
@@ -47,7 +49,8 @@ def place_sources(review: Review) -> list[Placed]:
 
     One is left out, as lapsed, if its clause was changed or cannot be told from a repeat of the same words.
     """
-    occurrences = cache(partial(_occurrences, review))
+    fields = cache(partial(_fields_like, review))
+    occurrences = cache(lambda where, statement: _occurrences(fields(where), statement))
     return [
         Placed(source, found.where, found.start, found.start + len(source.statement))
         for source in review.sources
@@ -65,15 +68,31 @@ def sources_for(review: Review, where: str, start: int, end: int, origins: Itera
 
     There are none if the span is empty, or cuts a word in two.
     """
-    statement = Where.parse(where).get(review)[start:end]
-    repeats = _occurrences(review, where, statement)
+    return sources_in(review, where, [(start, end, origins)])
+
+
+def sources_in(
+    review: Review, where: str, clauses: Iterable[tuple[int, int, Iterable[Origin]]]
+) -> list[Source]:
+    """As `sources_for`, for several clauses of one field."""
+    text, fields = Where.parse(where).get(review), _fields_like(review, where)
+    return [
+        Source(**vars(origin) | vars(anchor))
+        for start, end, origins in clauses
+        if (anchor := _anchor(fields, where, text[start:end], start))
+        for origin in origins
+    ]
+
+
+def _anchor(fields: list[_Field], where: str, statement: str, start: int) -> Anchor | None:
+    repeats = _occurrences(fields, statement)
     in_field = [each for each in repeats if each.where == where]
     own = next((each for each in in_field if each.start == start), None)
     if own is None:
-        return []
+        return None
     others = [each for each in repeats if each is not own]
     backwards = _telling_start(own.before[::-1], [each.before[::-1] for each in others])
-    anchor = Anchor(
+    return Anchor(
         where=where,
         statement=statement,
         before=backwards and backwards[::-1],
@@ -81,7 +100,6 @@ def sources_for(review: Review, where: str, start: int, end: int, origins: Itera
         occurrence=in_field.index(own),
         occurrences=len(repeats),
     )
-    return [Source(**vars(origin) | vars(anchor)) for origin in origins]
 
 
 def _telling_start(text: str, others: list[str]) -> str | None:
@@ -117,9 +135,9 @@ def _choose(anchor: Anchor, found: list[_Occurrence]) -> _Occurrence | None:
     return in_field[anchor.occurrence] if is_same_count and 0 <= anchor.occurrence < len(in_field) else None
 
 
-def _occurrences(review: Review, where: str, statement: str) -> list[_Occurrence]:
+def _occurrences(fields: list[_Field], statement: str) -> list[_Occurrence]:
     found = []
-    for path, name, text in _fields_like(review, Where.parse(where)):
+    for path, name, text in fields:
         start = text.find(statement) if statement else -1
         while start >= 0:
             end = start + len(statement)
@@ -129,8 +147,9 @@ def _occurrences(review: Review, where: str, statement: str) -> list[_Occurrence
     return found
 
 
-def _fields_like(review: Review, where: Where) -> Iterator[tuple[str, str, str]]:
-    """The path, item's name and text of this field, and of the same field in each other item of its list."""
+def _fields_like(review: Review, field: str) -> list[_Field]:
+    """This field, and the same field in each other item of its list."""
+    where, fields = Where.parse(field), []
     paths: list[tuple[str | int, ...]] = [()]
     for step in where.steps:
         if isinstance(step, int):
@@ -140,7 +159,8 @@ def _fields_like(review: Review, where: Where) -> Iterator[tuple[str, str, str]]
     for path in paths:
         if text := _at(review, path, str):
             name = _at(review, (*path[:2], _ITEM_NAMES.get(where.field, "")), str)
-            yield str(Where(path)), name or "", text
+            fields.append((str(Where(path)), name or "", text))
+    return fields
 
 
 def _at(review: Review, path: tuple[str | int, ...], kind: type[_Value]) -> _Value | None:

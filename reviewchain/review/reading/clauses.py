@@ -31,9 +31,9 @@ class CitedText(NamedTuple):
 
     def clauses_in(self, stored: str) -> list[Clause]:
         """Their spans once the text has been cleaned into `stored`. Any that cleaning removed is left out."""
-        if not self.clauses or (offset := self.text.find(stored)) == 0 == len(self.text) - len(stored):
+        if not self.clauses or stored == self.text:
             return self.clauses
-        if offset >= 0:
+        if (offset := self.text.find(stored)) >= 0:
             moved = (Clause(start - offset, end - offset, ids) for start, end, ids in self.clauses)
             return [each for each in moved if each.start >= 0 and each.end <= len(stored)]
         old, new = list(_TOKEN.finditer(self.text)), list(_TOKEN.finditer(stored))

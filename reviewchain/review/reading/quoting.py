@@ -1,13 +1,12 @@
 """An aspect's quotes: each is the id of a sentence, or words that must be found in the evidence."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 
 from reviewchain.review.reading.clauses import take_ids
 from reviewchain.schemas.assessment import AssessedAspect
 from reviewchain.schemas.evidence import Evidence, NumberedSentence
-from reviewchain.schemas.ids import find_ids, sentence_id
+from reviewchain.schemas.ids import bracketed, find_ids, sentence_id
 from reviewchain.schemas.review import Quote
 from reviewchain.schemas.source import Origin
 from reviewchain.schemas.warning import JobWarning
@@ -18,7 +17,6 @@ from reviewchain.text.sentences import ELLIPSIS
 QUOTE_NOT_FOUND = "quote_not_found"
 
 _QUOTABLE = ("application", "policy", "context")
-_BARE_IDS = re.compile(r"[sw]\d+(?:[-–,; ]+[sw]?\d+)*", re.IGNORECASE)
 _LONGEST_NAMED_QUOTE = 200
 
 # A quote, and the sentences that it holds
@@ -36,7 +34,7 @@ class Quoter:
         quotes: list[Quoted] = []
         warnings = []
         for entry in filter(None, map(str.strip, aspect.quotes)):
-            for quoted in self._read(_bracketed(entry)):
+            for quoted in self._read(bracketed(entry)):
                 if isinstance(quoted, str):
                     message = f"{aspect.name}: a quote was dropped, as {quoted}"
                     warnings.append(JobWarning(code=QUOTE_NOT_FOUND, message=message))
@@ -78,11 +76,7 @@ class Quoter:
 
 
 def names_ids(entry: str) -> bool:
-    return any(find_ids(_bracketed(entry)))
-
-
-def _bracketed(entry: str) -> str:
-    return f"[{entry}]" if _BARE_IDS.fullmatch(entry.strip()) else entry
+    return any(find_ids(bracketed(entry)))
 
 
 def _whole(origin: Origin) -> Quoted:

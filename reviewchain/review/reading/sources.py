@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from reviewchain.review.placing import place_sources, sources_for
+from reviewchain.review.placing import place_sources, sources_in
 from reviewchain.review.reading.clauses import CitedText
 from reviewchain.review.where import Where
 from reviewchain.schemas.evidence import Evidence
@@ -21,6 +21,7 @@ _UNKNOWN = Origin(kind="unknown", text="")
 
 
 def origins_by_id(review: Review, evidence: Evidence) -> dict[str, Origin]:
+    """All that a reply may name. A further kind of source is added here, or to the numbered sentences."""
     workings = {
         each.id: Origin(
             kind="working", text=" = ".join(filter(None, (each.sum, each.figure))), working=each.id
@@ -34,12 +35,15 @@ def origins_by_id(review: Review, evidence: Evidence) -> dict[str, Origin]:
 def with_sources(review: Review, texts: Mapping[str, CitedText], evidence: Evidence) -> Review:
     """A copy that also has the sources of these texts, each of which is now stored, cleaned, at its path."""
     origins = origins_by_id(review, evidence)
+
+    def named(ids: list[str]) -> list[Origin]:
+        known = [origins[each] for each in ids if each in origins]
+        return known + [_UNKNOWN] * (len(known) < len(ids))
+
     sources = list(review.sources)
     for where, text in texts.items():
-        for start, end, ids in text.clauses_in(Where.parse(where).get(review) or ""):
-            named = [origins[each] for each in ids if each in origins]
-            named += [_UNKNOWN] * (len(named) < len(ids))
-            sources += sources_for(review, where, start, end, named)
+        if clauses := text.clauses_in(Where.parse(where).get(review) or ""):
+            sources += sources_in(review, where, [(start, end, named(ids)) for start, end, ids in clauses])
     return review.model_copy(update={"sources": sources})
 
 
