@@ -12,6 +12,9 @@ from benchmarks.figure import Figure
 from benchmarks.gather_folders import example_request, write_buried
 from examples.downloads import EXAMPLE
 from reviewchain import ReviewRequest, gather
+from reviewchain.review.evidence.preparing import prepare_evidence
+from reviewchain.schemas.ids import without_ids
+from reviewchain.schemas.request import parse_request
 from reviewchain.text.sentences import split_sentences
 
 _COLOURS = ("red", "amber", "green")
@@ -56,10 +59,12 @@ def decisive_found(colour: str, request: ReviewRequest) -> dict[str, bool]:
     sections = {f"{each.metadata.source_title} {each.metadata.section_ref}" for each in request.evidence}
     # The examples call "3.5 Widths" a section, and its number alone does not say so.
     sections |= {section.replace("Paragraph", "Section") for section in sections}
-    quotes = {quote: quote in text for aspect in review["aspects"] for quote in aspect["quotes"]}
-    return quotes | {
-        row["policy_source"]: row["policy_source"] in sections for row in review["policy_compliance"]
-    }
+    sentences = prepare_evidence(parse_request(example_request(colour)), sys.maxsize).sentences
+    quotes = [
+        sentences[int(name[1:])].origin.text for aspect in review["aspects"] for name in aspect["quotes"]
+    ]
+    policies = [without_ids(row["policy_source"]) for row in review["policy_compliance"]]
+    return {quote: quote in text for quote in quotes} | {policy: policy in sections for policy in policies}
 
 
 def sentences_found(colour: str, request: ReviewRequest) -> dict[str, bool]:
