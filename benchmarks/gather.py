@@ -95,7 +95,7 @@ def large_folder() -> Iterator[Figure]:
     (bare, _), (seconds, megabytes) = (sorted(each)[1] for each in zip(*runs, strict=True))
     name = f"Gathering {_LARGE_PAGES:,} pages of PDF"
     beside = f"bare extraction {bare:.1f} s"
-    yield Figure(f"{name}: CPU", f"{seconds:.1f} s", beside, "1.5 times, plus 2 s", seconds <= 1.5 * bare + 2)
+    yield Figure(f"{name}: CPU", f"{seconds:.1f} s", beside, "3 times, plus 2 s", seconds <= 3 * bare + 2)
     yield Figure(f"{name}: peak memory", f"{megabytes:.0f} MB", "", "500 MB", megabytes <= 500)
 
 

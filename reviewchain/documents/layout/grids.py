@@ -1,9 +1,10 @@
 """From a page's straight lines to the grids that may be tables."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from reviewchain.documents.layout.geometry import Box, Run, around
@@ -15,6 +16,7 @@ SHORTEST_RULE = 6.0
 # A page with more is a drawing.
 _MOST_RULES = 400
 _HIGHEST_HEADER = 24.0
+_WIDEST_PADDING = 20.0
 _NARROWEST_TABLE = 100.0
 _LABEL = re.compile(r"(?=.*[A-Za-z]).{3,35}")
 
@@ -35,17 +37,17 @@ class Rules(NamedTuple):
     upright: list[Rule]
 
 
-def rules_of(strokes: Sequence[Box]) -> Rules:
+def rules_of(strokes: Sequence[Box], near: float = _NEAR) -> Rules:
     """Word draws each side of each cell by itself, so strokes that continue each other are joined."""
     level = [Rule(each.middle[1], each.left, each.right) for each in strokes if each.width >= each.height]
     upright = [Rule(each.middle[0], each.bottom, each.top) for each in strokes if each.width < each.height]
-    return Rules(_joined(level), _joined(upright))
+    return Rules(_joined(level, near), _joined(upright, near))
 
 
-def _joined(pieces: list[Rule]) -> list[Rule]:
+def _joined(pieces: list[Rule], near: float) -> list[Rule]:
     lines: list[list[Rule]] = []
     for piece in sorted(pieces):
-        if not lines or piece.at - lines[-1][0].at > _NEAR:
+        if not lines or piece.at - lines[-1][0].at > near:
             lines.append([])
         lines[-1].append(piece)
     rules = []
@@ -59,6 +61,20 @@ def _joined(pieces: list[Rule]) -> list[Rule]:
             end = max(end, next_end)
         rules.append(Rule(at, start, end))
     return [rule for rule in rules if rule.end - rule.start >= SHORTEST_RULE]
+
+
+def edges_of(shading: Sequence[Box]) -> Rules:
+    """A table may show its cells by shading alone. Word shades each line inside a shaded cell again."""
+    boxes = shading if len(shading) <= _MOST_RULES else []
+    sides = []
+    for box in boxes:
+        left, bottom, right, top = box
+        if not any(
+            0 < each.width - box.width < _WIDEST_PADDING and each.holds(*box.middle) for each in boxes
+        ):
+            sides += [Box(left, y, right, y) for y in (bottom, top)]
+            sides += [Box(x, bottom, x, top) for x in (left, right)]
+    return rules_of(sides)
 
 
 def grids_of(rules: Rules) -> list[Rules]:
@@ -109,19 +125,20 @@ def unruled_columns(rules: Rules, runs: Sequence[Run]) -> Iterator[Rules]:
             continue
         level: list[Rule] = []
         parts: list[Box] = []
-        # The header may have no rule above it.
-        lid = stack[-1]._replace(at=stack[-1].at + min(stack[-1].at - stack[-2].at, _HIGHEST_HEADER))
-        for below, above in pairwise([*sorted(stack), lid]):
-            band = Box(below.start, below.at, below.end, above.at)
-            rows = rows_downwards(run for run in runs if band.holds(*run.middle))
-            found = [around(run.box for run in part) for row in rows for part in parts_of(row)]
-            if gutters(found) and len(gutters(parts + found)) >= max(len(gutters(parts)), 1):
-                level = [*(level or [below]), *_between_rows(rows, below), above]
-                parts += found
-            else:
+        for below, above in zip_longest(stack, stack[1:]):
+            # A header may have no rule above it.
+            lid = below._replace(at=min(below.at + _HIGHEST_HEADER, above.at if above else math.inf))
+            for top in filter(None, (above, lid if level else None)):
+                band = Box(below.start, below.at, below.end, top.at)
+                rows = rows_downwards(run for run in runs if band.holds(*run.middle))
+                found = [around(run.box for run in part) for row in rows for part in parts_of(row)]
+                if gutters(found) and len(gutters(parts + found)) >= max(len(gutters(parts)), 1):
+                    level = [*(level or [below]), *_between_rows(rows, below), top]
+                    parts += found
+                    break
+            if not level or level[-1] != above:
                 yield from _with_gutters(level, parts)
                 level, parts = [], []
-        yield from _with_gutters(level, parts)
 
 
 def _between_rows(rows: list[Row], below: Rule) -> Iterator[Rule]:

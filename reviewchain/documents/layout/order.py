@@ -43,7 +43,8 @@ def _with_strays_put_back(rows: list[Row]) -> list[Row]:
     for stray in rows:
         if stray[-1].right - stray[0].left > 12 * stray[0].size:
             continue
-        for row in kept:
+        low, high = stray[0].base - stray[0].size, stray[0].base + stray[0].size
+        for row in [row for row in kept if low < row[-1].base < high]:
             if row is not stray and level(row[-1], stray[0]) and _belongs(stray, row):
                 row[:] = sorted(row + stray, key=attrgetter("left"))
                 kept = [each for each in kept if each is not stray]

@@ -38,6 +38,8 @@ class Layout:
     artwork: Sequence[Box] = ()
     # Form fields and annotations
     added: Sequence[Box] = ()
+    # The edges of oblongs of flat colour
+    shading: Rules | None = None
 
 
 def lines_of(layout: Layout, page: int) -> list[Line]:
@@ -66,7 +68,7 @@ def lines_of(layout: Layout, page: int) -> list[Line]:
             lines[-1].text += text
         elif text:
             lines.append(Line(text, Role.FOOTNOTE if is_note else role, page))
-        is_broken = row[-1].text.endswith(BROKEN)
+        is_broken = row[-1].text.endswith(BROKEN) or (text[-1:] == "-" and text[-2:-1].isdigit())
     return body + footnotes
 
 
@@ -90,7 +92,7 @@ def is_sentence(text: str) -> bool:
 
 
 def _tables(layout: Layout) -> list[Table]:
-    if not layout.rules.level:
+    if not (layout.rules.level or layout.shading):
         return []
     runs, tables = list(layout.runs), []
 
@@ -102,6 +104,10 @@ def _tables(layout: Layout) -> list[Table]:
 
     take(with_outer_labels(grid, runs) for grid in grids_of(layout.rules))
     take(unruled_columns(layout.rules, runs))
+    if layout.shading:
+        # Where every other row is shaded, each would be a grid by itself.
+        take(grid for grid in grids_of(layout.shading) if len(grid.level) > 3)
+        take(unruled_columns(layout.shading, runs))
     return tables
 
 

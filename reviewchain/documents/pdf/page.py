@@ -6,7 +6,7 @@ import pypdfium2
 from PIL import Image
 
 from reviewchain.documents.layout.geometry import Box, Run, around
-from reviewchain.documents.layout.grids import rules_of
+from reviewchain.documents.layout.grids import edges_of, rules_of
 from reviewchain.documents.layout.page import Layout, is_sentence, lines_of, sideways_table
 from reviewchain.documents.lines import Line, Role
 from reviewchain.documents.pages import Page, PageState
@@ -28,6 +28,7 @@ _FEWEST_SHAPES = 20
 _FEWEST_OUTLINES = 100
 _LOGO_BANDS = 18
 _A3_POINTS = 1_200
+_WHITE = 250
 
 
 def read_page(page: pypdfium2.PdfPage, overlay: Overlay, number: int) -> Page:
@@ -93,7 +94,7 @@ def _layout(page: pypdfium2.PdfPage, painting: Painting, overlay: Overlay, layer
         overlay.erased += [
             f.box
             for f in painting.fills
-            if f.order > scan.order and f.shade is not None and not 60 < f.shade < 250
+            if f.order > scan.order and f.shade is not None and not 60 < f.shade < _WHITE
         ]
     characters = Characters(page)
     characters.turn(characters.usual_turns())
@@ -108,9 +109,11 @@ def _upright(characters: Characters, painting: Painting, overlay: Overlay, trial
     upright = characters.upright
     strokes = [box.moved(upright) for box in painting.strokes]
     rules = rules_of(strokes)
+    shaded = (fill for fill in painting.fills if fill.shade is not None and fill.shade < _WHITE)
+    shading = edges_of([fill.box.moved(upright) for fill in shaded])
     markings = Markings(
         [box for box in strokes if box.width > box.height],
-        rules.upright,
+        rules.upright + shading.upright,
         [box.moved(upright) for box in overlay.erased],
         unseen_characters(characters, trials),
     )
@@ -119,7 +122,8 @@ def _upright(characters: Characters, painting: Painting, overlay: Overlay, trial
         box = place.moved(upright)
         runs += [Run(text, box.left, box.right, box.top - min(box.height * 0.8, 12), 10)] * bool(text)
     artwork = painting.figures + [mark.box for mark in painting.pictures]
-    return Layout(runs, rules, [b.moved(upright) for b in artwork], [b.moved(upright) for b in overlay.added])
+    artwork, added = ([box.moved(upright) for box in each] for each in (artwork, overlay.added))
+    return Layout(runs, rules, artwork, added, shading if shading.level else None)
 
 
 def _may_be_scan(painting: Painting, layout: Layout, covered: float, typed: int) -> bool:

@@ -6,7 +6,6 @@ run, a line with gaps or rules is cut into words, and only a doubtful word is cu
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -27,8 +26,7 @@ _WIDEST_LETTERS = 0.68
 _EVERY_NTH_LINE = 8
 
 
-@dataclass(frozen=True)
-class Markings:
+class Markings(NamedTuple):
     """What lies on the text, in upright places."""
 
     level_strokes: Sequence[Box]
@@ -124,15 +122,18 @@ def _line(
     size = stated_size if pieces[0].height < 3 * stated_size else pieces[0].height
     left, base = characters.origin(start)
     line = Run(characters.text[start:end], left, characters.right(end - 1), base, size)
+    is_close_set = box.width < _WIDEST_LETTERS * size * (end - start + 1) and (
+        len(pieces) == 1 or all(-size < b.left - a.right < WIDE_GAP * size for a, b in pairwise(pieces))
+    )
+    shifted = [each for each in pieces if _is_shifted(each, line)]
+    if is_close_set and not (gapped or shifted or any(markings)):
+        return [line]
     doubts = _Doubts(
         [each for each in markings.level_strokes if each.meets(box) and _may_strike(each, box, size)],
         [each for each in markings.erased if each.meets(box)],
         [rule.at for rule in markings.upright_rules if box.left < rule.at < box.right and rule.spans(base)],
-        [each for each in pieces if _is_shifted(each, line)],
+        shifted,
         markings.unseen and markings.unseen.intersection(range(start, end)),
-    )
-    is_close_set = box.width < _WIDEST_LETTERS * size * (end - start + 1) and (
-        len(pieces) == 1 or all(-size < b.left - a.right < WIDE_GAP * size for a, b in pairwise(pieces))
     )
     if is_close_set and not gapped and not any(doubts):
         return [line]

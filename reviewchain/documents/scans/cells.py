@@ -15,6 +15,7 @@ from reviewchain.documents.scans.tesseract import LIST, Word, words_in
 _LEAD = "Total"
 # In pixels
 _GAP = 24
+_BORDER = 5
 _TALLEST_LIST = 20_000
 
 
@@ -38,10 +39,24 @@ def _cut(picture: Image.Image, cell: Box) -> tuple[Image.Image, tuple[int, int]]
         image = ImageOps.invert(image)
     paper = ImageStat.Stat(image).median[0]
     image = image.point(lambda value: min(255, round(value * 255 / max(paper, 1))))
-    ink = image.point(lambda value: 255 * (value < 160)).getbbox()
+    ink = _without_borders(image.point(lambda value: 255 * (value < 160))).getbbox()
     if not ink or max(ink[2] - ink[0], ink[3] - ink[1]) < 6:
         return None
     return image.crop(ink), (left + ink[0], top + ink[1])
+
+
+def _without_borders(ink: Image.Image) -> Image.Image:
+    """A thick or crooked rule reaches into its cell, and would be read as a 1 or spoil a lone digit."""
+    width, height = ink.size
+    draw = ImageDraw.Draw(ink)
+    columns, rows = ink.reduce((1, height)).tobytes(), ink.reduce((width, 1)).tobytes()
+    for x, share in enumerate(columns):
+        if share > 240 and not _BORDER <= x < width - _BORDER:
+            draw.rectangle((x - 1, 0, x + 1, height), 0)
+    for y, share in enumerate(rows):
+        if share > 215 and not _BORDER <= y < height - _BORDER:
+            draw.rectangle((0, y - 1, width, y + 1), 0)
+    return ink
 
 
 def _listed(cuttings: list[tuple[Image.Image, tuple[int, int]]], dpi: float) -> Iterator[Word]:

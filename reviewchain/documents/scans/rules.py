@@ -10,6 +10,8 @@ from reviewchain.documents.layout.grids import rules_of
 # In degrees, the smallest first
 _SKEWS = [step / 4 for step in sorted(range(-14, 15), key=abs)]
 _SHORTEST_POINTS = 16
+# Of a double border, blurred
+_THICKEST_POINTS = 5.5
 
 
 def skew_of(picture: Image.Image) -> float:
@@ -33,7 +35,7 @@ def strokes_in(picture: Image.Image, pixels_a_point: float) -> list[Box]:
             at, start = (each / pixels_a_point for each in divmod(found.start(), image.width))
             end = start + len(found[0]) / pixels_a_point
             pieces.append(Box(at, -end, at, -start) if is_upright else Box(start, -at, end, -at))
-    rules = rules_of(pieces)
+    rules = rules_of(pieces, _THICKEST_POINTS)
     level = [Box(start, at, end, at) for at, start, end in rules.level]
     return level + [Box(at, start, at, end) for at, start, end in rules.upright]
 

@@ -3,7 +3,7 @@ import pytest
 from reviewchain.documents.furniture import without_furniture
 from reviewchain.documents.long_tables import with_tables_joined
 from reviewchain.documents.reading import read_document
-from tests.documents.pdf.drawing import lines, rule, sideways, table, text
+from tests.documents.pdf.drawing import box, lines, rule, sideways, table, text
 from tests.documents.reading_helpers import texts
 
 ROWS = [["Use", "Staff", "Visitors"], ["Clinic", "", "9"], ["Depot", "22", ""], ["", "5", "3"]]
@@ -61,3 +61,48 @@ def test_a_frame_around_prose_is_no_table(saved):
     frame = "40 660 400 60 re S\n" + rule(40, 640, 440, 640)
 
     assert texts(saved(frame + lines(*prose))) == prose
+
+
+@pytest.mark.parametrize("shaded", [(0, 1, 2, 3), (1, 3)], ids=["each row", "every other row"])
+def test_shading_alone_shows_a_table(saved, shaded):
+    cells = [(50 + 120 * column, 580 - 20 * row) for row in shaded for column in range(3)]
+    shading = "".join(box(x, y, 119, 19, "0.85 g") + box(x + 5, y + 4, 109, 11, "0.85 g") for x, y in cells)
+    words = "".join(line for line in table(ROWS).splitlines(keepends=True) if "Tj" in line)
+
+    assert texts(saved(shading + words)) == PIPES
+
+
+def test_each_of_two_tables_keeps_a_header_that_has_no_rule_above_it(saved):
+    def open_table(top):
+        content = table(ROWS, top, upright=False).splitlines(keepends=True)
+        return "".join(line for line in content if not line.endswith(f" {top} l S\n"))
+
+    between = "The second table gives the same figures again, for the year in which it opens."
+
+    assert texts(saved(open_table(700) + text(between, y=590) + open_table(560))) == [*PIPES, between, *PIPES]
+
+
+def joined(path):
+    return [line for line in with_tables_joined(read_document(path).lines) if line.text]
+
+
+@pytest.mark.parametrize("beneath", [True, False])
+def test_a_caption_comes_before_its_own_table(saved, beneath):
+    content = ""
+    for top, caption in ((700, "Table 1: Now"), (560, "Table 2: Later")):
+        parts = [text(caption, y=top - 95 if beneath else top + 10), table(ROWS, top)]
+        content += "".join(parts[::-1] if beneath else parts)
+
+    assert [line.text for line in joined(saved(content))] == [
+        "Table 1: Now",
+        *PIPES,
+        "Table 2: Later",
+        *PIPES,
+    ]
+
+
+def test_the_rest_of_a_row_on_the_next_page_is_no_header(saved):
+    first = table([["Test", "Answer"], ["2) A safe way", "It is lit by"]])
+    second = table([["to school", "lamps"], ["3) Stands", "None"]])
+
+    assert [line.role.name for line in joined(saved(first, second))] == ["HEADER", "ROW", "ROW", "ROW"]

@@ -61,6 +61,10 @@ def test_a_raised_mark_never_joins_its_number(saved, mark):
     assert texts(saved(text("The annexe has 18") + mark)) == ["The annexe has 18¹"]
 
 
+def test_a_figure_broken_at_its_hyphen_is_joined(saved):
+    assert texts(saved(lines("There are nine 4-", "bed homes."))) == ["There are nine 4-bed homes."]
+
+
 def test_filled_fields_and_typed_notes_are_read(saved):
     style = "/DA(/Helv 10 Tf 0 g)"
     field = f"<</Subtype/Widget/FT/Tx/T(stands)/V(73){style}/Rect[200 695 260 711]>>"
