@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import docx
 import pytest
 
+from reviewchain.documents.reading import read_document
 from reviewchain.report.declaration import text_digest
 from reviewchain.report.fitting import portal_length
 from reviewchain.report.formats import ResponseOptions, in_format
@@ -15,6 +16,7 @@ from reviewchain.schemas.finding import Finding
 from reviewchain.schemas.review import PersonsCheck
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.text.sentences import split_sentences
+from reviewchain.writing import as_bytes
 from tests.report import samples
 
 GROUP = "Wexlow Cyclists"
@@ -155,6 +157,12 @@ def test_the_word_form_is_a_letter_with_the_same_words():
     assert paragraphs[-1] == "Jo Invented\nSecretary"
     lines = re.sub(r"^(\d\.|NOTICE:) ", "", text_of(result), flags=re.M).splitlines()
     assert all(line in "\n".join(paragraphs) for line in lines)
+
+
+@pytest.mark.parametrize(("format", "name"), [("response", "ours.txt"), ("response_docx", "ours.docx")])
+def test_a_response_among_the_downloads_is_not_taken_for_evidence(tmp_path, format, name):
+    (tmp_path / name).write_bytes(as_bytes(in_format(RENDERER, samples.two_phase(), format)))
+    assert read_document(tmp_path / name).is_ours
 
 
 def test_a_template_is_fitted_too_and_cannot_hide_a_finding_or_the_declaration(tmp_path):

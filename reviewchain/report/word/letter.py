@@ -28,8 +28,10 @@ def write_letter(view: ResponseView, to: str | None, signature: str | None) -> b
     if view.reasons:
         writer.paragraph(view.reasons_heading, style="LeadIn")
     for reason in view.reasons:
-        words = "\n".join(filter(None, [reason.text, reason.explanation]))
-        writer.paragraph(Span(f"{reason.label}: ", bold=True), words)
+        lead = writer.paragraph(Span(f"{reason.label}: ", bold=True), reason.text)
+        if reason.explanation:
+            lead.paragraph_format.keep_with_next = True
+            writer.continuation(reason.explanation, level=0)
     _numbered(writer, "Our requests are:", view.requests)
     _numbered(writer, view.conditions_heading, view.conditions)
     # The signature is never alone on a page.
