@@ -8,11 +8,11 @@ import charset_normalizer
 
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.request import ReviewRequest, parse_request
-from reviewchain.schemas.request_limits import MAX_BYTES
+from reviewchain.schemas.request_limits import MAX_BYTES, MAX_PICTURES_BYTES
 from reviewchain.schemas.request_values import is_binary
 
 # UTF-16, indentation and \u escapes all make a file larger than the request that it holds.
-MAX_REQUEST_FILE_BYTES = 10 * MAX_BYTES
+MAX_REQUEST_FILE_BYTES = 10 * MAX_BYTES + 3 * MAX_PICTURES_BYTES
 
 # Of two that fit equally, the earlier is taken: "25 m²" in Windows-1252 is also valid Windows-1251.
 _ENCODINGS = "utf_8 utf_16 utf_32 utf_16_le utf_16_be utf_32_le utf_32_be cp1252 cp1251"

@@ -22,8 +22,9 @@ from pydantic import (
 )
 
 from reviewchain.schemas.errors import ErrorCode, InputError
+from reviewchain.schemas.picture import Picture
 from reviewchain.schemas.policy_hit import as_chunk
-from reviewchain.schemas.request_limits import MAX_CHUNKS, check_limits, fields_of
+from reviewchain.schemas.request_limits import MAX_CHUNKS, MAX_PICTURES, check_limits, fields_of
 from reviewchain.schemas.request_problems import list_problems
 from reviewchain.schemas.request_values import (
     Digest,
@@ -199,6 +200,14 @@ class ReviewRequest(_Part):
     ] = Field(
         description="At least one chunk must be application evidence.",
         json_schema_extra={"minItems": 1, "maxItems": MAX_CHUNKS},
+    )
+    pictures: Annotated[
+        list[Picture], BeforeValidator(_items, json_schema_input_type=list[Picture] | None)
+    ] = Field(
+        default=[],
+        exclude_if=operator.not_,
+        description="Plans for the model to look at, the most important first.",
+        json_schema_extra={"maxItems": MAX_PICTURES},
     )
     documents: Annotated[
         list[Document],

@@ -6,14 +6,16 @@ from pydantic import BaseModel
 
 # `application` is a passage of the application's file, and `details` its reference, address and proposal.
 # `unknown` stands for an id that the model gave and the prompt did not have.
-SourceKind = Literal["application", "policy", "context", "positions", "details", "working", "unknown"]
+SourceKind = Literal[
+    "application", "policy", "context", "positions", "details", "picture", "working", "unknown"
+]
 
 
 class Origin(BaseModel):
-    """A sentence or table row of the evidence, or a working. It is whole without the prompt's numbering."""
+    """A sentence or table row of the evidence, a picture or a working. It needs no prompt to be read."""
 
     kind: SourceKind = "application"
-    # On one line, without markup. A table row keeps its bars.
+    # On one line, without markup. A table row keeps its bars. For a picture, its title.
     text: str
     document: str | None = None
     source_file: str | None = None
@@ -25,6 +27,8 @@ class Origin(BaseModel):
     table_header: str | None = None
     # For a working, its `id` in `review.workings`
     working: str | None = None
+    # For a picture, its place in the request's `pictures`, from 1
+    picture: int | None = None
 
 
 class Anchor(BaseModel):
