@@ -55,6 +55,7 @@ class References:
         for each in sorted(place_sources(review), key=lambda each: each.end):
             if each.source.kind not in _NOT_CITED and one_line(each.source.document or ""):
                 self._placed[each.where].append(each)
+        self._titles = {_title(each) for placed in self._placed.values() for each in placed}
         if in_fallback := self._placed["fallback_text"]:
             sections = parse_report(review.fallback_text or "").sections
             prose = [each for each in sections if each.kind in _PROSE_SECTIONS]
@@ -80,8 +81,11 @@ class References:
             words, last_end = text[sentence.start : sentence.end], sentence.end
             start = offset + sentence.start
             own = [each for each in placed if start < each.end <= start + len(words)]
+            printed, reached = "", 0
             for end, cited in () if words.startswith("|") else _clauses(words, own, start):
-                if reference := _reference(cited, words, end, given):
+                printed, reached = printed + words[reached:end], end
+                if reference := _reference(cited, words, end, given, _last_named(printed, self._titles)):
+                    printed += f" {reference}"
                     yield sentence.start + end, f" {escape(reference) if is_markdown else reference}"
 
 
@@ -109,7 +113,18 @@ def _outside_marks(sentence: str, end: int) -> int:
     return emphasis.end() if emphasis else end
 
 
-def _reference(cited: _Cited, sentence: str, end: int, given: set[tuple[str, str]]) -> str:
+def _last_named(text: str, titles: Iterable[str]) -> str | None:
+    """The document to which a reader would give a bare page at the end of `text`."""
+    text = text.lower()
+    ends = [
+        (text.rindex(each.lower()) + len(each), len(each), each) for each in titles if each.lower() in text
+    ]
+    return max(ends)[2] if ends else None
+
+
+def _reference(
+    cited: _Cited, sentence: str, end: int, given: set[tuple[str, str]], last_named: str | None
+) -> str:
     """Leaves out what the sentence itself says, and what is in `given`, to which it adds."""
     parts = []
     for title, pages in cited.items():
@@ -119,7 +134,7 @@ def _reference(cited: _Cited, sentence: str, end: int, given: set[tuple[str, str
         if is_named:
             new = [page for page in new if page and not _names_page(sentence, page)]
         if new:
-            is_plain_which = is_named and len(cited) == 1
+            is_plain_which = is_named and len(cited) == 1 and title == last_named
             parts.append(", ".join(filter(None, ["" if is_plain_which else title, _pages(new)])))
     return f"({'; '.join(parts)})" if parts else ""
 

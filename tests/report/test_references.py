@@ -167,3 +167,13 @@ def test_a_fallback_marks_the_repeat_that_is_doubted():
 
     assert before_each_comment(result) == ["Tighten the corners by 96 spaces"]
     assert "by 96 spaces.\n\n> Check: “96 spaces”" in RENDERER.render(result, "markdown")
+
+
+def test_a_bare_page_never_follows_the_name_of_another_document():
+    first, second = "The Local Plan requires the quantities in the Standards", "where Table 2 sets one"
+    result = samples.two_phase(samples.SECTIONS | {"Junctions": f"{first}, {second}."})
+    samples.name_source(result.review, "aspects.2.detail", first, "Local Plan", "7")
+    samples.name_source(result.review, "aspects.2.detail", second, "Standards", "3")
+    assert f"{first} (Local Plan, p. 7), {second} (Standards, p. 3)." in samples.RENDERER.render(
+        result, "text"
+    )
