@@ -12,7 +12,8 @@ from itertools import pairwise, takewhile
 
 from reviewchain.documents.kinds import is_document_title
 from reviewchain.documents.lines import Line
-from reviewchain.documents.vocabulary import PRIVACY, words_of
+from reviewchain.documents.titles import title_on_cover
+from reviewchain.documents.vocabulary import PRIVACY, TITLES, words_of
 
 # In characters: how much of a file is judged, at each end
 _OPENING, _LETTER, _ENDING = 1_500, 8_000, 2_000
@@ -23,6 +24,8 @@ _SIGNATURE_LINES = 3
 _HEAD_LINES = 15
 _MOST_LETTER_PAGES = 4
 _QUOTED = re.compile(r"[\"“][^\"“”]{1,600}[\"”]|(?<!\w)[‘'][^‘’']{1,600}[’'](?!\w)")
+# "our Garden Village" is a name, and no garden.
+_PRODUCT = re.compile(r"\b[Oo]ur [A-Z][a-z]+ [A-Z][a-z]")
 _SALUTATION = re.compile(r"dear \w|to whom it may", re.IGNORECASE)
 _FROM = re.compile(r"[|> ]*from ?[:|]", re.IGNORECASE)
 _NOT_THE_WRITER = re.compile(r"[|> ]*(?:to|cc|c\.c|copy|copied|fao|attn|dear|received|case officer ?:)", re.I)
@@ -36,7 +39,7 @@ def has_private_name(title: str, folders: Sequence[str]) -> bool:
     if PRIVACY["never"].count_in(title) or any(map(PRIVACY["honorifics"].count_in, folders)):
         return True
     if is_document_title(title) or _names_a_body(title):
-        return bool(PRIVACY["residents"].count_in(title)) and not PRIVACY["answer"].count_in(title)
+        return bool(PRIVACY["residents"].count_in(title)) and not _is_applicants(title)
     names = [title, *folders]
     return any(map(PRIVACY["never"].count_in, folders)) or any(map(PRIVACY["residents"].count_in, names))
 
@@ -71,10 +74,8 @@ def is_from_organisation(lines: Sequence[Line]) -> bool:
 def is_private(title: str, folders: Sequence[str], lines: Sequence[Line]) -> bool:
     """A resident's letter, a form or a list of people. The first rule that fits decides."""
     writing = _Writing.of(lines)
-    has_official_name = is_document_title(title) or _names_a_body(title)
-    if has_official_name and writing.is_long:
-        # A long report may quote residents, but does not open as one.
-        return writing.is_form or _Writing(writing.lines[: _HEAD_LINES * 2], False).is_resident
+    if writing.is_long and _is_report(title, folders, lines, writing):
+        return False
     if writing.is_resident:
         return True
     if writing.has_official_sender:
@@ -85,14 +86,34 @@ def is_private(title: str, folders: Sequence[str], lines: Sequence[Line]) -> boo
     if writing.has_firm:
         # Residents write from work, too.
         return writing.speaks_alone and (writing.has_opinion or is_doubtful) and not writing.has_planner
-    if _names_a_body(title):
+    if _names_a_body(title) or writing.is_official_paper:
         return False
-    if is_document_title(title):
-        is_comment = has_doubtful_name(title, []) and not PRIVACY["answer"].count_in(title)
+    if is_document_title(title) and not TITLES["papers"].is_all_of(title):
+        is_comment = has_doubtful_name(title, []) and not _is_applicants(title)
         return not writing.sounds_official and (is_comment or (writing.speaks_alone and writing.has_opinion))
-    if writing.is_personal or writing.is_letter or writing.is_signed(title) or is_doubtful:
-        return not writing.sounds_official
-    return False
+    is_suspect = writing.is_personal or writing.is_letter or writing.is_signed(title) or is_doubtful
+    is_addressed = writing.is_prose_with_address and not is_document_title(title_on_cover("", lines))
+    return (is_suspect or is_addressed) and not writing.sounds_official
+
+
+def _is_applicants(title: str) -> bool:
+    """Such as "Response to objections" or "Neighbour amenity study"."""
+    is_study = PRIVACY["studies"].count_in(title) and PRIVACY["residents"].count_in(title)
+    return bool(is_study or PRIVACY["answer"].count_in(title))
+
+
+def _is_report(title: str, folders: Sequence[str], lines: Sequence[Line], writing: "_Writing") -> bool:
+    """A long report may quote residents, but does not open as one."""
+    opening = _Writing(writing.lines[: _HEAD_LINES * 2], is_long=False)
+    if writing.is_form or opening.is_resident:
+        return False
+    if _names_a_body(title) or (is_document_title(title) and not opening.has_opinion):
+        return True
+    is_doubtful = has_doubtful_name(title, folders)
+    if opening.speaks_alone or opening.is_letter or (is_doubtful and opening.has_opinion):
+        return False
+    has_title = is_document_title(title) or is_document_title(title_on_cover("", lines))
+    return has_title or not (is_doubtful or writing.speaks_alone or writing.is_resident)
 
 
 def _names_a_body(title: str) -> bool:
@@ -147,6 +168,8 @@ def _end_of_letter(lines: Sequence[Line], opening: int, following: int) -> int:
             below = range(at + 1, min(following, at + _BLOCK_LINES * 2))
             ends = (n for n in below if len(lines[n].text) > _SHORT or lines[n].page != lines[at].page)
             return next(ends, below.stop)
+    if following < len(lines) and lines[following].page != first_page:
+        return _start_of_letter(lines, following)
     return following
 
 
@@ -177,7 +200,8 @@ class _Writing:
     def is_resident(self) -> bool:
         """Signs that no letterhead or job title outweighs."""
         acts_for_objector = PRIVACY["for_a_person"].count_in(self.text) and self.has_opinion
-        return bool(self.is_form or acts_for_objector or PRIVACY["home"].count_in(self.text))
+        own = PRIVACY["not_own_home"].removed_from(_PRODUCT.sub(" ", self.text))
+        return bool(self.is_form or acts_for_objector or PRIVACY["home"].count_in(own))
 
     @property
     def is_letter_of_one_person(self) -> bool:
@@ -194,9 +218,24 @@ class _Writing:
     @property
     def sounds_official(self) -> bool:
         """A resident may repeat what officers have said, so a letter must have their very phrases."""
-        may_quote = self.speaks_alone or self.is_letter or (self.has_opinion and self.is_signed(""))
+        may_quote = self.speaks_alone or self.is_letter or self.is_signed("")
         has_words = not may_quote and PRIVACY["official_words"].count_in(self.text)
         return bool(has_words or PRIVACY["officers_voice"].count_in(self.text))
+
+    @property
+    def is_official_paper(self) -> bool:
+        is_headed = any(
+            _is_label(line) and PRIVACY["official_papers"].count_in(line) for line in self.lines[:2]
+        )
+        return is_headed and not (
+            self.is_letter or self.is_signed("") or (self.speaks_alone and self.has_opinion)
+        )
+
+    @property
+    def is_prose_with_address(self) -> bool:
+        """A drawing has an address too, but no sentences."""
+        ends = [*self.lines[:_BLOCK_LINES], *self.lines[-_SIGNATURE_LINES:]]
+        return any(map(_is_address, ends)) and not all(map(_is_label, self.lines)) and ". " in self.text
 
     @property
     def has_opinion(self) -> bool:

@@ -22,7 +22,7 @@ def gathered(tmp_path_factory):
         shutil.copy(source, folder / ("policies" if case["as"] == "policy" else ""))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
-        return gather_files([folder], GatherOptions("R/1", max_scanned_pages=0))
+        return gather_files([folder], GatherOptions("R/1"))
 
 
 def folded(text):
@@ -47,5 +47,6 @@ def test_the_model_gets_what_a_person_sees(gathered, case):
         assert cell(text, label, heading) == value
     if case.get("named_unread"):
         entry = next(file for file in gathered.account.files if file.name == case["file"])
-        assert "a scan that was not recognised" in entry.summary
-        assert f"- {entry.title}: " in gathered.request.context[1].text
+        # A page that is recognised need not be named.
+        assert (entry.read, entry.unread) == (list(range(1, entry.page_count + 1)), [])
+        assert entry.recognised

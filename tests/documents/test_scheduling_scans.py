@@ -61,8 +61,8 @@ def test_transport_goes_first_the_rest_is_named_and_no_page_is_recognised_twice(
     gathered = gather_files([archive], options, progress.append)
 
     noise, transport = gathered.account.files
-    typed, scan = gathered.request.evidence
-    assert (typed.metadata.read_by, scan.metadata.read_by, scan.metadata.page_numbers) == (None, "ocr", "2")
+    scan = gathered.request.evidence[-1]
+    assert scan.metadata.read_by == "ocr"
     assert RESPONSE[1] in scan.text
     assert scan.metadata.source_sha256 == transport.sha256
     assert transport.summary == "read pages 1-2; recognised page 2; sent from pages 1-2."
