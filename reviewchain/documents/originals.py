@@ -3,27 +3,20 @@
 import hashlib
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 from reviewchain.documents.child_tasks import open_file, recognise
 from reviewchain.documents.children import Children, cores
 from reviewchain.documents.folder import Found
+from reviewchain.documents.furniture import without_furniture
 from reviewchain.documents.limits import MAX_SECONDS_A_SCAN
 from reviewchain.documents.members import source_bytes
-from reviewchain.documents.pages import Page, PageState
+from reviewchain.documents.pages import Page
+from reviewchain.documents.paragraphs import Paragraph, paragraphs_of
 from reviewchain.documents.unread import Reason, Unreadable
 from reviewchain.schemas.account import FileAccount
 from reviewchain.schemas.errors import ErrorCode, InputError
 
 _CHANGED = "has changed since it was read, or can no longer be opened"
-
-
-class PageText(NamedTuple):
-    # None in a format that has no pages
-    number: int | None
-    # Everything that was read on it, with nothing masked or left out
-    text: str
-    recognised: bool
 
 
 def original_of(entry: FileAccount) -> bytes:
@@ -41,15 +34,11 @@ def original_of(entry: FileAccount) -> bytes:
     return data
 
 
-def pages_of(entry: FileAccount, children: Children | None = None) -> list[PageText]:
-    """Every page of the file. The scans that gathering recognised come from the cache.
+def paragraphs_in(entry: FileAccount, children: Children) -> list[Paragraph]:
+    """All of the file's text, unmasked. The scans that gathering recognised come from the cache.
 
-    Raises `InputError` if the file has moved or changed, or was never read. To read many files with the same
-    child processes, pass `children`.
+    Raises `InputError` if the file has moved or changed, or was never read.
     """
-    if children is None:
-        with Children() as own:
-            return pages_of(entry, own)
     _check_present(entry)
     found = Found(Path(entry.path), entry.name, 0, entry.member)
     [(_, opened)] = children.run([partial(open_file, found)], at_once=1)
@@ -63,10 +52,7 @@ def pages_of(entry: FileAccount, children: Children | None = None) -> list[PageT
     for _, page in children.run(tasks, at_once=cores(), seconds=MAX_SECONDS_A_SCAN):
         if isinstance(page, Page):
             pages[page.number] = page
-    return [
-        PageText(number, "\n".join(line.text for line in page.lines), page.state is PageState.RECOGNISED)
-        for number, page in pages.items()
-    ]
+    return paragraphs_of(without_furniture([page.lines for page in pages.values()]))
 
 
 def _check_present(entry: FileAccount) -> None:

@@ -44,6 +44,12 @@ class Formats:
     def markdown(self) -> str:
         return self.renderer.render(self.result, "markdown")
 
+    def record_of(self, changed: ReviewResult) -> dict[str, Any]:
+        """The file's own JSON with only the changed values replaced, so that added keys are kept."""
+        before, after = (each.model_dump(mode="json") for each in (self.result, changed))
+        record: dict[str, Any] = _with_changes(self.record or before, before, after)
+        return record
+
     def _json(self) -> str:
         record = deepcopy(self.record) or self.result.model_dump(mode="json")
         review = record["review"] | {"full_markdown": self.markdown}
@@ -79,6 +85,23 @@ def read_review(path: str | Path) -> tuple[ReviewResult, dict[str, Any]]:
 
 def problems_in(error: ValidationError) -> list[str]:
     return [f"{_field(fault['loc'])}: {fault['msg']}" for fault in error.errors()[:_PROBLEMS_SHOWN]]
+
+
+def _with_changes(written: Any, before: Any, after: Any) -> Any:
+    if before == after:
+        return written
+    if all(isinstance(each, dict) for each in (written, before, after)):
+        changed = [key for key in after if before.get(key) != after[key]]
+        kept = {key: value for key, value in written.items() if key in after or key not in before}
+        return kept | {key: _with_changes(written.get(key), before.get(key), after[key]) for key in changed}
+    if all(isinstance(each, list) for each in (written, before, after)) and len(written) == len(before):
+        # An item is either one that was there, perhaps elsewhere, or a change to the one in its place.
+        places = [before.index(item) if item in before else index for index, item in enumerate(after)]
+        return [
+            _with_changes(written[place], before[place], item) if place < len(before) else item
+            for place, item in zip(places, after, strict=True)
+        ]
+    return after
 
 
 def _lower_ratings(review: object) -> None:

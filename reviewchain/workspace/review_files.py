@@ -68,6 +68,8 @@ class ReviewFiles:
             "response": review.with_name(f"{prefix}response.txt"),
             "response_docx": review.with_name(f"{prefix}response.docx"),
         }
+        # A person's ticks, the versions that undo goes back to, and the text that is searched
+        self.work = review.with_name(f".{review.stem}.work")
         self._receipt_path = review.with_name(f".{review.stem}.written")
 
     def contents(self, formats: Formats) -> tuple[Contents, dict[Path, SetupError]]:
@@ -163,6 +165,8 @@ class ReviewFiles:
             for path in {self.request, self._receipt_path} - {*move}:
                 if path.exists():
                     shutil.copy(path, earlier)
+        if self.review in move and self.work.exists():
+            self.work.rename(earlier / self.work.name)
         copies = [Path(shutil.copy(path, earlier)) for path in copy]
         return copies + [path.rename(earlier / path.name) for path in move]
 

@@ -1,25 +1,33 @@
 """A review on disk: open it, edit it, accept its findings and save it."""
 
-from collections.abc import Iterable, Sequence
-from copy import deepcopy
+from collections.abc import Iterable
+from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Self
 
-from pydantic import ValidationError
-
-from reviewchain.files import read_request
+from reviewchain.files import MAX_REQUEST_FILE_BYTES, read_request
 from reviewchain.report.declaration import checker_of, text_digest
 from reviewchain.report.formats import ResponseOptions
 from reviewchain.report.renderer import Renderer
-from reviewchain.review.checking import accept_findings, check_again, checking, evidence_of, follow_findings
-from reviewchain.review.where import Where
+from reviewchain.review.checking import (
+    accept_findings,
+    check_again,
+    checking,
+    evidence_of,
+    follow_findings,
+    renew_citation_marks,
+)
+from reviewchain.review.checks import claims_of
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.evidence import Evidence
-from reviewchain.schemas.finding import Finding
-from reviewchain.schemas.review import PersonsCheck, ReviewResult
+from reviewchain.schemas.finding import Claim, Finding
+from reviewchain.schemas.request import Application
+from reviewchain.schemas.review import PersonsCheck, Review, ReviewResult
 from reviewchain.text.markdown.escaping import one_line
-from reviewchain.workspace.record import Formats, problems_in, read_review
+from reviewchain.workspace.history import version_of
+from reviewchain.workspace.record import Formats, read_review
 from reviewchain.workspace.review_files import REQUEST, ReviewFiles, Saved
 
 _LONGEST_NAME = 120
@@ -34,6 +42,8 @@ class SavedReview:
 
     def __init__(self, path: str | Path, renderer: Renderer) -> None:
         self.path = Path(path)
+        # Of the file as it was read, by which to notice a change that someone else has made since
+        self.version = self._version_on_disk()
         result, record = read_review(path)
         self.files = ReviewFiles(self.path)
         # Why the text could not be checked again, if it could not. Its findings are then as they were.
@@ -59,22 +69,23 @@ class SavedReview:
     def checked_by(self) -> str | None:
         return checker_of(self.result)
 
-    def edit(self, where: str, value: object) -> None:
-        """Sets the value at a path such as `aspects.2.detail`. A whole list, as at `recommendations`, too."""
-        place = Where.parse(where)
-        if place.field in ("", "findings", "checked_by", "full_markdown"):
-            raise InputError(ErrorCode.INVALID_REQUEST, f"{where!r} is not a value that can be edited.")
-        try:
-            review = place.set(self.result.review, value)
-        except LookupError as error:
-            raise InputError(ErrorCode.INVALID_REQUEST, str(error)) from None
-        except ValidationError as error:
-            message = f"That value does not fit at {where}:"
-            raise InputError(ErrorCode.INVALID_REQUEST, message, problems_in(error)) from None
-        record = deepcopy(self.formats.record)
-        _copy_value(self.result.model_copy(update={"review": review}), ["review", *place.steps], record)
-        self.formats = replace(self.formats, record=record)
-        self._check(self.result.model_copy(update={"review": review}, deep=True))
+    def copy(self) -> Self:
+        """One to change, while other threads go on reading this one."""
+        other = copy(self)
+        other.formats = replace(self.formats, result=self.result.model_copy(deep=True))
+        return other
+
+    def claims(self) -> list[Claim]:
+        """All that the checks looked at. There are none if they could not be run."""
+        if self.not_checked or not self.formats.evidence:
+            return []
+        return claims_of(self.result.review, self.formats.evidence)
+
+    def correct(self, **parts: Review | Application) -> None:
+        """Takes a changed `review`, as `corrections` makes one, or a changed `application`."""
+        result = self.result.model_copy(update=parts, deep=True)
+        self.formats = replace(self.formats, record=self.formats.record_of(result))
+        self._check(result)
 
     def accept(self, numbers: Iterable[int]) -> dict[int, Finding]:
         """Gives those that it accepted. A finding that is gone since the last save needs no accepting."""
@@ -89,6 +100,14 @@ class SavedReview:
         self.findings = dict(zip(self.findings, result.review.findings, strict=True))
         self.formats = replace(self.formats, result=result)
         return chosen
+
+    def reopen(self, number: int) -> None:
+        """Withdraws the acceptance of a finding."""
+        result = self.result.model_copy(deep=True)
+        for its_number, finding in zip(self.findings, result.review.findings, strict=True):
+            finding.accepted &= its_number != number
+        renew_citation_marks(result)
+        self._check(result)
 
     def mark_checked(self, name: str) -> None:
         """Has the declaration say that this person has checked the text. Any change to it withdraws that."""
@@ -111,12 +130,21 @@ class SavedReview:
 
     def save(self) -> Saved:
         """Writes review.json and each report that a person has not edited, and renumbers the findings."""
+        if self.version != self._version_on_disk():
+            raise changed_meanwhile(self.path)
         saved = self.files.update(self.formats, self.on_disk)
+        self.version = self._version_on_disk()
         self.result.review.full_markdown = self.formats.markdown
         self.on_disk = self.formats
         self.findings = dict(enumerate(self.findings.values(), 1))
         self._last_number = len(self.findings)
         return saved
+
+    def _version_on_disk(self) -> str:
+        with suppress(OSError):
+            if self.path.is_file() and self.path.stat().st_size <= MAX_REQUEST_FILE_BYTES:
+                return version_of(self.path.read_bytes())
+        return ""
 
     def _check(self, result: ReviewResult) -> None:
         if self.formats.evidence:
@@ -152,9 +180,6 @@ class SavedReview:
         return evidence_of(result, request)
 
 
-def _copy_value(result: ReviewResult, steps: Sequence[Any], record: Any) -> None:
-    """Changes only this value in the file's own JSON, so that keys which its owner has added are kept."""
-    value: Any = result.model_dump(mode="json")
-    while len(steps) > 1 and (isinstance(steps[0], int) or steps[0] in record):
-        value, record, steps = value[steps[0]], record[steps[0]], steps[1:]
-    record[steps[0]] = value[steps[0]]
+def changed_meanwhile(path: Path) -> InputError:
+    message = f"{path} was changed by someone else meanwhile, so this change was not saved. Make it again."
+    return InputError(ErrorCode.ID_CONFLICT, message)
