@@ -71,3 +71,5 @@ def test_both_replies_fit_their_share_of_the_tokens_with_ids(colour):
     reserved = REVIEW.step("structure").allowance.leaves_tokens
 
     assert tokens(reply_of(colour, "report.md")) < reserved < 16_000 - structure
+    # A correction repeats the whole reply, and there must be room for one.
+    assert 2 * estimate_tokens(reading_of(colour).value.model_dump_json()) <= 16_000 - reserved
