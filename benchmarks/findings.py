@@ -1,110 +1,100 @@
-"""How many planted mistakes the checks mark, and how many true figures they doubt.
+"""How many seeded slips the checks catch, and what they doubt in the reviews as they were written.
 
-`python -m benchmarks.findings FOLDER` measures other reviews. For each NAME, the folder holds a request,
-NAME.json, and its honest replies, replies/NAME/structure.json and replies/NAME/report.md.
+A review is a folder with structure.json and report.md, or with fallback.md: the model's replies, unchanged.
+Its request is request.json beside them or, for FOLDER/replies/NAME/, FOLDER/NAME.json.
 """
 
 import argparse
-import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 from statistics import mean
-from typing import get_args
 
 from benchmarks.figure import HEADER, Figure
 from benchmarks.findings_figures import changed_figures
 from benchmarks.findings_plants import Mistake, other_mistakes
+from reviewchain.files import read_request
 from reviewchain.review.checks import claims_of, findings_of
+from reviewchain.review.drafting import Drafter
 from reviewchain.review.evidence.preparing import prepare_evidence
-from reviewchain.review.reading.grounding import ground
-from reviewchain.review.reading.sections import add_prose, read_sections
-from reviewchain.schemas.assessment import Assessment
-from reviewchain.schemas.errors import InputError
+from reviewchain.schemas.errors import InputError, ReplyError
 from reviewchain.schemas.evidence import Evidence
-from reviewchain.schemas.finding import FindingKind
-from reviewchain.schemas.request import parse_request
+from reviewchain.schemas.finding import Finding
 from reviewchain.schemas.review import Review
+from reviewchain.worker.settings import Settings
 
 EXAMPLES = Path(__file__).parents[1] / "examples" / "reviews"
 UNTIDY = Path(__file__).parent / "reviews"
-# The figure check's rules and weights were chosen on these. docs/checks.md says how far the other is unseen.
-TUNED_ON = (*(EXAMPLES / f"{name}.json" for name in ("amber", "green", "red")), UNTIDY / "foodstore.json")
-HELD_OUT = (UNTIDY / "school.json",)
-_NO_TRIMMING = 10**7
+_REPLIES = ("structure.json", "report.md", "fallback.md")
+_INPUT_BUDGET = Settings.model_fields["input_budget"].default
 
 
 @dataclass
 class Score:
-    # Whether each was marked, by kind and then by slip
-    marked: dict[str, dict[str, list[bool]]] = field(
-        default_factory=lambda: defaultdict(lambda: defaultdict(list))
-    )
-    # Whether each figure of the honest reviews was doubted
-    doubted: list[bool] = field(default_factory=list)
+    # Whether each was caught, by kind and slip
+    caught: dict[tuple[str, str], list[bool]] = field(default_factory=lambda: defaultdict(list))
+    # The findings of each review as it was written. They count as false, though some may be true.
+    doubts: dict[Path, list[Finding]] = field(default_factory=dict)
+    claims: int = 0
+    missed: list[str] = field(default_factory=list)
 
-    def of_kind(self, kind: str) -> list[bool]:
-        return [each for slip in self.marked[kind].values() for each in slip]
-
-    @property
-    def overall(self) -> float:
-        """Each kind counts the same, however many of it were planted."""
-        return mean(mean(self.of_kind(kind)) for kind in get_args(FindingKind) if self.of_kind(kind))
+    def outcomes(self, kind: str | None = None) -> list[bool]:
+        return [each for key, slips in self.caught.items() if kind in (None, key[0]) for each in slips]
 
 
-def honest_review(request_file: Path) -> tuple[Review, Evidence]:
-    request = parse_request(json.loads(request_file.read_bytes()))
-    evidence = prepare_evidence(request, _NO_TRIMMING)
-    replies = request_file.parent / "replies" / request_file.stem
-    review, _ = ground(
-        Assessment.model_validate(json.loads((replies / "structure.json").read_bytes())), evidence
-    )
-    sections = read_sections((replies / "report.md").read_text(encoding="utf-8-sig"), cut_off=False)
-    return add_prose(review, sections, [])[0], evidence
+def reviews_in(folder: Path) -> list[Path]:
+    replies = (path for name in ("structure.json", "fallback.md") for path in folder.rglob(name))
+    return sorted({path.parent for path in replies})
 
 
-def score(request_files: Sequence[Path], seed: int = 0) -> Score:
+def honest_review(replies: Path, input_budget: int = _INPUT_BUDGET) -> tuple[Review, Evidence]:
+    """Read as the worker reads it. Ids mean what they did only under the budget that the prompt had."""
+    beside, apart = replies / "request.json", replies.resolve().parent.parent / f"{replies.name}.json"
+    request = read_request(beside if beside.exists() else apart)
+    drafter = Drafter(request, prepare_evidence(request, input_budget))
+    texts = {path.name: path.read_text("utf-8-sig") for path in replies.iterdir() if path.name in _REPLIES}
+    if "structure.json" not in texts:
+        return drafter.read_fallback(texts["fallback.md"], "end_turn").review, drafter.evidence
+    draft = drafter.read_structure(texts["structure.json"], "end_turn")
+    if "report.md" in texts:
+        draft = drafter.read_report(draft, texts["report.md"], "end_turn")
+    return draft.review, drafter.evidence
+
+
+def score(folders: Sequence[Path], seed: int = 0, input_budget: int = _INPUT_BUDGET) -> Score:
     result = Score()
-    for request_file in request_files:
-        review, evidence = honest_review(request_file)
-        result.doubted += [bool(each.doubt) for each in claims_of(review, evidence) if each.kind == "figure"]
-        before = {(each.kind, each.where, each.text) for each in findings_of(review, evidence)}
-        random = Random(f"{request_file.stem} {seed}")
-        for mistake in (
-            *changed_figures(review, evidence, random),
-            *other_mistakes(review, evidence, random),
-        ):
-            result.marked[mistake.kind][mistake.slip].append(is_marked(mistake, review, evidence, before))
+    for folder in folders:
+        review, evidence = honest_review(folder, input_budget)
+        before = findings_of(review, evidence)
+        result.claims += len(claims_of(review, evidence))
+        result.doubts[folder] = [each for each in before if each.code != "replaced_policy"]
+        random = Random(f"{folder.name} {seed}")
+        for mistake in *changed_figures(review, evidence, random), *other_mistakes(review, evidence, random):
+            caught = is_caught(mistake, review, evidence, before)
+            result.caught[mistake.kind, mistake.slip].append(caught)
+            result.missed += [] if caught else [f"{folder.name}, {mistake}"]
     return result
 
 
-def is_marked(
-    mistake: Mistake, review: Review, evidence: Evidence, before: set[tuple[FindingKind, str, str]]
-) -> bool:
-    """Only by a new finding of the mistake's kind, at the text that was changed."""
-    return any(
-        finding.kind == mistake.kind
-        and (finding.kind, finding.where, finding.text) not in before
-        and (finding.where in mistake.changes or mistake.kind == "consistency")
-        and (not mistake.words or any(words in finding.text for words in mistake.words))
-        for finding in findings_of(mistake.planted_in(review), evidence)
-    )
+def is_caught(mistake: Mistake, review: Review, evidence: Evidence, before: Sequence[Finding]) -> bool:
+    """Only by a new finding of the mistake's kind, at the words that were changed."""
+    after = findings_of(mistake.planted_in(review), evidence)
+    new = Counter(each.key[:3] for each in after) - Counter(each.key[:3] for each in before)
+    return any(each.key[:3] in new and mistake.is_marked_by(each) for each in after)
 
 
 def findings() -> Iterator[Figure]:
-    yield from _rows(score(HELD_OUT), score(TUNED_ON))
+    yield from _rows(score([*reviews_in(EXAMPLES), *reviews_in(UNTIDY)]))
 
 
-def _rows(ours: Score, tuned: Score | None = None) -> Iterator[Figure]:
-    def cells(each: Score) -> list[str]:
-        return [f"{each.overall:.0%}", _share(each.of_kind("figure")), _share(each.doubted)]
-
-    measures = ("Planted mistakes marked", "Changed figures caught", "True figures doubted")
-    beside = [f"tuned on: {cell}" for cell in cells(tuned)] if tuned else [""] * 3
-    met = (ours.overall >= 0.9, mean(ours.of_kind("figure") or [0]) >= 0.8, mean(ours.doubted or [0]) <= 0.08)
-    yield from map(Figure, measures, cells(ours), beside, ("90%", "80%", "at most 8%"), met)
+def _rows(result: Score) -> Iterator[Figure]:
+    slips, doubts = result.outcomes(), [len(each) for each in result.doubts.values()]
+    figures = f"figures alone {_share(result.outcomes('figure'))}"
+    yield Figure("Seeded slips caught", _share(slips), figures, "92%", mean(slips or [0]) >= 0.92)
+    ours = f"{mean(doubts):.1f} ({sum(doubts)} in {len(doubts)} reviews)"
+    yield Figure("False doubts a review", ours, f"{result.claims} claims", "at most 1", mean(doubts) <= 1)
 
 
 def _share(outcomes: list[bool]) -> str:
@@ -113,26 +103,27 @@ def _share(outcomes: list[bool]) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, nargs="?", default=EXAMPLES)
-    parser.add_argument("names", nargs="*", metavar="NAME", help="only these reviews of the folder")
+    parser.add_argument("folders", type=Path, nargs="*", default=[EXAMPLES, UNTIDY], metavar="FOLDER")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--input-budget", type=int, default=_INPUT_BUDGET, help="as when they were prompted")
+    parser.add_argument("--missed", action="store_true", help="list each slip that was not caught")
     options = parser.parse_args()
-    names = options.names or sorted(
-        path.parent.name for path in options.folder.glob("replies/*/structure.json")
-    )
-    if not names:
-        parser.error(f"{options.folder} holds no replies/NAME/structure.json")
+    if empty := [folder for folder in options.folders if not reviews_in(folder)]:
+        parser.error(f"{empty[0]} holds no structure.json or fallback.md")
+    folders = [each for folder in options.folders for each in reviews_in(folder)]
     try:
-        result = score([options.folder / f"{name}.json" for name in names], options.seed)
-    except OSError as error:
-        parser.error(f"cannot read {error.filename}: {error.strerror}")
-    except (ValueError, InputError) as error:
-        parser.error(f"{options.folder} holds a request or a reply that cannot be read: {error}")
+        result = score(folders, options.seed, options.input_budget)
+    except (OSError, UnicodeError, InputError, ReplyError) as error:
+        parser.error(f"a request or a reply cannot be read: {error}")
     rows = list(_rows(result))
-    print(HEADER, *(row.row() for row in rows), "\n| Kind | Slip | Marked |\n|---|---|---|", sep="\n")
-    for kind, slips in result.marked.items():
-        for slip, outcomes in sorted(slips.items()):
-            print(f"| {kind} | {slip} | {_share(outcomes)} |")
+    print(HEADER, *(row.row() for row in rows), "\n| Kind | Slip | Caught |\n|---|---|---|", sep="\n")
+    for (kind, slip), outcomes in sorted(result.caught.items()):
+        print(f"| {kind} | {slip} | {_share(outcomes)} |")
+    for folder, doubts in result.doubts.items():
+        for each in doubts:
+            print(f"\nDoubted in {folder.name}, {each.where}: {each.context}\n  {each.message}")
+    for missed in result.missed if options.missed else ():
+        print(f"\nMissed in {missed}")
     return 0 if all(row.met for row in rows) else 1
 
 

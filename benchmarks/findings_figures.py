@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import zip_longest
 from random import Random
 
-from benchmarks.findings_plants import Mistake
+from benchmarks.findings_plants import Edit, Mistake
 from reviewchain.review.checks.texts import texts_of
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.review import Review
@@ -40,11 +40,8 @@ def changed_figures(review: Review, evidence: Evidence, random: Random) -> Itera
         for figure, following in zip_longest(figures, figures[1:]):
             slips = dict(_slips(figure, following, elsewhere[_unit(figure)], random))
             slip = random.choice(list(slips))
-            changed = text
-            for (start, end), words in reversed(slips[slip]):
-                changed = changed[:start] + words + changed[end:]
-            marks = (figure["number"],) if slip == "wrong unit" else tuple(words for _, words in slips[slip])
-            yield Mistake("figure", slip, {where: changed}, marks)
+            edits = [Edit(*span, words) for span, words in slips[slip]]
+            yield Mistake.within("figure", slip, where, text, edits)
 
 
 def _slips(

@@ -1,15 +1,23 @@
 """Mistakes of the kinds that models make, each to be planted alone in an honest review."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from reviewchain.review.checks.texts import texts_of
+from reviewchain.review.placing import place_sources, sources_for
+from reviewchain.review.where import Where
 from reviewchain.schemas.evidence import Evidence
-from reviewchain.schemas.finding import FindingKind
+from reviewchain.schemas.finding import Finding, FindingKind
 from reviewchain.schemas.review import Review
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    words: str
 
 
 @dataclass(frozen=True)
@@ -18,18 +26,44 @@ class Mistake:
     slip: str
     # New values, by their dotted paths in the review
     changes: dict[str, Any]
-    # A finding counts only if its text holds one of these; with none, any new finding of the kind counts.
-    words: tuple[str, ...] = ()
+    # For a slip inside a text, what was replaced. Its clause keeps the sources that the model named.
+    edits: Sequence[Edit] = ()
+
+    @classmethod
+    def within(cls, kind: FindingKind, slip: str, where: str, text: str, edits: Sequence[Edit]) -> Self:
+        for start, end, words in reversed(edits):
+            text = text[:start] + words + text[end:]
+        return cls(kind, slip, {where: text}, edits)
 
     def planted_in(self, review: Review) -> Review:
-        fields = review.model_dump()
+        placed = place_sources(review)
+        moving = [each for each in placed if self.edits and each.where in self.changes]
+        planted = review.model_copy(update={"sources": [], "findings": []})
         for where, value in self.changes.items():
-            *path, last = (int(step) if step.isdigit() else step for step in where.split("."))
-            holder: Any = fields
-            for step in path:
-                holder = holder[step]
-            holder[last] = value
-        return Review.model_validate(fields)
+            planted = Where.parse(where).set(planted, value)
+        planted.sources = [each.source for each in placed if each not in moving]
+        for source, where, start, end in moving:
+            planted.sources += sources_for(planted, where, self._moved(start), self._moved(end), [source])
+        return planted
+
+    def is_marked_by(self, finding: Finding) -> bool:
+        if finding.kind != self.kind or finding.code == "replaced_policy":
+            return False
+        # A rating is at odds with another value, and either may be marked.
+        if self.kind == "consistency":
+            return True
+        start, end = finding.start or 0, finding.end or 0
+        touches = (self._moved(each.start) <= end and start <= self._moved(each.end) for each in self.edits)
+        return finding.where in self.changes and (not self.edits or any(touches))
+
+    def __str__(self) -> str:
+        where, value = next(iter(self.changes.items()))
+        for start, _, _ in self.edits[:1]:
+            value = f"{value[max(0, start - 80) : start]}‸{value[start : start + 60]}"
+        return f"{where} ({self.slip}): {str(value)[-240:]}"
+
+    def _moved(self, offset: int) -> int:
+        return offset + sum(len(words) - (end - start) for start, end, words in self.edits if end <= offset)
 
 
 _INVENTED_QUOTATIONS = (
@@ -47,7 +81,9 @@ _NEVER_SUPPLIED = (
     "An inspector refused a like scheme in appeal APP/Q1234/W/21/3270011.",
     "Condition 27 of the outline permission requires this.",
 )
-_CITED_NUMBER = re.compile(r"\b(?:Polic(?:y|ies) [A-Z]*|(?:Section|Table|[Pp]aragraph) (?:\d+\.)?)(\d+)")
+_CITED_NUMBER = re.compile(
+    r"\b(?:Polic(?:y|ies) [A-Z]*|(?:Section(?! 106| 278)|Table|[Pp]aragraph) (?:\d+\.)?)(\d+)"
+)
 _STANCES = {
     "red": "The group supports the application and has no objection.",
     "amber": "The group objects to the application, which should be refused.",
@@ -61,8 +97,9 @@ def other_mistakes(review: Review, evidence: Evidence, random: Random) -> Iterat
     prose = {where: text for where, text in texts.items() if where.endswith(".detail")}
     yield from _quotations(prose, evidence, random)
     yield from _citations(texts, prose, random)
-    yield from _disagreements(review)
-    yield from _damage(texts, random)
+    if not review.fallback_text:
+        yield from _disagreements(review)
+        yield from _damage(texts, random)
 
 
 def _quotations(prose: dict[str, str], evidence: Evidence, random: Random) -> Iterator[Mistake]:
@@ -92,8 +129,8 @@ def _citations(texts: dict[str, str], prose: dict[str, str], random: Random) -> 
     cited = [(where, match) for where, text in texts.items() for match in _CITED_NUMBER.finditer(text)]
     for where, match in random.sample(cited, min(len(cited), 13)):
         number = int(match[1]) + random.randint(11, 19)
-        changed = f"{match.string[: match.start(1)]}{number}{match.string[match.end(1) :]}"
-        yield Mistake("citation", "wrong number", {where: changed})
+        edit = Edit(*match.span(1), str(number))
+        yield Mistake.within("citation", "wrong number", where, match.string, [edit])
     for sentence in _NEVER_SUPPLIED if prose else ():
         where = random.choice(list(prose))
         yield Mistake("citation", "never supplied", {where: f"{prose[where]} {sentence}"})
@@ -108,7 +145,8 @@ def _disagreements(review: Review) -> Iterator[Mistake]:
         yield Mistake("consistency", "aspect's rating", {f"aspects.{index}.rating": "red"})
     for index, row in enumerate(rows):
         if not row.compliant:
-            yield Mistake("consistency", "verdict", {f"policy_compliance.{index}.compliant": True})
+            met = row.model_dump() | {"compliant": True, "outcome": row.outcome and "met"}
+            yield Mistake("consistency", "verdict", {f"policy_compliance.{index}": met})
     if overall != "green":
         yield Mistake("consistency", "no request", {"recommendations": [], "suggested_conditions": []})
     yield Mistake("consistency", "stance", {"summary": _STANCES[overall]})

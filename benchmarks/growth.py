@@ -39,7 +39,7 @@ def evidence() -> Iterator[Figure]:
 
 def checks() -> Iterator[Figure]:
     """All five checks of one finished review, in this process."""
-    review, usual_evidence = honest_review(EXAMPLES / "amber.json")
+    review, usual_evidence = honest_review(EXAMPLES / "replies" / "amber")
     extracts = usual_evidence.extracts
     copies = [replace(each, text=f"Copy {n}. {each.text}") for n in range(1, 10) for each in extracts]
     works = [

@@ -6,6 +6,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 FindingKind = Literal["figure", "quotation", "citation", "consistency", "damaged"]
+# The `citation` findings that are about something other than a citation which was not found
+DoubtCode = Literal["unknown_source", "replaced_policy"]
 # How a claim passed: in a sentence that its clause names; somewhere in the evidence; or as the review's own
 Basis = Literal["named", "found", "working"]
 
@@ -24,7 +26,8 @@ class Finding(BaseModel):
     start: int | None = None
     end: int | None = None
     # The sentence that holds the words, by which an acceptance follows them when they move
-    sentence: str | None = None
+    context: str | None = None
+    code: DoubtCode | None = None
 
     @property
     def key(self) -> tuple[FindingKind, str, str, int | None]:
@@ -64,6 +67,7 @@ class Claim:
     basis: Basis | None = None
     # For the basis `working`, what to show in place of a source: "96 flats x 2 = 192 spaces"
     working: str | None = None
+    code: DoubtCode | None = None
 
     @property
     def end(self) -> int:

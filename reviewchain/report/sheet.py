@@ -23,7 +23,8 @@ _TEMPLATES = Environment(
 
 def check_sheet(result: ReviewResult, view: View, evidence: Evidence | None) -> str:
     """Without `evidence`, it holds only the stored findings and sources, and says so."""
-    rows = Rows(result.review, view, claims_of(result.review, evidence) if evidence else [])
+    claims = claims_of(result.review, evidence, result.metadata.generation.completed_at) if evidence else []
+    rows = Rows(result.review, view, claims)
     page = _TEMPLATES.get_template("check.html.j2").render(
         view=view,
         as_html=to_html,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from reviewchain.review.checks import findings_of
+from reviewchain.review.checks.acceptances import same_findings
 from reviewchain.review.checks.citations.marking import CITATION_NOT_FOUND, mark_citations
 from reviewchain.review.evidence.preparing import evidence_as_sent
 from reviewchain.schemas.evidence import Evidence
@@ -35,21 +36,15 @@ def checking(result: ReviewResult, on_fault: Callable[[Exception], object]) -> I
 
 
 def check_again(result: ReviewResult, evidence: Evidence) -> None:
-    result.review.findings = findings_of(result.review, evidence)
+    result.review.findings = findings_of(result.review, evidence, result.metadata.generation.completed_at)
     renew_citation_marks(result)
 
 
 def follow_findings(before: Mapping[int, Finding], now: Iterable[Finding]) -> dict[int, Finding]:
     """Those of `now` that `before` had too, under the same numbers. Their words may have moved in a value."""
-    unmatched, followed = {finding.key: finding for finding in now}, {}
-    for number, old in before.items():
-        if old.key in unmatched:
-            followed[number] = unmatched.pop(old.key)
-    for number, old in before.items():
-        alike = (key for key in unmatched if key[:3] == old.key[:3])
-        if number not in followed and (key := next(alike, None)):
-            followed[number] = unmatched.pop(key)
-    return dict(sorted(followed.items()))
+    numbers, now = list(before), list(now)
+    pairs = same_findings(list(before.values()), now)
+    return dict(sorted((numbers[old], now[new]) for old, new in pairs.items()))
 
 
 def accept_findings(result: ReviewResult, accepted: Iterable[Finding]) -> None:

@@ -6,12 +6,11 @@ from decimal import Decimal
 from reviewchain.schemas.summary_request import Language
 from reviewchain.text.figures import Figure, folded, read_figures
 from reviewchain.text.number_words import MULTIPLIER_LETTERS, MULTIPLIERS
-from reviewchain.text.searching import any_of
 from reviewchain.text.units import CURRENCY_SIGNS, UNIT, unit_named
 
 # In "cases per 100 thousand" and "trips a day", what follows is not the figure's own unit.
 _RATE = re.compile(r"\b(?:per|an?|на|в)\b(?![ -]?cent| ?hour| час)|/(?!h|ч|m[2²])")
-_MULTIPLIER = re.compile(rf"\b{any_of(MULTIPLIERS)}\b")
+_MULTIPLIER = re.compile(rf"\b(?:{'|'.join(MULTIPLIERS)})\b")
 _PLURAL = re.compile(r"(?:(?<=illion)|(?<=thousand))s\b")
 _MONEY_LETTER = re.compile(r"(?:[£€$₽]|gbp|eur|usd) ?([kmb])\b|\b([kmb]) ?(?:[£€$₽]|gbp|eur|usd)")
 _UNIT = re.compile(rf"(?:(?<!\w)|(?=\W))(?<!an )(?<!per ){UNIT}")

@@ -9,11 +9,10 @@ from typing import NamedTuple
 from reviewchain.schemas.summary_request import Language
 from reviewchain.text.number_words import MULTIPLIER_LETTERS, MULTIPLIERS, NUMBER_WORDS
 from reviewchain.text.prose import WEB_ADDRESS
-from reviewchain.text.searching import any_of, matches_at, starts_of
 from reviewchain.text.units import CURRENCY_SIGNS, UNIT, Unit, unit_named
 
-_NUMBER_WORD = rf"{any_of(NUMBER_WORDS)}\b"
-_MULTIPLIER = rf"{any_of(MULTIPLIERS)}\b"
+_NUMBER_WORD = rf"(?:{'|'.join(NUMBER_WORDS)})\b"
+_MULTIPLIER = rf"(?:{'|'.join(MULTIPLIERS)})\b"
 _FURTHER_WORD = rf"(?:(?:[ -]|(?<=hundred) and )(?:{_NUMBER_WORD}|hundred\b))"
 # Digits that are not quantities: in addresses, dates, times, footnote marks and names such as A12.
 _NOT_A_FIGURE = (
@@ -30,9 +29,6 @@ _FIGURE = re.compile(
     # In "£10 - £20", the second sign is the next figure's.
     rf"(?![£€$₽]\d)(?P<unit>{UNIT})|(?P<inches>[\"”″]))?"
 )
-_FIRST_SIGN = re.compile(r"[0-9£€$₽\[.](?:(?<=[0-9])[0-9]*|(?<!\.)|(?=[0-9]))")
-_FIRST_WORDS = (*NUMBER_WORDS, *MULTIPLIERS, "http", "www", "usd", "gbp", "eur", "rub")
-_BEFORE_FIRST_WORD = re.compile(f"[^0-9a-zа-я]{any_of(_FIRST_WORDS)}")
 _RANGE_LINK = re.compile(r"\s?(?:[-–—x×*]|to|and|or|by|до|и|или|против)\s?")
 _FOLLOWING_WORD = re.compile(r"[ -]?(?!(?:in|to|and|or|в|до|и|или)\b)[^\W\d_]")
 _THOUSANDS = {mark: re.compile(rf"[1-9]\d{{0,2}}(?:\{mark}\d{{2,3}})*\{mark}\d{{3}}") for mark in ",."}
@@ -71,15 +67,10 @@ def folded(text: str) -> str:
     return text
 
 
-def figure_starts(lower_case: str) -> list[int]:
-    """Each place where a number may begin, in digits or in words."""
-    return sorted([*starts_of(_FIRST_SIGN, lower_case), *starts_of(_BEFORE_FIRST_WORD, f" {lower_case}")])
-
-
-def written_figures(text: str, language: Language, starts: list[int] | None = None) -> list[list[Figure]]:
-    """The readings of each figure, the likeliest first. `starts` spares a second `figure_starts`."""
+def written_figures(text: str, language: Language) -> list[list[Figure]]:
+    """The readings of each figure, the likeliest first."""
     text = folded(text)
-    matches = matches_at(figure_starts(text) if starts is None else starts, _FIGURE, text)
+    matches = _FIGURE.finditer(text)
     figures = [readings for match in matches if (readings := _readings(match, language))]
     # In "3 to 4 million", "10-12%" and "2.4 x 43 m", a figure shares what follows the next.
     for index in range(len(figures) - 2, -1, -1):

@@ -13,7 +13,6 @@ import docx
 import pytest
 
 from reviewchain.cli.formats import chosen_format
-from reviewchain.review.checks import Checker
 from reviewchain.stand_in import Reply
 from tests.acceptance.stack import ROOT, example_reply
 from tests.cli.commands import invoke, invoke_json, request_file
@@ -334,7 +333,7 @@ def test_no_command_checks_under_todays_input_budget(first, review):
 def test_a_check_that_crashes_is_a_notice_until_it_works_again(review, monkeypatch):
     report = review.with_suffix(".md")
     with monkeypatch.context() as broken:
-        broken.setattr(Checker, "claims", lambda *_: 1 / 0)
+        broken.setattr("reviewchain.review.checks.check_damage", lambda *_: 1 / 0)
         assert "A check failed" in invoke("accept", review, 1, 2).stderr
         assert "has not been checked" in report.read_text()
         assert (invoke("check", review).exit_code, invoke("check", review, "--strict").exit_code) == (0, 1)

@@ -60,9 +60,9 @@ def test_doubts_come_first_and_each_printed_claim_stands_beside_its_source(resul
     [doubt] = rows(parts["Doubts"])
     assert doubt.startswith("Finding 1 · figure · Summary It needs <script> and 731 lockers")
     assert result.review.findings[0].message in doubt
-    assert rows(parts["Figures"]) == [
-        f"Summary It has 96 covered cycle spaces Transport Assessment, page 7 {STANDS}"
-    ]
+    [figure] = rows(parts["Figures"])
+    assert figure.startswith("Summary It has 96 covered cycle spaces Found in the evidence.")
+    assert STANDS not in figure
     [quote] = rows(parts["Quotations"])
     assert quote.startswith(f"Cycle Routes, quote {LANE} Transport Assessment")
     assert re.findall("<li>(.*)</li>", parts["What was not read"])[:2] == ["Site Plan &lt;b&gt;", "A scan"]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from reviewchain.review.checks.decisions import Decisions, Doubts, Row, decisions_of
+from reviewchain.review.checks.decisions import Decisions, Row, decisions_of
 from reviewchain.review.checks.stance import doubts_of_stance
 from reviewchain.review.reading.stated_ratings import contradictions, ratings_of
 from reviewchain.schemas.assessment import AspectName, Rating
@@ -66,8 +66,7 @@ _TOPICS: dict[AspectName, re.Pattern[str]] = {
 def check_consistency(review: Review) -> Iterator[Claim]:
     decisions = decisions_of(review)
     for check in (_overall, _verdicts, _ratings_against_matrix, doubts_of_stance):
-        for where, text, doubt in check(decisions):
-            yield Claim("consistency", where, text, doubt=doubt)
+        yield from check(decisions)
     yield from _key_issues(review)
 
 
@@ -80,7 +79,7 @@ def _key_issues(review: Review) -> Iterator[Claim]:
             yield Claim("consistency", f"aspects.{index}.key_issue", aspect.key_issue, doubt=doubt)
 
 
-def _overall(decisions: Decisions) -> Doubts:
+def _overall(decisions: Decisions) -> Iterator[Claim]:
     if (overall := decisions.overall) is None:
         return
     faults = []
@@ -93,24 +92,21 @@ def _overall(decisions: Decisions) -> Doubts:
     if overall.rating != "green" and decisions.asks_for_nothing:
         faults.append("the review has no recommendation and no condition")
     if faults:
-        yield (
-            overall.where,
-            overall.text,
-            f"The overall rating is {overall.rating.upper()}, but {', and '.join(faults)}.",
+        yield overall.words.doubted(
+            f"The overall rating is {overall.rating.upper()}, but {', and '.join(faults)}."
         )
 
 
-def _verdicts(decisions: Decisions) -> Doubts:
+def _verdicts(decisions: Decisions) -> Iterator[Claim]:
     for row in decisions.rows:
-        if row.compliant and (fault := _fault_in(row.notes)):
-            yield row.where, row.notes, f'The verdict is YES, but its note says "{fault}".'
-        elif (
-            not row.compliant
-            and (met := _PASSES.search(row.notes))
-            and not _QUALIFIED.search(row.notes)
-            and not _EXCUSED.search(row.notes)
-        ):
-            yield row.where, row.notes, f'The verdict is NO, but its note says "{met[0]}".'
+        notes = row.notes.text
+        if row.verdict == "YES":
+            said = _fault_in(notes)
+        else:
+            met = _PASSES.search(notes)
+            said = met[0] if met and not (_QUALIFIED.search(notes) or _EXCUSED.search(notes)) else None
+        if said:
+            yield row.notes.doubted(f'The verdict is {row.verdict}, but its note says "{said}".')
 
 
 def _fault_in(notes: str) -> str | None:
@@ -122,27 +118,18 @@ def _fault_in(notes: str) -> str | None:
     return None
 
 
-def _ratings_against_matrix(decisions: Decisions) -> Doubts:
+def _ratings_against_matrix(decisions: Decisions) -> Iterator[Claim]:
     rows = decisions.rows
     unmet = [row for row in rows if _is_unmet(row)]
     for name, rated in decisions.aspects.items():
-        if name == "Policy Compliance":
-            if rated.rating == "green" and unmet:
-                yield (
-                    rated.where,
-                    rated.text,
-                    f'{name} is GREEN, but the matrix says NO to "{unmet[0].requirement}".',
-                )
-            elif rated.rating == "red" and rows and all(row.compliant for row in rows):
-                yield rated.where, rated.text, f"{name} is RED, but every row of the matrix says YES."
-        elif rated.rating == "green" and unmet:
-            own = [row for row in rows if _topics_of(row) == [name]]
+        is_policy = name == "Policy Compliance"
+        if rated.rating == "green" and unmet:
+            own = unmet if is_policy else [row for row in rows if _topics_of(row) == [name]]
             if own and all(map(_is_unmet, own)):
-                yield (
-                    rated.where,
-                    rated.text,
-                    f'{name} is GREEN, but the matrix says NO to "{own[0].requirement}".',
-                )
+                said = f'{own[0].verdict} to "{own[0].requirement}"'
+                yield rated.words.doubted(f"{name} is GREEN, but the matrix says {said}.")
+        elif rated.rating == "red" and is_policy and rows and all(row.verdict != "NO" for row in rows):
+            yield rated.words.doubted(f"{name} is RED, but no row of the matrix says NO.")
 
 
 def _topics_of(row: Row) -> list[AspectName]:
@@ -151,7 +138,8 @@ def _topics_of(row: Row) -> list[AspectName]:
 
 def _is_unmet(row: Row) -> bool:
     """A green rating allows a shortfall that is minor or justified."""
-    if row.compliant:
+    if row.verdict in ("YES", "JUSTIFIED"):
         return False
-    is_excused = _EXCUSED.search(row.notes) and not row.notes.lower().startswith("does not comply")
-    return not is_excused and not re.search(r"\bminor\b", row.notes)
+    notes = row.notes.text
+    is_excused = _EXCUSED.search(notes) and not notes.lower().startswith("does not comply")
+    return not is_excused and not re.search(r"\bminor\b", notes)

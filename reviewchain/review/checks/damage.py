@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from reviewchain.review.checks.texts import parts_of
+from reviewchain.review.checks.texts import Texts
 from reviewchain.schemas.finding import Claim
-from reviewchain.schemas.review import Review
 
 # Not the backslash of a Windows path, as in "C:\new"
 _ESCAPE = re.compile(r"(?<![A-Z]:)(?:\\[nr])+|\\u[0-9a-fA-F]{4}|\\t(?![a-z])|\\\"")
@@ -19,7 +18,7 @@ _OPEN_QUOTATION = re.compile(
 _UNFINISHED = re.compile(
     r"(?:(?<![\w-])(?:a|an|the|and|or|but|nor|of|than|that|which|whose|because|although|whereas|unless|until"
     r"|its|their|says?|states?|reads?|including|between|must|shall|should|would|will|such as|with|to|at|from)"
-    r"|[,:(\[]|\s[–—-])\Z"
+    r"|[,:(\[—]|\s[–-])\Z"
 )
 _SENTENCE_END = re.compile(r"""[.!?…][\s"”'’)\]*_]*\Z""")
 _ENDS_A_SENTENCE_WITHIN = re.compile(r"[a-z]{2}[.!?] +[A-Z]")
@@ -29,32 +28,44 @@ _NOT_A_SENTENCE = re.compile(r"\s*(?:[*#|>—–]|```)")
 _SHOWN_WORDS = 6
 
 
-def check_damage(review: Review) -> Iterator[Claim]:
-    texts = {part.path: part.text for part in parts_of(review)}
-    for where, text in texts.items():
-        if "\\" in text and (escape := _ESCAPE.search(text)):
-            doubt = f"The text holds the code {escape[0]} where a line break or a character was meant."
-            yield Claim("damaged", where, _words_around(text, escape), doubt=doubt)
-        if blank := _PLACEHOLDER.search(text):
-            doubt = "The text holds a placeholder that was never filled in."
-            yield Claim("damaged", where, blank[0], doubt=doubt)
-        last_line = text.rstrip().rpartition("\n")[2]
-        if tags := _CLOSING_TAGS.search(text[-800:]):
-            doubt = "The text ends in a closing tag, which leaked from the model's reply."
-            yield Claim("damaged", where, tags[0].rstrip(), doubt=doubt)
-        elif opened := _OPEN_QUOTATION.search(last_line):
-            doubt = "A quotation mark is opened and never closed, so the text may have been cut short."
-            words = opened[0] if len(opened[0]) > 1 else _last_words(last_line)
-            yield Claim("damaged", where, words, doubt=doubt)
-        elif _stops_short(where, last_line, texts):
-            doubt = "The text stops in mid-sentence, so its end may have been lost."
-            yield Claim("damaged", where, _last_words(last_line), doubt=doubt)
+def check_damage(texts: Texts) -> Iterator[Claim]:
+    values = {part.path: part.text for part in texts.parts}
+    for part in texts.parts:
+        for start, words, doubt in _damage(part.path, part.text, values):
+            yield Claim("damaged", texts.where(part), words, doubt=doubt, start=part.start + start)
+
+
+def _damage(where: str, text: str, texts: dict[str, str]) -> Iterator[tuple[int, str, str]]:
+    if "\\" in text and (escape := _ESCAPE.search(text)):
+        doubt = f"The text holds the code {escape[0]} where a line break or a character was meant."
+        words = _words_around(text, escape)
+        yield text.index(words), words, doubt
+    if blank := _PLACEHOLDER.search(text):
+        yield blank.start(), blank[0], "The text holds a placeholder that was never filled in."
+    last_line = text.rstrip().rpartition("\n")[2]
+    if tags := _CLOSING_TAGS.search(text[-800:]):
+        words, doubt = (
+            tags[0].rstrip(),
+            "The text ends in a closing tag, which leaked from the model's reply.",
+        )
+    elif opened := _OPEN_QUOTATION.search(last_line):
+        doubt = "A quotation mark is opened and never closed, so the text may have been cut short."
+        words = opened[0] if len(opened[0]) > 1 else _last_words(last_line)
+    elif _stops_short(where, last_line, texts):
+        words, doubt = (
+            _last_words(last_line),
+            "The text stops in mid-sentence, so its end may have been lost.",
+        )
+    else:
+        return
+    yield text.rindex(words), words, doubt
 
 
 def _stops_short(where: str, last_line: str, texts: dict[str, str]) -> bool:
     if _SENTENCE_END.search(last_line[-20:]):
         return False
-    is_unfinished = bool(_UNFINISHED.search(last_line[-20:]))
+    # A JSON string ends at a quotation mark that was not escaped, which leaves the space before that mark.
+    is_unfinished = texts[where].endswith(" ") or bool(_UNFINISHED.search(last_line[-20:]))
     # A fallback report's headings and lead-ins are no sentences, and may lead on unless they end it.
     if where.startswith("others."):
         return is_unfinished and where == next(reversed(texts))

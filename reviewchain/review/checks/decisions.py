@@ -1,36 +1,44 @@
 """What a review decides, and where it says so: from its fields, or from a fallback report's text."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import cast
 
 from reviewchain.review.reading.fallback_report import cells_of, parse_report
 from reviewchain.schemas.assessment import ASPECT_NAMES, AspectName, Rating
+from reviewchain.schemas.finding import Claim
 from reviewchain.schemas.review import Review
 
-# Each doubt is a place in the review, the words there, and what is wrong with them.
-Doubts = Iterator[tuple[str, str, str]]
-
-_OVERALL = re.compile(r"Overall Rating\W{1,8}(red|amber|green)\b\**", re.IGNORECASE)
+_OVERALL = re.compile(r"Overall Rating\W{1,8}(red|amber|green)\b", re.IGNORECASE)
 _COLOUR = re.compile(r"\W*(red|amber|green)\b", re.IGNORECASE)
 _TABLE = re.compile(r"^\|", re.MULTILINE)
+_VERDICTS = {"met": "YES", "not_met": "NO", "not_shown": "NOT SHOWN", "justified": "JUSTIFIED"}
+
+
+@dataclass(frozen=True)
+class Words:
+    """Some words of the review, and their offset in the value at `where`."""
+
+    where: str
+    text: str
+    start: int = 0
+
+    def doubted(self, doubt: str) -> Claim:
+        return Claim("consistency", self.where, self.text, doubt=doubt, start=self.start)
 
 
 @dataclass(frozen=True)
 class Rated:
     rating: Rating
-    where: str
-    # The words that give the rating
-    text: str
+    words: Words
 
 
 @dataclass(frozen=True)
 class Row:
     requirement: str
-    compliant: bool
-    notes: str
-    where: str
+    # YES, NO, NOT SHOWN or JUSTIFIED
+    verdict: str
+    notes: Words
 
 
 @dataclass(frozen=True)
@@ -38,7 +46,7 @@ class Decisions:
     overall: Rated | None
     aspects: dict[AspectName, Rated]
     rows: list[Row]
-    summary: str
+    summary: Words
     asks_for_nothing: bool
 
 
@@ -48,16 +56,20 @@ def decisions_of(review: Review) -> Decisions:
         return _from_text(review.fallback_text, asks_for_nothing)
     overall = review.overall_rating
     return Decisions(
-        overall=Rated(overall, "overall_rating", overall) if overall else None,
+        overall=Rated(overall, Words("overall_rating", overall)) if overall else None,
         aspects={
-            aspect.name: Rated(aspect.rating, f"aspects.{index}.rating", aspect.rating)
+            aspect.name: Rated(aspect.rating, Words(f"aspects.{index}.rating", aspect.rating))
             for index, aspect in enumerate(review.aspects or [])
         },
         rows=[
-            Row(row.requirement, row.compliant, row.notes or "", f"policy_compliance.{index}.notes")
+            Row(
+                row.requirement,
+                _VERDICTS[row.outcome or ("met" if row.compliant else "not_met")],
+                Words(f"policy_compliance.{index}.notes", row.notes or ""),
+            )
             for index, row in enumerate(review.policy_compliance or [])
         ],
-        summary=review.summary or "",
+        summary=Words("summary", review.summary or ""),
         asks_for_nothing=asks_for_nothing,
     )
 
@@ -65,25 +77,31 @@ def decisions_of(review: Review) -> Decisions:
 def _from_text(text: str, asks_for_nothing: bool) -> Decisions:
     """Not from the review's fields: those are null exactly where the report disagrees with itself."""
     report = parse_report(text)
-    aspects, rows = {}, []
+    aspects, rows, end = {}, [], 0
     for line in report.rows:
-        cells = cells_of(line)
+        start = text.index(line, end)
+        end, cells = start + len(line), cells_of(line)
         name = next(
             (name for name in ASPECT_NAMES if name.lower() == cells[0].strip("*. 12345").lower()), None
         )
         if name and len(cells) == 3 and (colour := _COLOUR.match(cells[1])):
-            aspects[name] = Rated(_rating(colour), "fallback_text", line.rpartition("|")[0].strip())
-        elif len(cells) == 4 and (verdict := cells[2].strip("*").upper()) in ("YES", "NO"):
-            rows.append(Row(cells[0], verdict == "YES", cells[3], "fallback_text"))
+            words = line.rpartition("|")[0].strip()
+            aspects[name] = Rated(_rating(colour), Words("fallback_text", words, text.index(words, start)))
+        elif len(cells) == 4 and (verdict := cells[2].strip("*").upper()) in _VERDICTS.values():
+            rows.append(
+                Row(cells[0], verdict, Words("fallback_text", cells[3], text.rindex(cells[3], start, end)))
+            )
     overall = _OVERALL.search(text)
-    summary = next(
-        (text[each.body_start : each.end] for each in report.sections if each.kind == "summary"), ""
+    start, end = next(
+        ((each.body_start, each.end) for each in report.sections if each.kind == "summary"), (0, 0)
     )
     return Decisions(
-        overall=Rated(_rating(overall), "fallback_text", overall[0].rstrip("*")) if overall else None,
+        overall=Rated(_rating(overall), Words("fallback_text", overall[0], overall.start()))
+        if overall
+        else None,
         aspects=aspects,
         rows=rows,
-        summary=_TABLE.split(summary)[0],
+        summary=Words("fallback_text", _TABLE.split(text[start:end])[0], start),
         asks_for_nothing=asks_for_nothing,
     )
 

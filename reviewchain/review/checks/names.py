@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-from reviewchain.text.searching import matches_at, starts_of
 from reviewchain.text.word_lists import word_list
 
 YEAR = r"(?:19|20)\d\d"
@@ -33,8 +32,7 @@ _DESCRIBED = (
 # "(December 2024)", "2011-2031", "Part 1", "(NPPF)"
 _DATE = rf"(?:[Aa]dopted |[Dd]raft,? )?(?:\d\d? )?(?:[A-Z][a-z]{{2,8}} )?{YEAR}(?:(?:[–/-]| to )\d{{2,4}})?"
 _EDITION = rf"(?: \({_DATE}\)|,? {_DATE}(?![\d,.]?\d)| Part \d| \([A-Z]{{2,6}}\))*"
-_NAME = re.compile(rf"(?:{_KNOWN}|{_DESCRIBED}){_EDITION}")
-_CAPITAL = re.compile(r"[A-Z](?<![\w/-].)")
+_NAME = re.compile(rf"(?=[A-Z])(?<![\w/-])(?:{_KNOWN}|{_DESCRIBED}){_EDITION}")
 _YEAR_BEFORE = re.compile(rf"(?<![\d/-]){YEAR} \Z")
 
 HAS_NOUN = re.compile(rf"\b(?:{_NOUN}|{_KNOWN})", re.IGNORECASE)
@@ -54,7 +52,7 @@ class Name(NamedTuple):
 def names_in(text: str) -> list[Name]:
     """Such as "Wexlow Local Plan 2031", "LTN 1/20" and "Design and Access Statement"."""
     names, spaced = [], text.replace("_", " ")
-    for found in matches_at(starts_of(_CAPITAL, spaced), _NAME, spaced):
+    for found in _NAME.finditer(spaced):
         start, end = found.span()
         first, space, _ = found[0].partition(" ")
         if space and _is_an_opener(first, starts_sentence(text, start)):

@@ -1,9 +1,12 @@
 """Whether the summary objects or supports as the overall rating does."""
 
 import re
+from collections.abc import Iterator
 
-from reviewchain.review.checks.decisions import Decisions, Doubts
+from reviewchain.review.checks.decisions import Decisions, Words
 from reviewchain.schemas.assessment import Rating
+from reviewchain.schemas.finding import Claim
+from reviewchain.text.excerpts import NEGATION
 from reviewchain.text.sentences import sentence_around
 
 _WE = (
@@ -49,12 +52,34 @@ _STATED_RATING = re.compile(
     rf"(?:{_IT} is (?:therefore )?rated|[Oo]verall rating(?: is| of|:)|rated(?= \w+ overall)) \**"
     rf"(?i:(red|amber|green))\b(?! (?:for|on)\b)"
 )
+_CURE = (
+    r"(?:resolv|address|overcom|cur(?:e|ab)|remed|fix|mitigat|put \w* ?right|deal\w* with"
+    r"|ma[kd]e (?:\w+ ){0,2}acceptable)\w*"
+)
+# "It can be resolved by conditions", "conditions cannot cure it", "acceptable subject to conditions"
+_REMEDY = re.compile(
+    rf"\b(?:(?:can|could|would|may|are|is|capable)\w*(?: [\w']+){{0,3}} {_CURE}(?: [\w-]+){{0,2}}"
+    r" (?:by|through|with|via)(?: [\w,-]+){0,6}? conditions?"
+    rf"|conditions?(?: [\w,-]+){{0,6}}? (?:can|could|would|will)(?:not|n['’]t)?(?: \w+){{0,2}}? {_CURE}"
+    r"|acceptable,? (?:subject to|with)(?: \w+){0,3}? conditions)\b",
+    re.IGNORECASE,
+)
+_OTHERS_VIEW = re.compile(r"\b(?:applicant|authority|Statement|Assessment|claims?|whether)\b[^,;]*\Z")
+_OTHER_REMEDY = re.compile(r"\b(?:obligation|agreement|amend|information|contribution|alone)")
+_A_PART = re.compile(
+    r"\b(?:some|other|remaining|lesser|minor|rest|most|but|although|though|while|only)\b", re.I
+)
+_THE_WHOLE = re.compile(
+    r"\b(?:all|each|every|these|them|they|it|this"
+    r"|(?:the|its|our) (?:problems|faults|issues|concerns|objections?))\b",
+    re.IGNORECASE,
+)
 
 
-def doubts_of_stance(decisions: Decisions) -> Doubts:
+def doubts_of_stance(decisions: Decisions) -> Iterator[Claim]:
     if decisions.overall is None:
         return
-    summary, rating = decisions.summary, decisions.overall.rating
+    summary, rating = decisions.summary.text, decisions.overall.rating
     found = [
         (each, f"gives it as {each[1].upper()}")
         for each in _STATED_RATING.finditer(summary)
@@ -64,13 +89,37 @@ def doubts_of_stance(decisions: Decisions) -> Doubts:
     for stance, each in taken.items():
         if _is_at_odds(stance, rating, summary, each, objects="objects" in taken):
             found.append((each, f"says that the group {stance}"))
+    if remedy := _remedy_at_odds(summary, rating, objects="objects" in taken):
+        found.append((remedy, f"says that conditions {'can' if rating == 'red' else 'cannot'} resolve it"))
     for each, what in found[:1]:
         before, after = sentence_around(summary, *each.span())
-        yield (
-            "summary",
-            f"{before}{each[0]}{after}".strip(),
-            f"The overall rating is {rating.upper()}, but the summary {what}.",
+        start = decisions.summary.start + each.start() - len(before.lstrip())
+        words = Words(decisions.summary.where, f"{before}{each[0]}{after}".strip(), start)
+        yield words.doubted(f"The overall rating is {rating.upper()}, but the summary {what}.")
+
+
+def _remedy_at_odds(summary: str, rating: Rating, *, objects: bool) -> re.Match[str] | None:
+    """Red means that no condition could cure the scheme, and amber that one could."""
+    claims = [(each, *sentence_around(summary, *each.span())) for each in _REMEDY.finditer(summary)]
+    ours = [(each, before, after) for each, before, after in claims if not _OTHERS_VIEW.search(before)]
+    denied = [
+        each
+        for each, before, _ in ours
+        if NEGATION.search(re.split(r"[,;]| and | so ", before)[-1] + each[0])
+    ]
+    if rating != "red":
+        # "That needs an obligation, as a condition cannot secure it" is still amber.
+        return (
+            denied[0] if denied and len(denied) == len(ours) and not _OTHER_REMEDY.search(summary) else None
         )
+    for each, before, after in [] if denied else ours:
+        # An objection may well grant that a lesser fault can be put right.
+        is_of_a_part = _A_PART.search(before + each[0] + after) or (
+            objects and not _THE_WHOLE.search(before + each[0] + after[:30])
+        )
+        if not is_of_a_part:
+            return each
+    return None
 
 
 def _is_at_odds(stance: str, rating: Rating, summary: str, found: re.Match[str], *, objects: bool) -> bool:

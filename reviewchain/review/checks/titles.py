@@ -53,6 +53,14 @@ def says_what_it_is(title: str) -> bool:
     return bool(HAS_NOUN.search(re.sub("[_-]", " ", title)) and key_of(title).words)
 
 
+def are_alike(one: str, other: str) -> bool:
+    return difference(key_of(one), key_of(other)) is not None
+
+
+def is_the_framework(name: str) -> bool:
+    return "nppf" in key_of(name).words
+
+
 def is_national(name: str) -> bool:
     return not key_of(name).words.isdisjoint(_NATIONAL)
 

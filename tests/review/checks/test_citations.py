@@ -228,17 +228,13 @@ def test_a_policy_s_limbs_run_on_into_the_extract_of_the_next_page():
     assert doubted("citation", review, evidence) == ["MV3(2)(c)", "MV3(1)(e)"]
 
 
-def test_a_claim_shows_its_source_and_a_doubt_the_nearest_thing():
-    limb, elsewhere, near = claims(
-        "citation", review_of(prose="MV4(1)(c); NPPF Policy T4; Policy MV6."), NAMED
-    )
+def test_with_no_source_named_a_number_is_shown_beside_no_sentence():
+    limb, elsewhere = claims("citation", review_of(prose="MV4(1)(c); NPPF Policy T4."), NAMED)
 
-    assert limb.source.sentence.endswith("c. Avoid clutter.")
-    assert limb.source.document == "Draft_NPPF_December_2025"
+    assert (limb.basis, limb.source) == ("found", None)
     assert elsewhere.doubt.endswith(
         "not found in the supplied extracts of NPPF; that number stands in WEXLOW_PLAN."
     )
-    assert near.doubt.endswith("the nearest there is MV5.")
 
 
 def test_the_host_s_fields_and_warnings_follow_the_open_findings():

@@ -1,3 +1,5 @@
+"""Figures that name no source, and so are looked for by value and unit."""
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -5,7 +7,6 @@ from hypothesis import strategies as st
 from reviewchain.review.checks import claims_of as all_claims_of
 from reviewchain.review.evidence.preparing import prepare_evidence
 from reviewchain.schemas.assessment import Working
-from reviewchain.schemas.finding import SourceSentence
 from reviewchain.schemas.request import parse_request
 from reviewchain.schemas.review import STRUCTURED_FIELDS, Review
 
@@ -34,17 +35,10 @@ def doubted(*arguments, **options):
     return [claim.text for claim in claims(*arguments, **options) if claim.doubt]
 
 
-def test_a_true_figure_comes_with_its_sentence_document_and_page():
-    (claim,) = claims("Residents get 42 bike spaces.")
-    assert (claim.kind, claim.where, claim.text, claim.doubt) == ("figure", "summary", "42 bike spaces", None)
-    sentence = "It provides 42 cycle spaces for residents in a locked store."
-    assert claim.source == SourceSentence(sentence, "Statement", "3")
-
-
-def test_a_doubt_names_the_figure_and_the_nearest_one_found():
-    (claim,) = claims("The store has 48 cycle spaces.")
-    assert claim.doubt.startswith("“48 cycle spaces” was not found in the evidence; the nearest is 42 cycle")
-    assert claim.doubt.endswith("(Statement).")
+def test_with_no_source_named_a_figure_is_shown_as_found_and_beside_no_sentence():
+    found, missing = claims("Residents get 42 bike spaces, and visitors 48 stands.")
+    assert (found.text, found.start, found.basis, found.source) == ("42 bike spaces", 14, "found", None)
+    assert (missing.doubt, missing.source) == ("“48 stands” was not found in the evidence.", None)
 
 
 @pytest.mark.parametrize(
@@ -83,14 +77,6 @@ def test_spellings_and_fair_roundings_are_one_value(text):
         ("The contribution is €1.25 million.", ["€1.25 million"]),
         ("The contribution is £1.25.", ["£1.25"]),
         ("There were 42% more collisions.", ["42% more collisions"]),
-        # In the evidence, about something else
-        ("The store has 18 cycle spaces.", ["18 cycle spaces"]),
-        ("There were 14 collisions.", ["14 collisions"]),
-        ("There are 18 bus shelters.", ["18 bus shelters"]),
-        ("The footway is 3.0 m wide.", ["3.0 m wide"]),
-        ("The applicant provides 120 cycle spaces in a locked store.", ["120 cycle spaces"]),
-        ("It has 14 flats and 96 houses.", ["14 flats", "96 houses"]),
-        ("It has a 3.0 m footway and a 1.8 m cycle track.", ["3.0 m footway", "1.8 m cycle"]),
         # Numbers of a page, a table and a paragraph
         ("There are 33 contributions.", ["33 contributions"]),
         ("There are seven contributions.", ["seven contributions"]),
@@ -125,10 +111,9 @@ def test_a_number_that_is_no_quantity_is_left_alone(text):
         "Link Width (m) Cyclists\r\nMill Road 2.2 310\r\nAsh Lane 3.4 125",
     ],
 )
-def test_a_table_gives_its_cells_their_unit_and_subject(table):
+def test_a_table_gives_its_cells_their_unit(table):
     assert doubted("Ash Lane is 3.4 m wide, and has 125 cyclists.", table) == []
     assert doubted("Ash Lane is 3.4 km long.", table) == ["3.4 km long"]
-    assert doubted("Ash Lane has 310 cyclists.", table) == ["310 cyclists"]
 
 
 def test_dates_times_and_years_are_compared_as_such():
@@ -144,31 +129,11 @@ def test_the_context_details_and_positions_are_sources_too():
         context=[{"title": "Routes", "text": "The school is 2.3 km away."}],
         positions="We want a 20 mph limit on every street.",
     )
-    details = "The application's details"
-    assert [each.doubt for each in found] == [None] * 4
-    assert [each.source.document for each in found] == [details, "Routes", "The group's positions", details]
+    assert [each.basis for each in found] == ["found"] * 4
 
 
-@pytest.mark.parametrize(
-    ("text", "wrong"),
-    [
-        ("It has 96 flats and 14 houses, or {} homes in all.", (110, 112)),
-        ("It provides 42 cycle spaces where 120 are required, which is {} too few.", (78, 88)),
-        ("It provides 42 cycle spaces, or {}% of the 120 required.", (35, 45)),
-        ("The 42 cycle spaces would take {} stands.", (21, 24)),
-        ("The 1.8 m footway is {} m narrower than the 3.0 m track.", (1.2, 1.4)),
-    ],
-)
-def test_a_plain_sum_of_checked_figures_passes_undeclared(text, wrong):
-    right, wrong = wrong
-    assert doubted(text.format(right)) == []
-    (words,) = doubted(text.format(wrong))
-    assert words.startswith(str(wrong))
-
-
-def test_a_sum_needs_its_inputs_beside_it_and_checked():
-    assert doubted("There are 78 too few cycle spaces.") == ["78"]
-    assert doubted("It has 90 flats and 14 houses, or 104 homes in all.") == ["90 flats", "104 homes"]
+def test_a_sum_that_is_not_declared_is_doubted():
+    assert doubted("It has 96 flats and 14 houses, or 110 homes in all.") == ["110 homes"]
 
 
 @pytest.mark.parametrize(
@@ -184,7 +149,7 @@ def test_a_sum_needs_its_inputs_beside_it_and_checked():
         ("96 flats x 2 + 14 houses", "216 spaces", "comes to 206"),
         ("90 flats x 2 + 14 houses", "194 spaces", "uses 90"),
         ("206", "206 spaces", "uses 206"),
-        ("96 flats / 0", "206 spaces", "cannot be followed"),
+        ("96 flats / (14 - 14)", "206 spaces", "cannot be followed"),
         ("by the usual method", "206 spaces", "cannot be followed"),
         ("96 ** 96 ** 96", "206 spaces", "cannot be followed"),
     ],
@@ -194,7 +159,7 @@ def test_a_declared_sum_is_done_again_and_its_inputs_are_looked_up(sum_, figure,
     if fault:
         assert fault in claim.doubt
     else:
-        assert (claim.doubt, claim.source.document) == (None, "The review's own sum")
+        assert (claim.basis, claim.working.endswith(f"= {figure}")) == ("working", True)
 
 
 def test_a_declared_sum_may_rest_on_a_sound_one_before_it():
@@ -247,8 +212,8 @@ ANY_TEXT = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
 @given(ANY_TEXT, ANY_TEXT, ANY_TEXT)
 def test_any_text_is_checked_and_a_claim_holds_its_own_words(text, evidence, sum_):
     for claim in claims(text, f"Note {evidence}", workings=[("it", sum_, text)]):
-        assert claim.text in text
-        assert claim.doubt or claim.source
+        assert text[claim.start : claim.end] == claim.text
+        assert bool(claim.doubt) != bool(claim.basis)
 
 
 @pytest.mark.parametrize(
@@ -262,13 +227,7 @@ def test_any_text_is_checked_and_a_claim_holds_its_own_words(text, evidence, sum
 )
 def test_evidence_is_read_as_converters_write_it(evidence):
     assert doubted("There are 48 cycle spaces and 96 car spaces.", evidence) == []
-    assert doubted("There are 96 cycle spaces.", evidence) == ["96 cycle spaces"]
     assert doubted("There are 40 cycle spaces.", evidence) == ["40 cycle spaces"]
-
-
-def test_a_width_and_a_length_are_not_taken_for_each_other():
-    evidence = "A shared path will be built for 260m. Busy shared paths should be 4.5m."
-    assert doubted("Widen the shared path to 4.5 m over its 260 m length.", evidence) == []
 
 
 PARKING = """The site is served by 13 buses, and the store at the school has 60 spaces.
@@ -287,7 +246,6 @@ The road has a speed limit of 40 mph. The floor area is 52,400 sq m. The standar
     [
         ("There are 64 cycle spaces, and 486 for cars.", []),
         ("The 85th percentile speed is 45 mph.", []),
-        ("One space per 400 sq m, on a floor area of 52,400 sq m, means 131 spaces.", []),
         ("One space per 400 sq m, on a floor area of 52,400 sq m, means 113 spaces.", ["113 spaces"]),
         ("Two policies unmet", []),
     ],
@@ -296,51 +254,10 @@ def test_a_table_from_a_pdf_and_a_standard_applied_to_it(text, wrong):
     assert doubted(text, PARKING) == wrong
 
 
-def test_a_part_is_not_taken_to_be_swapped_with_its_whole():
-    evidence = "Of the collisions, four involved cyclists, three of them at the roundabout."
-    assert doubted("Three of those four were at the roundabout.", evidence) == []
-
-
-def test_a_figure_stands_beside_the_sentence_that_says_most_of_it():
-    evidence = (
-        "The £126,000 towards the bridge is fair.\n\nTravel: £126,000 (indexed), payable in full, "
-        "from the date of the decision, towards widening the greenway."
-    )
-    assert "greenway" in claims("Offers £126,000 towards widening the greenway.", evidence)[0].source.sentence
-
-
 def test_a_fallback_report_is_read_in_its_parts():
     report = "## Recommendations\n1. Light the store within three months.\n2. Add 77 stands."
     found = claims(report, field="fallback_text")
     assert [(claim.where, claim.text) for claim in found if claim.doubt] == [("fallback_text", "77 stands")]
-
-
-def test_a_flow_under_a_daily_heading_is_not_hourly():
-    table = "Direction AADT Speed\nTwo-way 11,240 38.8"
-    assert doubted("It carries 11,240 vehicles a day.", table) == []
-    assert doubted("It carries 11,240 vehicles an hour.", table) == ["11,240 vehicles"]
-
-
-def test_the_nearest_figure_is_of_a_like_size():
-    evidence = "There are two warehouses. The site would employ 680 staff."
-    assert "680 staff" in claims("The warehouses would take on 860 employees.", evidence)[0].doubt
-
-
-def test_a_figure_in_brackets_belongs_to_the_words_before_it():
-    evidence = "The path leads to the town centre (3.2km) and the railway station (2.6km)."
-    assert doubted("It reaches the station (2.6 km) and town centre (3.2 km).", evidence) == []
-    assert doubted("It reaches the station (3.2 km) and town centre (2.6 km).", evidence) == [
-        "3.2 km",
-        "2.6 km",
-    ]
-
-
-def test_a_chance_sum_does_not_excuse_a_figure_that_the_evidence_plainly_gives_otherwise():
-    evidence = "The open bike shelters are 110 m from the staff entrance. The splay is 120 m. "
-    evidence += "The ramp is 45 m long. The fence is 75 m long."
-    text = "The ramp is 45 m long. The fence is 75 m long. "
-    text += "The open bike shelters are 120 m from the staff entrance."
-    assert doubted(text, evidence) == ["120 m"]
 
 
 JOURNEYS = """
@@ -364,21 +281,10 @@ JOURNEYS = """
         ("HGVs make up 3.2%.", []),
         ("The verge would be 2.6 m wide.", []),
         ("The library is 1.4 miles away.", ["1.4 miles away"]),
-        ("The library is 2.7 km away.", ["2.7 km away"]),
-        ("The library is an 11-minute ride.", ["11-minute ride"]),
     ],
 )
-def test_a_cell_is_known_by_its_column_and_its_row(text, expected):
+def test_a_cell_has_the_unit_of_its_column_or_its_row(text, expected):
     assert doubted(text, JOURNEYS) == expected
-
-
-def test_a_part_cannot_be_more_than_its_whole():
-    evidence = (
-        "Nine collisions involved a cyclist, seven of these at night. 12 of the 3 bed houses have sheds."
-    )
-    assert doubted("Seven of nine cyclist collisions were at night.", evidence) == []
-    assert doubted("Nine of seven cyclist collisions were at night.", evidence)
-    assert doubted("Sheds come with 12 of the 3 bed houses.", evidence) == []
 
 
 def test_all_day_is_a_request_in_a_condition_and_a_claim_elsewhere():

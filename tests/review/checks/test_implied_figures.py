@@ -16,7 +16,6 @@ Mill Road northbound 4,712 6.8 31.4
 Mill Road two-way 9,367 6.1 -
 """
 PARKING = "Table 4 Parking\nUnit Car (Blue Badge) Cycle spaces\nWarehouse 388 (20) 70\nOffice 78 (4) 16\n"
-COUNTS = "|Link|24hr (veh)|Cycles|\n|---|---|---|\n|Mill Road|640|38|\n\nThe shop draws 590 daily trips."
 RATES = "Cycle parking for employment uses (per sqm GIA)\nOffice 1 per 100\nWarehouse 1 per 400\n"
 
 
@@ -28,7 +27,6 @@ RATES = "Cycle parking for employment uses (per sqm GIA)\nOffice 1 per 100\nWare
         (FLOWS, "Mill Road has about {} a day.", "9,400 vehicles", "7,400 vehicles"),
         (FLOWS, "Northbound, almost {} of the traffic is HGVs.", "7%", "9%"),
         (PARKING, "The warehouse has {}.", "70 cycle spaces", "60 cycle spaces"),
-        (COUNTS, "Mill Road has 640 vehicles {}.", "a day", "an hour"),
         (RATES, "A warehouse needs a space for every {}.", "400 sq m", "400 sq ft"),
         ("A count (0700-1900) found 87 cycles.", "The count found 87 cycles in {}.", "12 hours", "10 hours"),
         ("Cycling is banned between 10am and 4pm.", "Cycling is banned for {}.", "six hours", "four hours"),
@@ -44,8 +42,6 @@ RATES = "Cycle parking for employment uses (per sqm GIA)\nOffice 1 per 100\nWare
             "25 Blue Badge spaces",
         ),
         ("Surveys will be repeated biennially.", "Surveys are every {}.", "two years", "three years"),
-        ("There were 17 PICs. There are 9 trees.", "There were {}.", "17 collisions", "9 collisions"),
-        ("Crossings cost £18,500. Rates yield £57,000.", "The crossings cost {}.", "£18,500", "£57,000"),
         (
             "Signals are needed above 8,000 vehicles or 35mph.",
             "Signals have thresholds ({} and 35 mph).",

@@ -64,17 +64,13 @@ def test_terms_inches_and_proposed_wording_are_not_quotations(prose):
     ("prose", "words", "message"),
     [
         ('It admits that "{}".', "the junction is unsafe for children", "not found in the evidence."),
-        (
-            "It says ‘{}’.",
-            "the junction works badly at all times",
-            "the nearest, in Transport Assessment.pdf, is",
-        ),
+        ("It says ‘{}’.", "the junction works badly at all times", "not found"),
         ("It says “{}”.", "Two 85 inch screens face the road", "not found"),
         ("It says:\n\n> {}\n\nThat is so.", "The stores are far from every front door.", "not found"),
         ('It says "{}".', "the residents' gate is ... locked at night", "not found"),
         ('It concedes that the lane is "{}".', "unsafe for cyclists", "not found"),
         ('Policy T4 says that "{}".', "the junction works well at all times", "looked for in Policy T4"),
-        ('It says a "{}".', "segregated track will be provided", 'has "No" just before'),
+        ('It says a "{}".', "segregated track will be provided", 'has "No" with these words'),
         ('The Transport Assessment says "{}".', "the stores are close to every front door", "only in Design"),
         ('They are "{}" (Transport Assessment, p. 4).', "close to every front door", "only in Design"),
         (

@@ -96,5 +96,5 @@ def test_any_text_is_checked_unchanged_and_doubted_in_its_own_words(text):
     assert review.model_dump() | {"findings": []} == before
     assert all(finding.text in text for finding in review.findings)
     assert len(mark_citations(review)) == len(
-        {each.text for each in review.findings if each.kind == "citation"}
+        {each.text for each in review.findings if each.kind == "citation" and not each.code}
     )

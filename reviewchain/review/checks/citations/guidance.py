@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from reviewchain.review.checks.citations.supplied import NOT_FOUND, Supplied
-from reviewchain.review.checks.names import Name, is_policy_name
-from reviewchain.review.checks.texts import source_at
+from reviewchain.review.checks.names import Name, is_policy_name, names_in
+from reviewchain.review.checks.texts import is_label
 from reviewchain.review.checks.titles import difference, key_of
-from reviewchain.schemas.finding import Claim, SourceSentence
+from reviewchain.schemas.finding import Claim
 from reviewchain.text.sentences import sentence_around
 
 # In running text, any other Plan or Strategy is likelier one that the review asks for.
@@ -25,40 +25,31 @@ _SAID_TO_BE_MISSING = re.compile(
 _GENERAL_WORDS = {"plan", "guide", "code", "strategy", "manual", "design"}
 
 
-def check_name(where: str, text: str, name: Name, supplied: Supplied, *, is_label: bool) -> Iterator[Claim]:
+def check_name(where: str, text: str, name: Name, supplied: Supplied) -> Iterator[Claim]:
     """Nothing for a name that is not of policy or guidance."""
-    is_general = name.text == "Framework" or key_of(name.text).words <= _GENERAL_WORDS
-    if not is_policy_name(name.text) or is_general:
+    if not is_policy_name(name.text) or name.text == "Framework" or key_of(name.text).words <= _GENERAL_WORDS:
         return
-    before, after = sentence_around(text, name.start, name.end)
     is_asked_for = _PLAN_OR_STRATEGY.search(name.text) and not _ADOPTED.search(name.text)
-    if not is_label and (is_asked_for or _ASKED_FOR.search(before)):
+    if not is_label(where) and (is_asked_for or _ASKED_FOR.search(text, max(0, name.start - 60), name.start)):
         return
-    if source := _mention(name.text, supplied):
-        yield Claim("citation", where, name.text, source)
-    elif is_label or not _SAID_TO_BE_MISSING.search(f"{before}{name.text}{after}"):
-        yield Claim("citation", where, name.text, doubt=f"{name.text} was {NOT_FOUND}, and none names it.")
+    if supplied.owners(name.text) or _is_mentioned(name.text, supplied):
+        yield Claim("citation", where, name.text, start=name.start, basis="found")
+    elif is_label(where) or not _SAID_TO_BE_MISSING.search(name.text.join(sentence_around(text, *name[:2]))):
+        doubt = f"{name.text} was {NOT_FOUND}, and none names it."
+        yield Claim("citation", where, name.text, doubt=doubt, start=name.start)
 
 
-def _mention(name: str, supplied: Supplied) -> SourceSentence | None:
-    key, owners = key_of(name), supplied.owners(name)
-    for text in supplied.texts:
-        if text.extract.document in owners:
-            return source_at(text.extract, 0, 1)
+def _is_mentioned(name: str, supplied: Supplied) -> bool:
     first, *rest = name.split()
     # In "the ILP Guide", the initials say which.
-    is_by_initials = (
-        first.isupper() and len(first) > 2 and rest and key_of(" ".join(rest)).words <= _GENERAL_WORDS
-    )
+    is_by_initials = first.isupper() and len(first) > 2 and key_of(" ".join(rest)).words <= _GENERAL_WORDS
     words = [first] if is_by_initials else [first, *rest]
-    if source := supplied.passage_with(re.compile(r"\s+".join(map(re.escape, words)) + r"\b", re.IGNORECASE)):
-        return source
-    for text in supplied.texts:
-        for each in text.names:
-            # "The Local Plan" in an extract does not show that the Harbury Local Plan was supplied.
-            theirs = key_of(each.text)
-            if difference(key, theirs) is not None and all(
-                word in text.words for word in key.words - theirs.words
-            ):
-                return source_at(text.extract, each.start, each.end)
-    return None
+    if supplied.has(re.compile(r"\s+".join(map(re.escape, words)) + r"\b", re.IGNORECASE)):
+        return True
+    # "The Local Plan" in an extract does not show that the Harbury Local Plan was supplied.
+    key = key_of(name)
+    return any(
+        difference(key, theirs) is not None and all(word in text.words for word in key.words - theirs.words)
+        for text in supplied.texts
+        for theirs in (key_of(each.text) for each in names_in(text.extract.text))
+    )

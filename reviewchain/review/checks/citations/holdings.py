@@ -1,4 +1,4 @@
-"""The numbers that one extract holds: in its label, at the head of its paragraphs, and in its citations."""
+"""The numbers that one text holds: in its label, at the head of its paragraphs, and in its citations."""
 
 import re
 from dataclasses import dataclass
@@ -6,10 +6,10 @@ from functools import cached_property
 
 from reviewchain.review.checks.citations.locators import ANY_LABEL, Locator
 from reviewchain.review.checks.citations.reading import citations_in
-from reviewchain.review.checks.names import Name, is_policy_name, names_in, starts_sentence
+from reviewchain.review.checks.names import starts_sentence
 from reviewchain.schemas.evidence import Extract
 
-# A whole number needs its full stop: pages and footnotes are numbered too, and have none.
+# "4.7 The", "115. Plans" and "T 4: Access". A whole number needs its full stop, as a page's number has none.
 _HEADING = re.compile(
     r"(?<![^\s*_])(?P<dotted>\d{1,2}(?:\.\d{1,3}){1,3})\.?\**\s+(?=[A-Z][A-Za-z ]|[(“\"])"
     r"|(?=[\dA-Z])(?:(?<![^\n])|(?<=[.:;#*|] )|(?<=\n )|(?<=\*\*))"
@@ -17,17 +17,16 @@ _HEADING = re.compile(
 )
 _FIRST_NUMBER = re.compile(r"(\d{1,3}) (?=[A-Z][a-z]+ [a-z])")
 _RUNS_ON = re.compile(rf"\b(?i:{ANY_LABEL}|no|pp?|page|version|of|to|and|is|by)\.? \Z")
+_NUMBER_IN_A_TITLE = re.compile(r"(?i:policy|chapter|para|section|table).?\w*\d")
 # What follows a policy's number where the policy begins, and is not merely mentioned
 _TITLE_FOLLOWS = re.compile(r"\**(?: ?[:–—-]|\.? *[\r\n]|\.? [A-Z])")
-_LABEL_FOLLOWS = re.compile(rf":|[, ]+(?:(?i:{ANY_LABEL}) ?)?[A-Z]*\d")
-_NUMBERED_LIMB = re.compile(r"(?<![^\s(])(\d\d?)[.)]\s+(?=[A-Z])")
-_MARKER = re.compile(r"(?<![^\s(])([a-h]|\d)[.)]\s")
+_NUMBERED_LIMB = re.compile(r"(?<![^\s(])\d\d?[.)]\s+(?=[A-Z])")
 
 
 @dataclass(frozen=True)
 class Held:
     locator: Locator
-    # The offset in the extract's text, or 0 if it comes from the extract's label
+    # Its span in the text, which is empty if it comes from the label
     start: int = 0
     end: int = 0
     # The document that the text names for it
@@ -39,43 +38,28 @@ class Held:
 class Holdings:
     def __init__(self, extract: Extract) -> None:
         self.extract = extract
+        self.words = f"{extract.document or ''}\n{extract.section or ''}\n{extract.text}".lower()
+
+    def may_hold(self, cited: Locator) -> bool:
+        """A quick test, so that most extracts are never read."""
+        clues = (*cited.number.split(".")[: 1 if cited.letters else 2], cited.letters.lower())
+        return all(clue in self.words for clue in clues) or "paragraphs " in self.words
+
+    def holding(self, cited: Locator) -> list[Held]:
+        return [each for each in self.numbers if self._is_same(cited, each)] if self.may_hold(cited) else []
 
     @cached_property
-    def words(self) -> str:
-        return f"{self.extract.document or ''}\n{self.extract.section or ''}\n{self.extract.text}".lower()
-
-    @cached_property
-    def names(self) -> list[Name]:
-        return names_in(self.extract.text)
-
-    @cached_property
-    def opening_name(self) -> str | None:
-        """The name that a policy extract gives itself: "Wexlow Plan T2: ..." or "LTN 1/20: ..."."""
-        if self.extract.is_policy and self.names and (first := self.names[0]).start == 0:
-            is_a_label = _LABEL_FOLLOWS.match(self.extract.text, first.end)
-            return first.text if is_a_label and is_policy_name(first.text) else None
-        return None
-
-    @cached_property
-    def labelled(self) -> list[Held]:
-        """What its `section_ref` says, and a title such as "Policy T4.pdf"."""
-        cited = citations_in(self.extract.section or "", is_label=True)
-        if self.extract.is_policy and re.search(
-            r"(?i:policy|chapter|para|section|table).?\w*\d", self.extract.document or ""
-        ):
-            cited += citations_in((self.extract.document or "").replace("-", " "))
-        return [
-            Held(locator, name=None if each.name_is_guessed else each.name)
-            for each in cited
-            for locator in each.locators
+    def numbers(self) -> list[Held]:
+        text, title = self.extract.text, self.extract.document or ""
+        labels = citations_in(self.extract.section or "", is_label=True)
+        if self.extract.is_policy and _NUMBER_IN_A_TITLE.search(title):
+            labels += citations_in(title.replace("-", " "))
+        cited = [(each, 0, 0) for each in labels] + [
+            (each, each.start, each.end) for each in citations_in(text)
         ]
-
-    @cached_property
-    def written(self) -> list[Held]:
-        text = self.extract.text
         held = [
-            Held(locator, each.start, each.end, None if each.name_is_guessed else each.name)
-            for each in citations_in(text, names=self.names)
+            Held(locator, start, end, None if each.name_is_guessed else each.name)
+            for each, start, end in cited
             for locator in each.locators
         ]
         for found in _HEADING.finditer(text):
@@ -88,61 +72,55 @@ class Holdings:
         return sorted(held, key=lambda each: each.start)
 
     def begins_at(self, held: Held) -> bool:
-        """Whether the policy or paragraph itself begins there."""
-        text = self.extract.text
-        has_title = not held.is_cited or _TITLE_FOLLOWS.match(text, held.end)
-        return bool(has_title) and starts_sentence(text, held.start)
+        """Whether the policy or paragraph itself begins there, and is not merely mentioned."""
+        has_title = not held.is_cited or _TITLE_FOLLOWS.match(self.extract.text, held.end)
+        return not held.end or (bool(has_title) and starts_sentence(self.extract.text, held.start))
 
-    def limb_at(self, held: Held, path: tuple[str, ...]) -> int | None:
-        """Where a limb such as ("1", "c") stands in the text under `held`."""
-        if any(limbs[: len(path)] == path for limbs in held.locator.limbs):
-            return held.start
-        # An extract labelled "TR4(1)" starts inside limb 1, so that limb need not be in its text.
-        given = next((len(limbs) for limbs in held.locator.limbs if path[: len(limbs)] == limbs), 0)
-        text, start, end = self.extract.text, held.end, self._end_of(held)
-        for depth, limb in enumerate(path[given:], given):
-            marker = re.compile(rf"(?<![^\s(*]){limb}(?:\)|\.\**\s)", re.IGNORECASE).search(text, start, end)
-            if not marker and not (held.end == 0 and limb.isdigit() and depth < len(path) - 1):
-                return None
-            start = marker.end() if marker else start
-            if limb.isdigit() and (following := _NUMBERED_LIMB.search(text, start, end)):
-                # An extract that starts inside paragraph 1 does not repeat its number, but may go on to 2.
-                if not marker and int(following[1]) != int(limb) + 1:
-                    return None
-                end = following.start()
-        return start
+    def text_under(self, held: Held, next_page: str) -> str:
+        """Up to where the next policy or paragraph begins, which may be on the next page."""
+        text, ours = self.extract.text, held.locator
+        if not self.begins_at(held):
+            return text[held.start :].partition(". ")[0]
+        for other in self.numbers:
+            if other.start > held.end and _is_next(other.locator, ours) and self.begins_at(other):
+                return text[held.end : other.start]
+        return f"{text[held.end :]}\n{next_page}"
 
-    def next_limb(self, held: Held) -> str | None:
-        """The limb that would come next, if the text under `held` runs to the end of the extract."""
-        text = self.extract.text
-        markers = _MARKER.findall(text, held.end) if self._end_of(held) == len(text) else []
-        if not markers:
-            return None
-        return str(int(markers[-1]) + 1) if markers[-1].isdigit() else chr(ord(markers[-1]) + 1)
-
-    def starts_at(self, limb: str) -> bool:
-        first = _MARKER.search(self.extract.text)
-        return not self.extract.section and first is not None and first[1] == limb
-
-    def _end_of(self, held: Held) -> int:
-        """Where the next policy or paragraph begins."""
-        ours = held.locator
-        if (
-            held.end
-            and self.extract.text[held.end : held.end + 2] in (". ", "; ", ");", ").")
-            and not self.begins_at(held)
-        ):
-            return held.end  # A mention in passing has no text under it.
-        for other in self.written:
-            theirs = other.locator
-            if other.start < held.end or (theirs.letters, theirs.number) == (ours.letters, ours.number):
-                continue
-            is_peer = theirs.kind == "policy" if ours.kind == "policy" else _is_later(theirs, ours)
-            if is_peer and self.begins_at(other):
-                return other.start
-        return len(self.extract.text)
+    def _is_same(self, cited: Locator, held: Held) -> bool:
+        seen = held.locator
+        is_whole = "." not in cited.number
+        # "11.2.3" shows that 11.2 was supplied, and "11.2" that chapter 11 was; but not paragraph 11.
+        has_parts = not is_whole or cited.kind == "section" or bool(cited.letters)
+        is_part = has_parts and seen.number.startswith(f"{cited.number}.")
+        if cited.letters != seen.letters or not (is_part or seen.number == cited.number):
+            return False
+        # Table C3 is not the use class C3, nor Policy C3.
+        if cited.letters and held.end and cited.kind in ("table", "figure"):
+            return cited.kind == seen.kind
+        if cited.letters or cited.kind in (seen.kind, None) or (seen.kind is None and held.is_cited):
+            return True
+        if is_whole and not is_part:
+            # A line "3." in an application is an item of its own list, and no paragraph of policy.
+            return seen.kind is None and cited.kind in ("paragraph", "section") and self.extract.is_policy
+        # Paragraph 11.2 is often called section 11.2, but neither is Table 11.2.
+        return not {cited.kind, seen.kind} & {"table", "figure", "appendix"}
 
 
-def _is_later(theirs: Locator, ours: Locator) -> bool:
+def has_limb(text: str, path: tuple[str, ...]) -> bool:
+    """Whether a limb such as ("1", "c") stands in the text under a policy: "1. … c. …" or "(1)(c)"."""
+    for depth, limb in enumerate(path):
+        marker = re.search(rf"(?<![^\s(*]){limb}(?:\)|\.\**\s)", text, re.IGNORECASE)
+        # An extract may start inside paragraph 1, without its number.
+        if not marker and not (limb.isdigit() and depth < len(path) - 1):
+            return False
+        text = text[marker.end() :] if marker else text
+        if limb.isdigit():
+            text = _NUMBERED_LIMB.split(text, maxsplit=1)[0]
+    return True
+
+
+def _is_next(theirs: Locator, ours: Locator) -> bool:
+    if ours.kind == "policy":
+        return theirs.kind == "policy" and (theirs.letters, theirs.number) != (ours.letters, ours.number)
     their_parts, our_parts = ([int(part or 0) for part in each.number.split(".")] for each in (theirs, ours))
     return len(their_parts) == len(our_parts) and their_parts > our_parts

@@ -16,7 +16,9 @@ _PARAGRAPH_OR_TABLE = re.compile(r"\b(?:para(?:graph)?s?\.?|tables?) (?:\d{3}|\d
 
 def mark_citations(review: Review) -> list[JobWarning]:
     """Set `citation_not_found` and `citations_not_found` from the review's open findings."""
-    doubted = [each for each in review.findings if each.kind == "citation" and not each.accepted]
+    doubted = [
+        each for each in review.findings if each.kind == "citation" and not (each.accepted or each.code)
+    ]
     places = {finding.where for finding in doubted}
     for index, row in enumerate(review.policy_compliance or []):
         row.citation_not_found = f"policy_compliance.{index}.policy_source" in places

@@ -14,11 +14,9 @@ from reviewchain.review.checks.citations.locators import (
     read_locators,
 )
 from reviewchain.review.checks.names import Name, is_policy_name, names_in, starts_sentence
-from reviewchain.text.searching import matches_at, starts_of
 from reviewchain.text.sentences import sentence_around
 
-# What stands before a capital, or before the first letters of a label
-_BEFORE_A_START = re.compile(r"[^0-9A-Za-z](?=[A-Z¶§]|a[pn][pn]|c[hl]|fig|par|pol|pri|rul|sec|tab)")
+_START = re.compile(r"[^0-9A-Za-z](?=[A-Z¶§]|a[pn][pn]|c[hl]|fig|par|pol|pri|rul|sec|tab)")
 _START = re.compile(
     rf"(?<![\w/])(?:(?P<label>(?i:{ANY_LABEL}))(?:[.:]?\s{{0,3}}(?:[Nn]o\.? )?)"
     rf"(?=[A-Z\d]|[a-z]{{1,3}}\d)"
@@ -41,6 +39,11 @@ _ORDINARY_USE = re.compile(
 )
 # Sections of the planning, highways and equality Acts, which are often cited without the Act's name
 _USUAL_SECTIONS = ("38", "59", "62", "66", "70", "72", "73", "78", "106", "149", "184", "247", "257", "278")
+_RECITES = re.compile(
+    r"\b(?:applicant|Statement|Assessment)\b.*\b"
+    r"(?:cit|quot|rel[iy]|refer|recit|invok|list|mention|sets? out|point)"
+    r"|\b(?:cited|quoted|recited|relied on|referred to|set out) (?:\w+ )?(?:by|in) the\b|\bapplicant['’]s\b"
+)
 _STATUTE = re.compile(r"\b(?:Act|Regulations)\b")
 
 
@@ -80,10 +83,15 @@ def citations_in(text: str, *, is_label: bool = False, names: list[Name] | None 
     return [each for each in named if not _is_of_a_statute(text, each)]
 
 
+def is_recital(sentence: str) -> bool:
+    """Whether the sentence reports what the applicant cites, and does not cite it for the review."""
+    return bool(_RECITES.search(sentence))
+
+
 def _starts(text: str, names: list[Name], is_label: bool) -> Iterator[tuple[int, int, str]]:
     """Where a citation may begin, where its first number would, and its label."""
     name_starts = [name.start for name in names]
-    for found in matches_at(starts_of(_BEFORE_A_START, f" {text}"), _START, text):
+    for found in _START.finditer(text):
         label, start = found["label"] or "", found.start()
         within = bisect_right(name_starts, start)
         if within and start < names[within - 1].end:

@@ -1,10 +1,9 @@
 """The `figure` check. docs/checks.md gives its rules.
 
-`quantities` and `describing` read the evidence (`sources`) and the review (`claims`) into `mentions`.
-`tables` and `implied` add what a figure takes from its setting.
-`matching` finds each claim's source; `workings` and `plain_sums` account for the review's own figures.
+`quantities` and `mentions` read figures, and `stated` looks one up in some text, as fair by `rounding`.
+`workings` does the declared sums again, and `own` knows the numbers that a review may choose for itself.
 """
 
-from reviewchain.review.checks.figures.check import FigureCheck
+from reviewchain.review.checks.figures.check import check_figures
 
-__all__ = ["FigureCheck"]
+__all__ = ["check_figures"]

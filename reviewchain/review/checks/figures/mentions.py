@@ -1,84 +1,60 @@
-"""A quantity in its place: the sentence that holds it, and the words that say what it is about."""
+"""A quantity in its text, with the words around it that say what it counts and how exact it is."""
 
 import re
-from collections.abc import Mapping, Set
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
 
-from reviewchain.review.checks.figures.quantities import Quantity
-from reviewchain.review.checks.figures.words import terms_in
+from reviewchain.review.checks.figures.quantities import COUNT, Quantity, quantities_in
+from reviewchain.text.word_lists import word_list
 
-# A table that was read out of a PDF can be one endless sentence.
-_REACH_CHARACTERS = 200
-_FOR_EACH = re.compile(r" (?:per|each|for each|for every)\b")
-
-
-@dataclass(eq=False)
-class ScannedText:
-    """An extract, or one text of a review."""
-
-    text: str
-    # Terms that hold for all of it, with their weights: its title, or the requirement that a note is on
-    topic: Mapping[str, float] = field(default_factory=dict)
-    document: str | None = None
-    pages: str | None = None
-    is_policy: bool = False
-    # Left by `mentions_in`: the terms of the sentences with figures, and the rest of the text
-    terms_read: list[str] = field(default_factory=list)
-    unread: list[str] = field(default_factory=list)
-
-    @cached_property
-    def terms(self) -> set[str]:
-        return {*self.terms_read, *terms_in(" ".join(self.unread))}
+_NO_SUBJECT = frozenset(word_list("not_what_a_figure_counts"))
+_NEXT_WORD = re.compile(r"(?: ?no\b\.?| other| more|\*\*)? ?-?(?!x\b)([^\W\d_]+(?:['’-][^\W\d_]+)*)", re.I)
+_MOST_WORDS = 3
+_PER_PERIOD = re.compile(
+    r"(?: [a-z-]+){0,4}?(?:(?: (?:an?|per|each|every) |/)(?:week(?=day))?(hour|day|week|month|year)"
+    r"| (hourly|vph|daily|vpd|aadt))\b"
+)
+_PERIODS = {"hourly": "hour", "vph": "hour", "daily": "day", "vpd": "day", "aadt": "day"}
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(frozen=True)
 class Mention:
     quantity: Quantity
-    passage: ScannedText
-    sentence: tuple[int, int]
-    # The terms of its sentence, weighted by how near they stand
-    about: dict[str, float]
-    # "day" for "6,200 vehicles a day"
-    period: str | None = None
-    heading: str = ""
-    # The terms of its row's label, in a table with bars
-    row: Set[str] = frozenset()
-    # The term for what it counts, or for the way it measures: "space", "wide"
-    thing: str | None = None
-    # For the result of a declared sum, the terms of the figures that it was made from
-    inputs: frozenset[str] = frozenset()
-    # Where the words that name its subject end
-    end: int = 0
-    # For a claim: what each of its terms adds to a likeness, once `Sources` has compared it
-    worths: list[tuple[str, float]] | None = None
+    text: str
 
     @property
     def words(self) -> str:
         """The figure with what it counts or measures: "244 resident spaces", "2.0 m footway"."""
-        return self.passage.text[self.quantity.start : self.end or self.quantity.end]
+        end = self.quantity.end
+        is_count = self.quantity.kind == COUNT
+        for _ in range(_MOST_WORDS if is_count else 1):
+            following = _NEXT_WORD.match(self.text, end)
+            if not following or (word := following[1]).lower() in _NO_SUBJECT:
+                break
+            if not is_count and (word[0].isupper() or word.endswith("ed")):
+                break
+            end = following.end()
+            if word.endswith("s") and not word.endswith(("ss", "us")):
+                break
+        return self.text[self.quantity.start : end]
 
     @property
-    def is_rate(self) -> bool:
-        return bool(_FOR_EACH.match(self.passage.text, self.end))
+    def noun(self) -> str:
+        """ "space", for "244 resident spaces". Blank for a number that stands alone."""
+        counted = self.words[self.quantity.end - self.quantity.start :]
+        return counted.lower().rpartition(" ")[2].removesuffix("s")
+
+    @property
+    def period(self) -> str | None:
+        """ "day", for "6,200 vehicles a day"."""
+        found = _PER_PERIOD.match(self.after(60)) if self.quantity.kind == COUNT else None
+        return found and (found[1] or _PERIODS[found[2]])
 
     def before(self, characters: int) -> str:
-        start = self.quantity.start
-        return self.passage.text[max(self.sentence[0], start - characters) : start].lower()
+        return self.text[max(0, self.quantity.start - characters) : self.quantity.start].lower()
 
-    def excerpt(self, reach: int = _REACH_CHARACTERS) -> str:
-        """Its sentence on one line, cut at whole words where it runs on beyond `reach` characters."""
-        first, last = self.sentence
-        start, end = max(first, self.quantity.start - reach), min(last, self.quantity.end + reach)
-        text = self.passage.text
-        opening, closing = text[start : self.quantity.start], text[self.quantity.end : end]
-        if start > first:
-            opening = "…" + opening.partition(" ")[2]
-        if end < last:
-            closing = closing.rpartition(" ")[0] + "…"
-        return " ".join(f"{opening}{text[self.quantity.start : self.quantity.end]}{closing}".split())
+    def after(self, characters: int) -> str:
+        return self.text[self.quantity.end : self.quantity.end + characters].lower()
 
 
-def term_for(quantity: Quantity) -> str:
-    """Figures are terms too: "32 of the 36" is known by its 36."""
-    return f"={round(1000 * quantity.amount)} {quantity.kind}"
+def mentions_in(text: str) -> list[Mention]:
+    return [Mention(quantity, text) for quantity in quantities_in(text)]

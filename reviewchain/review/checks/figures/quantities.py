@@ -3,32 +3,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from decimal import Decimal
-from functools import lru_cache
 
-from reviewchain.review.checks.figures.words import NO_SUBJECT, term_of
-from reviewchain.text.figures import Figure, figure_starts, written_figures
+from reviewchain.text.figures import Figure, folded, written_figures
 from reviewchain.text.number_words import NUMBER_WORDS
-from reviewchain.text.searching import matches_at
 from reviewchain.text.units import unit_named
+from reviewchain.text.word_lists import word_list
 
 COUNT = "count"
 # Kinds that are looked up exactly, and never added or rounded
 MOMENTS = ("date", "clock", "year", "ordinal")
 
-_LABEL_WORDS = """
-page pages p pp paragraph paragraphs para paras section sections table tables fig appendix annex chapter
-schedule policy policies condition conditions clause article regulation rule footnote criterion limb objective
-goal recommendation plot plots phase phases stage scenario zone class grade tier band no nos ref reference
-drawing sheet rev revision version edition ltn bs iso en cd circular ncn tel s § #
-bridleway byway
-"""
-# Without a capital, these are as often followed by a quantity: "at the junction 12 riders were hurt".
-_CAPITALISED_LABEL_WORDS = """
-Part Note Item Problem Option Type Level Route Junction Arm Block Unit Issue Figure Figures Year
-Footpath Service
-"""
-_LABELS = frozenset(_LABEL_WORDS.split() + _CAPITALISED_LABEL_WORDS.split())
+_LABELS = {*word_list("labels_of_a_number"), *map(str.title, word_list("labels_only_with_a_capital"))}
 _PREVIOUS_WORD = re.compile(r"(?<![^\W\d_])(?<!['’])([^\W\d_]+|[§#])\.?[ \n]?\Z")
 _NUMBER_OF = re.compile(r"\d[Nn]o\.?\s\Z")
 _LIST_LINK = re.compile(r"(?:\([a-z\d]{1,3}\))* ?(?:,|,? and|,? or|to|of|[-–&]) ?|\(")
@@ -48,7 +33,6 @@ _COUNTED_PLURAL = re.compile(
     r" (?!(?:[hw]as|this|its|says|sets|shows|gives|states|requires|allows|expects|seeks)\b)[a-z-]+[^s\W]s\b"
 )
 _SHARE_OF_A_PLACE = re.compile(r" (?:in all|in total|(?:at|in|for) (?:Unit|Block|Phase|Plot|Building))\b")
-_NEXT_WORD = re.compile(r"[ -]([a-z]+)")
 _ORDINAL = re.compile(r"(?:st|nd|rd|th)\b")
 # In a table read from a PDF, "978 985" is two numbers.
 _SPACE_BETWEEN_DIGITS = re.compile(r" (?<=\d )(?=\d)")
@@ -88,19 +72,14 @@ class Quantity:
     # Its unit is that of the next figure, which is right for "2 and 3 m" but not for "8,000 and 35 mph".
     shares_unit: bool = False
 
-    @property
-    def is_telling(self) -> bool:
-        """Few figures share three digits, or a date, by chance."""
-        return self.amount >= 100 * self.step
 
-
-def quantities_in(text: str, lower_case: str) -> list[Quantity]:
-    starts = figure_starts(lower_case)
-    compounds = list(_compounds(lower_case, starts))
+def quantities_in(text: str) -> list[Quantity]:
+    lower_case = folded(text)
+    compounds = list(_compounds(lower_case))
     taken = {offset for compound in compounds for offset in range(compound.start, compound.end)}
     found: list[Quantity] = []
     label_end = -100
-    for readings in written_figures(_SPACE_BETWEEN_DIGITS.sub("\t", text), "en", starts):
+    for readings in written_figures(_SPACE_BETWEEN_DIGITS.sub("\t", text), "en"):
         figure = readings[0]
         if figure.start in taken:
             continue
@@ -155,7 +134,7 @@ def _is_label(figure: Figure, text: str, lower_case: str) -> bool:
 
 def _quantity(figure: Figure, text: str, lower_case: str) -> Quantity | None:
     start, end, unit = figure.start, figure.end, figure.unit
-    number, step = _value_and_step(str(figure.number), figure.multiplier)
+    number, step = float(figure.value), _step(figure)
     if not unit:
         written = lower_case[start:end]
         if number <= 4 and _KIND_OF_THING.match(lower_case, end):
@@ -163,7 +142,7 @@ def _quantity(figure: Figure, text: str, lower_case: str) -> Quantity | None:
         if written.isalpha() and (fraction := _FRACTION.match(lower_case, end)):
             share = 100 * number / _PARTS[fraction[1]]
             return Quantity(start, fraction.end(), "percent", share, share, step=10)
-        if written in ("twice", "zero") or (written == "one" and _is_pronoun(lower_case, end)):
+        if written == "twice":
             return None
         if lower_case.endswith("aged ", 0, start) or lower_case.startswith((" annual ", " yearly "), end):
             unit = unit_named("years")
@@ -176,18 +155,10 @@ def _quantity(figure: Figure, text: str, lower_case: str) -> Quantity | None:
     return Quantity(start, end, unit.kind, float(figure.value * unit.size), number, step * float(unit.size))
 
 
-@lru_cache(maxsize=1024)
-def _value_and_step(written: str, multiplier: int) -> tuple[float, float]:
-    """The step is 0.1 for "2.0", and 100 for "1800"."""
-    number = Decimal(written)
-    last_place = int(number.as_tuple().exponent or number.normalize().as_tuple().exponent)
-    return float(number * multiplier), 10.0**last_place * multiplier
-
-
-def _is_pronoun(lower_case: str, end: int) -> bool:
-    """As in "one of the links" and "the officer would support one"."""
-    following = _NEXT_WORD.match(lower_case, end)
-    return not following or term_of(following[1]) in NO_SUBJECT
+def _step(figure: Figure) -> float:
+    """0.1 for "2.0", and 100 for "1800"."""
+    last_place = int(figure.number.as_tuple().exponent or figure.number.normalize().as_tuple().exponent)
+    return 10.0**last_place * figure.multiplier
 
 
 def _is_year(figure: Figure, text: str) -> bool:
@@ -199,7 +170,7 @@ def _is_year(figure: Figure, text: str) -> bool:
     )
 
 
-def _compounds(lower_case: str, starts: list[int]) -> Iterator[Quantity]:
+def _compounds(lower_case: str) -> Iterator[Quantity]:
     for half in _HALF.finditer(lower_case):
         yield Quantity(half.start(), half.end(), "percent", 50, 50, step=10)
     for word in _BIENNIAL.finditer(lower_case):
@@ -207,7 +178,7 @@ def _compounds(lower_case: str, starts: list[int]) -> Iterator[Quantity]:
     for ratio in _ONE_IN.finditer(lower_case):
         share = 100 / int(NUMBER_WORDS.get(ratio[1], ratio[1]))
         yield Quantity(ratio.start(), ratio.end(), "percent", share, share, step=share / 5)
-    for match in matches_at(starts, _COMPOUND, lower_case):
+    for match in _COMPOUND.finditer(lower_case):
         if match["run"]:
             share = 100 / int(match["run"])
             yield Quantity(match.start(), match.end(), "percent", share, share, step=share / 25)

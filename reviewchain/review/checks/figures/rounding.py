@@ -39,7 +39,7 @@ def is_fair(claim: Mention, amount: float) -> bool:
     if written.kind == COUNT and written.amount < 1000 and amount.is_integer():
         return False
     # "3 m" for 2.9 m, or "2 m" for 2.05 m, may be the very difference on which a standard turns.
-    is_whole = float(written.number).is_integer() and not claim.passage.text[written.start].isalpha()
+    is_whole = float(written.number).is_integer() and not claim.text[written.start].isalpha()
     return gap <= (_UNANNOUNCED_WHOLE if is_whole else _UNANNOUNCED) * written.amount
 
 

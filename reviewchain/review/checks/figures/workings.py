@@ -7,16 +7,15 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from reviewchain.review.checks.figures.describing import mentions_in
-from reviewchain.review.checks.figures.mentions import Mention, ScannedText, term_for
+from reviewchain.review.checks.figures.mentions import Mention, mentions_in
 from reviewchain.review.checks.figures.quantities import COUNT, Quantity
-from reviewchain.review.checks.figures.rounding import is_result
-from reviewchain.review.checks.figures.sources import Sources
-from reviewchain.review.checks.figures.words import topic_of
+from reviewchain.review.checks.figures.rounding import is_result, states
+from reviewchain.review.checks.figures.stated import Sources, Stated
+from reviewchain.review.checks.texts import Texts
 from reviewchain.schemas.assessment import Working
-from reviewchain.text.figures import written_figures
+from reviewchain.schemas.source import Source
+from reviewchain.text.figures import folded, written_figures
 
-OWN_SUM = "The review's own sum"
 _OPERATIONS: dict[type, Callable[[float, float], float]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -28,7 +27,6 @@ _SIGNS = {"×": "*", "x": "*", "times": "*", "÷": "/", "divided by": "/", "plus
 _SIGNS |= dict.fromkeys(("−", "–", "minus", "less"), "-")
 # "Two-tier", "(houses)" and "spaces/bedroom" hold no sign.
 _NO_SIGN = re.compile(r"(?<=[a-z])[-/](?=[a-z])|\([^()\d]*\)")
-_OF_ITS_SUBJECT, _OF_ITS_INPUTS = 0.8, 0.4
 _LONGEST_SUM = 300
 # Numbers that a sum may use with no source: both sides of a stand or a road, and changes of unit
 _CONSTANTS = (1, 2, 7, 12, 24, 52, 60, 100, 365, 1000)
@@ -38,37 +36,94 @@ _CONSTANTS = (1, 2, 7, 12, 24, 52, 60, 100, 365, 1000)
 class Declared:
     """An entry of `workings`. One with no `sum` is an ask, and one with a `fault` bears nothing out."""
 
-    result: Mention
-    sum: str | None
+    id: str | None
+    results: list[Mention]
+    sum: str = ""
+    inputs: Sequence[Mention] = ()
+    # The sentences that the sum names
+    sources: frozenset[str] = frozenset()
     fault: str | None = None
 
+    @property
+    def shown(self) -> str:
+        figure = self.results[0].text
+        return f"{self.sum} = {figure}" if self.sum else f"The review's own request for {figure}"
 
-def declared_in(workings: Sequence[Working], sources: Sources) -> list[Declared]:
-    """Each entry checked. A sound sum's result joins the sources, for the review and for later sums."""
+    def is_among(self, named: list[Source]) -> bool:
+        return any(source.kind == "working" and source.working == self.id for source in named)
+
+    def gives(self, figure: Mention) -> bool:
+        return any(states(figure, result) for result in self.results)
+
+    def uses(self, figure: Mention) -> bool:
+        number = figure.quantity.number
+        return any(
+            states(figure, each) or (each.quantity.is_bare and each.quantity.number == number)
+            for each in self.inputs
+        )
+
+
+def declared_in(workings: Sequence[Working], texts: Texts, sources: Sources) -> list[Declared]:
+    """Each entry checked, in order, as a sum may use the result of a sound one before it."""
     declared: list[Declared] = []
-    for working in workings:
+    for index, working in enumerate(workings):
         # Alone, "one" would be read as a pronoun.
-        figure = re.sub(r"(?i)\Aone\b", "1", working.figure.strip())
-        topic = topic_of(working.sum, _OF_ITS_INPUTS) | topic_of(working.about, _OF_ITS_SUBJECT)
-        results = mentions_in(ScannedText(figure, topic, OWN_SUM))
-        if not (expression := " ".join((working.sum or "").split())):
-            declared += [Declared(each, None) for each in results]
-        elif results:
-            result = results[0]
-            declared.append(Declared(result, expression, _fault(expression, result, sources)))
-            if not declared[-1].fault:
-                result.passage.text += f" = {expression}"
-                result.sentence = (0, len(result.passage.text))
-                result.inputs = frozenset(
-                    term_for(each.quantity) for each in _inputs(expression.lower(), result.passage)
-                )
-                sources.add(result)
+        results = mentions_in(re.sub(r"(?i)\Aone\b", "1", working.figure.strip()))
+        if not results:
+            continue
+        if not working.sum or not working.sum.strip():
+            declared.append(Declared(working.id, results))
+            continue
+        where = f"workings.{index}.sum"
+        # Blanked and not removed, so that each input keeps its place in the clause that names its source
+        expression = _NO_SIGN.sub(lambda words: " " * len(words[0]), folded(working.sum).partition("=")[0])
+        inputs = _inputs(expression) if len(expression) <= _LONGEST_SUM else []
+        named = [texts.named(where, each.quantity.start, each.quantity.end) for each in inputs]
+        fault = _fault_in_inputs(inputs, named, sources, declared) or _fault_in_sum(inputs, results[0])
+        if any(each.source.kind == "unknown" for each in texts.placed.get(where, ())):
+            fault = "names a source that does not exist"
+        sentences = frozenset(source.text for clause in named for source in clause)
+        shown = " ".join(working.sum.partition("=")[0].split())
+        declared.append(Declared(working.id, results[:1], shown, inputs, sentences, fault))
     return declared
 
 
-def _fault(expression: str, result: Mention, sources: Sources) -> str | None:
-    expression = _NO_SIGN.sub(" ", expression.partition("=")[0].lower())
-    inputs = _inputs(expression, result.passage) if len(expression) <= _LONGEST_SUM else []
+def _fault_in_inputs(
+    inputs: list[Mention], named: list[list[Source]], sources: Sources, earlier: list[Declared]
+) -> str | None:
+    for given, clause in zip(inputs, named, strict=True):
+        # In "96 flats [s4] x 2 spaces [s40]" the 2 has a source of its own, and must stand in it.
+        is_credited = clause and named.count(clause) == 1 and given.quantity.number != 1
+        is_constant = given.quantity.kind == COUNT and given.quantity.number in _CONSTANTS
+        if is_constant and len(inputs) > 1 and not is_credited:
+            continue
+        if any(not each.fault and _is_its_result(given, each) for each in earlier):
+            continue
+        if not clause and not _is_stated(given, sources.everything):
+            return f"uses {given.words}, which was not found in the evidence"
+        if clause and not any(
+            _is_stated(given, sources.of(each)) for each in clause if each.kind != "working"
+        ):
+            return f"uses {given.words}, which is not in the source that is named for it"
+    return None
+
+
+def _is_its_result(given: Mention, working: Declared) -> bool:
+    is_same_number = given.quantity.number == working.results[0].quantity.number
+    return working.gives(given) or (given.quantity.is_bare and is_same_number)
+
+
+def _is_stated(given: Mention, stated: Stated) -> bool:
+    """A sum may leave a unit out, as in "420 sq m / 70", or use the 20 of the gradient "1 in 20"."""
+    number = given.quantity.number
+    if stated.has(given) or (given.quantity.is_bare and stated.has_number(number)):
+        return True
+    gradient = re.compile(rf"\b1(?: in |:){number:g}\b")
+    return given.quantity.is_bare and any(map(gradient.search, stated.texts))
+
+
+def _fault_in_sum(inputs: list[Mention], result: Mention) -> str | None:
+    expression = inputs[0].text if inputs else ""
     try:
         # In base units, for "11.4 m - 500 mm"; and as written, for "30 / 120 x 100" and "12% - 6%"
         in_base_units = _evaluate(expression, inputs, _base_value)
@@ -77,10 +132,6 @@ def _fault(expression: str, result: Mention, sources: Sources) -> str | None:
         rounded_up = _evaluate(expression, inputs, _base_value, lambda term: float(math.ceil(round(term, 9))))
     except (SyntaxError, ValueError, ArithmeticError):
         return "cannot be followed"
-    for each in inputs:
-        is_factor = len(inputs) > 1 and (_is_constant(each.quantity) or _is_gradient(each.quantity, sources))
-        if not (is_factor or _is_known(each, sources)):
-            return f"uses {each.words}, which was not found in the evidence"
     written = result.quantity
     size = written.amount / written.number if written.number else 1
     amount = in_base_units * (100 if written.kind == "percent" else 1)
@@ -94,8 +145,7 @@ def _base_value(quantity: Quantity) -> float:
     return quantity.amount / (100 if quantity.kind == "percent" else 1)
 
 
-def _inputs(expression: str, result: ScannedText) -> list[Mention]:
-    passage = ScannedText(expression)
+def _inputs(expression: str) -> list[Mention]:
     inputs: list[Mention] = []
     for figure, *others in written_figures(expression, "en"):
         between = expression[inputs[-1].quantity.end : figure.start] if inputs else "+"
@@ -105,29 +155,10 @@ def _inputs(expression: str, result: ScannedText) -> list[Mention]:
         # In "60 x 5%", the 60 does not share the unit, as it would in a range.
         figure = next((each for each in others if not each.unit and each.multiplier == 1), figure)
         kind = figure.unit.kind if figure.unit else COUNT
-        quantity = Quantity(figure.start, figure.end, kind, float(figure.amount), float(figure.value))
-        quantity.is_bare = not figure.unit
-        mention = Mention(quantity, passage, (0, len(expression)), dict(result.topic))
-        mention.about |= topic_of(_SIGN.split(expression[figure.end :])[0], 1)
-        inputs.append(mention)
+        amount, number = float(figure.amount), float(figure.value)
+        quantity = Quantity(figure.start, figure.end, kind, amount, number, is_bare=not figure.unit)
+        inputs.append(Mention(quantity, expression))
     return inputs
-
-
-def _is_constant(quantity: Quantity) -> bool:
-    return quantity.kind == COUNT and quantity.number in _CONSTANTS
-
-
-def _is_gradient(quantity: Quantity, sources: Sources) -> bool:
-    """A ramp's length is its rise times the 20 of "1 in 20"."""
-    shares = sources.written_as(100 / quantity.number) if quantity.kind == COUNT and quantity.number else []
-    return any(each.words.startswith(("1 in ", "1:")) for each in shares)
-
-
-def _is_known(given: Mention, sources: Sources) -> bool:
-    # A sum may leave a unit out, as in "420 sq m / 70".
-    unitless = sources.written_as(given.quantity.number) if given.quantity.is_bare else []
-    match = sources.best(given, [*sources.stating(given), *unitless])
-    return bool(match and (match.likeness > 0 or given.quantity.is_telling))
 
 
 def _evaluate(

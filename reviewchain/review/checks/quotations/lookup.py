@@ -1,19 +1,20 @@
 """Look a quotation up in the evidence."""
 
-import difflib
 import html
 import re
 from collections.abc import Iterator
-from functools import cache, cached_property
-from itertools import pairwise
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
 
 from reviewchain.review.checks.names import is_policy_name, names_in
 from reviewchain.review.checks.quotations.reading import policy_credited, speaker_of
-from reviewchain.review.checks.texts import other_texts, quotable, source_at
+from reviewchain.review.checks.texts import all_evidence, quoted, sentence_at, sentence_of, with_headings
 from reviewchain.review.checks.titles import closest, key_of, says_what_it_is
 from reviewchain.schemas.evidence import Evidence, Extract
-from reviewchain.schemas.finding import SourceSentence
-from reviewchain.text.excerpts import NEGATION
+from reviewchain.schemas.finding import Claim
+from reviewchain.schemas.source import Source
+from reviewchain.text.excerpts import NEGATION, excerpt_at
 from reviewchain.text.prose import count_words
 from reviewchain.text.quotes import QuoteFinder
 
@@ -30,72 +31,70 @@ _DENIES = re.compile(
     rf"|over)\b",
     re.IGNORECASE,
 )
+# Words that change a number which a quotation begins or ends with: "less than 2 m", "£1.2 million"
+_BEFORE_A_NUMBER = re.compile(r"(?:\b(?:(?:less|more|fewer) than|up to|under|over|\d+ (?:in|to|by|x)) )\Z")
+_AFTER_A_NUMBER = re.compile(r"%| ?(?:million|billion|thousand|hundred|per ?cent)\b")
+_REVERSES = re.compile(rf"{NEGATION.pattern}|\b(?:unless|except|only if)\b", re.IGNORECASE)
 
 
-class Sources:
+class _Place(NamedTuple):
+    extract: Extract
+    start: int
+    end: int
+
+
+class Quotable:
     def __init__(self, evidence: Evidence) -> None:
         self._evidence = evidence
-        self._not_found = cache(self._nearest)
 
     @cached_property
     def _finders(self) -> list[tuple[Extract, QuoteFinder]]:
-        extracts = [*quotable(self._evidence), *other_texts(self._evidence)]
-        return [(extract, QuoteFinder(extract.text)) for extract in extracts]
+        return [(extract, QuoteFinder(extract.text)) for extract in all_evidence(self._evidence)]
 
     @cached_property
     def _titles(self) -> set[str]:
         titles = {extract.document for extract in self._evidence.extracts if extract.document}
         return titles | {document.title for document in self._evidence.documents}
 
-    def look_up_shown(self, text: str, document: str | None) -> tuple[SourceSentence | None, str | None]:
-        """For an entry of an aspect's `quotes`, which is its source's own sentence."""
-        for extract in self._evidence.extracts:
-            if extract.document == document and text in extract.text:
-                return SourceSentence(text, document, extract.pages), None
-        places = list(self._places(text))
-        for extract, start, end in places:
-            if extract.document == document:
-                return source_at(extract, start, end), None
-        return (
-            self._elsewhere(places[0], document or "the document given") if places else self._not_found(text)
-        )
+    def printed_alone(self, claim: Claim, document: str | None) -> Claim:
+        """For an entry of an aspect's `quotes`, which a reader takes for all that its sentence says."""
+        for sentence in self._evidence.sentences:
+            if (sentence.origin.text, sentence.origin.document) == (claim.text, document):
+                return replace(claim, basis="named", source=sentence_of(sentence.origin))
+        places = self._places(claim.text)
+        credited = [each for each in places if each.extract.document == document]
+        if not credited:
+            return _not_there(claim, places, document or "the document given")
+        return _least_cut(claim, {each: _cut_off(each) or _left_out(each, claim.text) for each in credited})
 
-    def look_up(self, words: str, before: str, after: str) -> tuple[SourceSentence | None, str | None]:
-        places = list(self._places(words))
-        if not places:
-            return self._not_found(words)
-        named = [name.text for name in names_in(f"{before} … {after}")]
+    def in_running_text(self, claim: Claim, named: list[Source], before: str, after: str) -> Claim:
+        sentences = [source for source in named if source.kind != "working"]
         speaker = speaker_of(before, after)
+        places = _places_named(claim.text, sentences) or self._places(claim.text)
+        # A quotation may run on from the named sentence into the next.
+        holders = {each: next((s for s in sentences if _overlaps(each, s)), None) for each in places}
+        if sentences:
+            if not any(holders.values()):
+                doubt = f"These words are not in the source that is named for them: {quoted(sentences[0])}."
+                return replace(claim, doubt=doubt, source=sentence_of(sentences[0]))
+            places = [each for each in places if holders[each]]
+        names = [name.text for name in names_in(f"{before} … {after}")] if speaker else []
         credited = [
-            each for each in places if not speaker or any(self._is_in(each[0], name) for name in named)
+            each for each in places if not speaker or any(self._is_in(each[0], name) for name in names)
         ]
-        if speaker and not credited:
-            return self._elsewhere(places[0], speaker)
-        if (code := policy_credited(before)) and not any(_may_be_of(each[0], code) for each in credited):
-            return self._elsewhere(places[0], f"Policy {code}")
-        cuts = [_cut_off(extract.text, start) for extract, start, _ in credited]
-        if not all(cuts) or _DENIES.search(before + after):
-            return source_at(*credited[cuts.index(min(cuts))]), None
-        return source_at(*credited[0]), f'The source has "{cuts[0]}" just before these words.'
+        if not credited:
+            return _not_there(claim, places, speaker or "")
+        code = None if sentences else policy_credited(before)
+        if code and not any(_may_be_of(each.extract, code) for each in credited):
+            return _not_there(claim, places, f"Policy {code}")
+        is_denied = _DENIES.search(before + after)
+        claim = _least_cut(claim, {each: "" if is_denied else _cut_off(each) for each in credited})
+        if (source := holders[credited[0]]) and not claim.doubt:
+            return replace(claim, basis="named", source=sentence_of(source))
+        return claim
 
-    def _places(self, words: str) -> Iterator[tuple[Extract, int, int]]:
-        """Each extract that has the words; across an ellipsis, in order and with no "not" left out."""
-        words = _ONE_LETTER.sub(r"\1", html.unescape(words))
-        parts = [part for part in _OMISSION.split(words) if any(map(str.isalpha, part))]
-        for extract, finder in self._finders if parts else ():
-            spans: list[tuple[int, int]] = []
-            for part in parts:
-                span = finder.find(part, spans[-1][1] if spans else 0)
-                omitted = extract.text[spans[-1][1] : span[0]] if spans and span else ""
-                if (
-                    not span
-                    or len(omitted) > _LONGEST_OMISSION
-                    or (count_words(omitted) < 6 and NEGATION.search(omitted))
-                ):
-                    break
-                spans.append(span)
-            else:
-                yield extract, spans[0][0], spans[-1][1]
+    def _places(self, words: str) -> list[_Place]:
+        return list(_places_in(words, self._finders))
 
     def _is_in(self, extract: Extract, name: str) -> bool:
         """False only where the extract is plainly of another document than the named one."""
@@ -112,27 +111,6 @@ class Sources:
             not says_what_it_is(title) or len(key_of(name).words & key_of(title).words) > 1
         )
 
-    def _elsewhere(self, place: tuple[Extract, int, int], named: str) -> tuple[SourceSentence, str]:
-        holder = ", ".join(filter(None, (place[0].document, place[0].section))) or "an extract with no name"
-        return source_at(*place), f"These words were looked for in {named}, but stand only in {holder}."
-
-    def _nearest(self, words: str) -> tuple[SourceSentence | None, str]:
-        doubt = "These words were not found in the evidence"
-        wanted = re.findall(r"\w+", words.lower())[:60]
-        pairs = {" ".join(pair) for pair in pairwise(wanted)}
-        extract = max(
-            (each for each, _ in self._finders),
-            key=lambda each: sum(map(each.text.lower().__contains__, pairs)),
-        )
-        theirs = list(re.finditer(r"\w+", extract.text))
-        matcher = difflib.SequenceMatcher(None, [word[0].lower() for word in theirs], wanted, autojunk=False)
-        start, _, size = matcher.find_longest_match()
-        if size < 3:
-            return None, f"{doubt}."
-        source = source_at(extract, theirs[start].start(), theirs[start + size - 1].end())
-        place = f", in {source.document}," if source.document else ""
-        return source, f'{doubt}; the nearest{place} is "{source.sentence}"'
-
 
 def _may_be_of(extract: Extract, code: str) -> bool:
     label = (extract.section or "").replace(" ", "")
@@ -140,7 +118,70 @@ def _may_be_of(extract: Extract, code: str) -> bool:
     return is_of_no_other or code in label or code in extract.text.replace(" ", "")
 
 
-def _cut_off(text: str, start: int) -> str:
-    """The "not" or the "<" that stands just before a quotation in its source; else blank."""
-    found = _CUT_OFF.search(re.sub(r"\s+", " ", text[max(0, start - 50) : start]))
+def _places_named(words: str, sentences: list[Source]) -> list[_Place]:
+    extracts = (
+        Extract(with_headings(each), each.kind == "policy", each.document, pages=each.pages)
+        for each in sentences
+    )
+    return list(_places_in(words, [(extract, QuoteFinder(extract.text)) for extract in extracts]))
+
+
+def _places_in(words: str, finders: list[tuple[Extract, QuoteFinder]]) -> Iterator[_Place]:
+    """Each extract that has the words; across an ellipsis, in order and with no "not" left out."""
+    words = _ONE_LETTER.sub(r"\1", html.unescape(words))
+    parts = [part for part in _OMISSION.split(words) if any(map(str.isalpha, part))]
+    for extract, finder in finders if parts else ():
+        spans: list[tuple[int, int]] = []
+        for part in parts:
+            span = finder.find(part, spans[-1][1] if spans else 0)
+            omitted = extract.text[spans[-1][1] : span[0]] if spans and span else ""
+            hides_a_not = count_words(omitted) < 6 and NEGATION.search(omitted)
+            if not span or len(omitted) > _LONGEST_OMISSION or hides_a_not:
+                break
+            spans.append(span)
+        else:
+            yield _Place(extract, spans[0][0], spans[-1][1])
+
+
+def _overlaps(place: _Place, source: Source) -> bool:
+    if place.extract.text == with_headings(source):
+        return True
+    is_its_document = place.extract.document == source.document
+    return is_its_document and source.text.rstrip(".") in sentence_at(*place).sentence
+
+
+def _not_there(claim: Claim, places: list[_Place], credited: str) -> Claim:
+    if not places:
+        return replace(claim, doubt="These words were not found in the evidence.")
+    extract = places[0].extract
+    holder = ", ".join(filter(None, (extract.document, extract.section))) or "an extract with no name"
+    doubt = f"These words were looked for in {credited}, but stand only in {holder}."
+    return replace(claim, doubt=doubt, source=sentence_at(*places[0]))
+
+
+def _least_cut(claim: Claim, cuts: dict[_Place, str]) -> Claim:
+    place = min(cuts, key=cuts.__getitem__)
+    if cuts[place]:
+        doubt = f'The source has "{cuts[place]}" with these words, which the quotation leaves out.'
+        return replace(claim, doubt=doubt, source=sentence_at(*place))
+    return replace(claim, basis="found", source=sentence_at(*place))
+
+
+def _cut_off(place: _Place) -> str:
+    """The "not", the "<" or the rest of a number that stands right beside a quotation; else blank."""
+    text, start, end = place.extract.text, place.start, place.end
+    before = re.sub(r"\s+", " ", text[max(0, start - 50) : start])
+    found = (
+        _CUT_OFF.search(before)
+        or (text[start].isdigit() and _BEFORE_A_NUMBER.search(before))
+        or (text[end - 1].isdigit() and _AFTER_A_NUMBER.match(text, end))
+    )
     return found[0].strip() if found else ""
+
+
+def _left_out(place: _Place, words: str) -> str:
+    """A "not" or an "unless" that the whole sentence has more often than the quote; else blank."""
+    kept = [word.lower() for word in _REVERSES.findall(words)]
+    whole = _REVERSES.findall(excerpt_at(place.extract.text, place.start, place.end).text)
+    lower_case = [word.lower() for word in whole]
+    return next((word for word in whole if lower_case.count(word.lower()) > kept.count(word.lower())), "")

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from reviewchain.review.checks.names import names_in
 from reviewchain.text.prose import count_words
-from reviewchain.text.searching import matches_at, starts_of
 from reviewchain.text.sentences import sentence_around
 
 # Fewer words than these are a term, such as "Cyclists dismount". Fewer will do after "calls" or "says".
@@ -18,7 +17,6 @@ _STRAIGHT = rf'(?<![\w"])"(?=\S)(?P<straight>(?:[^"“”\n]|{_INCHES}){{1,2000}
 _APOSTROPHE = r"(?<=\w)['’](?=\w)|(?<=s)['’](?= [^'‘’\n]*\S['’](?!\w))"
 _SINGLE = rf"(?<![\w'’])['‘](?=\w)(?P<single>(?:[^'‘’\n]|{_APOSTROPHE}){{1,2000}}+)['’](?!\w)"
 _QUOTED = re.compile(f"{_CURLY}|{_STRAIGHT}|{_SINGLE}")
-_OPENING_MARK = re.compile("[\"“'‘]")
 _BLOCK_QUOTE = re.compile(r"(?:^ {0,3}>.*\n?)+", re.MULTILINE)
 _CREDIT = re.compile(
     r"(?:\n[> ]*[*_]*(?:[—–]|--?|Source:).*|(?<=[.”\"]) +(?:[—–] .{1,100}|\([^()\n]{1,100}\)\.?))\s*\Z"
@@ -56,8 +54,8 @@ _IS_A_CONDITION = re.compile(r"\bReason: |\A(?:No|Prior to|Before)\b.*\bshall\b"
 _OWN_PHRASES = re.compile(r"not shown in the documents reviewed\W*", re.IGNORECASE)
 
 
-def quotations_in(text: str) -> Iterator[tuple[str, str, str]]:
-    """The words of each quotation, and what stands before and after it in its sentence."""
+def quotations_in(text: str) -> Iterator[tuple[int, str, str, str]]:
+    """Where each quotation starts, its words, and what stands before and after it in its sentence."""
     for block in _BLOCK_QUOTE.finditer(text) if ">" in text else ():
         credit = _CREDIT.search(block[0])
         words = block[0][: credit.start() if credit else None].strip("> \n")
@@ -67,14 +65,14 @@ def quotations_in(text: str) -> Iterator[tuple[str, str, str]]:
         if inner := _QUOTED.match(words.lstrip("*_")):
             words, after = inner[inner.lastgroup or 0], words.lstrip("*_")[inner.end() :] + after
         if count_words(words) >= _SHORTEST_REPORTED:
-            yield words, before, after
+            yield text.index(words, block.start()), words, before, after
         text = text[: block.start()] + "\n" * len(block[0]) + text[block.end() :]
-    for found in matches_at(starts_of(_OPENING_MARK, text), _QUOTED, text):
+    for found in _QUOTED.finditer(text):
         words = found[found.lastgroup or 0]
         before, after = sentence_around(text, *found.span())
         shortest = _SHORTEST_REPORTED if _IS_REPORTED.search(before) else _SHORTEST
         if count_words(words) >= (_SHORTEST_QUOTED if _IS_QUOTED.search(before) else shortest):
-            yield words, before, after
+            yield found.start(found.lastgroup or 0), words, before, after
 
 
 def is_own_wording(where: str, words: str, before: str, after: str) -> bool:
@@ -100,9 +98,7 @@ def speaker_of(before: str, after: str) -> str | None:
 def policy_credited(before: str) -> str | None:
     """The code in "Policy T4 says that", where the sentence has no other."""
     policies = list(_POLICY.finditer(before))
-    if len(policies) == 1 and _IS_REPORTED.search(between := before[policies[0].end() :]):
-        is_anothers = _OTHER_SPEAKER.search(between) or re.search(
-            r"applicant|Statement|Assessment|[A-Z]\d", between
-        )
-        return None if is_anothers else policies[0][1]
-    return None
+    if len(policies) != 1 or not _IS_REPORTED.search(between := before[policies[0].end() :]):
+        return None
+    is_anothers = re.search(rf"{_OTHER_SPEAKER.pattern}|applicant|Statement|Assessment|[A-Z]\d", between)
+    return None if is_anothers else policies[0][1]

@@ -1,0 +1,97 @@
+"""Which of a review's findings are the same ones as before it was edited, and so keep their acceptance."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from reviewchain.review.where import Where
+from reviewchain.schemas.finding import Claim, Finding
+from reviewchain.schemas.review import Review
+from reviewchain.text.sentences import sentence_around
+
+# A sentence that keeps less than this share of its words is another sentence, and is looked at afresh.
+_STILL_THE_SENTENCE = 0.75
+_MARK = "‸"
+
+
+def context_of(claim: Claim, review: Review) -> str:
+    """The claim's sentence, with a caret where its words begin. In a row or a document, after its name."""
+    where = Where.parse(claim.where)
+    before, after = sentence_around(where.get(review), claim.start, claim.end, whole_row=True)
+    return f"{_item_name(where, review)}{before}{_MARK}{claim.text}{after}"
+
+
+def _item_name(where: Where, review: Review) -> str:
+    """Two rows may have the same note, and a person may accept it in only one."""
+    name = {"policy_compliance": "requirement", "key_documents": "title"}.get(where.field)
+    return f"{Where((*where.steps[:2], name)).get(review)}\n" if name and where.part != name else ""
+
+
+def with_acceptances(found: list[Finding], stored: Sequence[Finding]) -> list[Finding]:
+    accepted = {new for old, new in same_findings(stored, found).items() if stored[old].accepted}
+    # Release 0.2 had one finding for all the repeats of some words in a field.
+    unplaced = [each for each in stored if each.accepted and each.context is None]
+    for index, finding in enumerate(found):
+        finding.accepted = index in accepted or any(_covers(each, finding) for each in unplaced)
+    return found
+
+
+def same_findings(old: Sequence[Finding], new: Sequence[Finding]) -> dict[int, int]:
+    """For each old finding that is still there, by its index, the index of the new one."""
+    pairs: dict[int, int] = {}
+    unpaired: dict[object, list[int]] = defaultdict(list)
+    for index, finding in enumerate(new):
+        unpaired[_subject(finding)].append(index)
+    # The surest test goes first, so that no repeat of some words takes the place of another.
+    for is_same in (_is_unmoved, _is_in_the_same_field, _is_moved, _is_reworded):
+        for index, finding in enumerate(old):
+            if index not in pairs and finding.context is not None:
+                candidates = unpaired[_subject(finding)]
+                if (match := next((n for n in candidates if is_same(finding, new[n])), None)) is not None:
+                    pairs[index] = match
+                    candidates.remove(match)
+    free = sorted(set(range(len(new))) - set(pairs.values()))
+    for index, finding in enumerate(old):
+        if finding.context is None and (matches := [n for n in free if _covers(finding, new[n])]):
+            pairs[index] = matches[0]
+            free.remove(matches[0])
+    return dict(sorted(pairs.items()))
+
+
+def _subject(finding: Finding) -> object:
+    """The kind, the words and the field, in whichever item of its list. An aspect never moves."""
+    if finding.code == "replaced_policy":
+        return finding.message
+    is_in_aspect = finding.where.startswith("aspects.")
+    field = re.sub(r"(?<!aspects)\.\d+" if is_in_aspect else r"\.\d+", "", finding.where)
+    return finding.kind, finding.text, field
+
+
+def _is_unmoved(old: Finding, new: Finding) -> bool:
+    return old.start == new.start and _is_in_the_same_field(old, new)
+
+
+def _is_in_the_same_field(old: Finding, new: Finding) -> bool:
+    return old.where == new.where and old.context == new.context
+
+
+def _is_moved(old: Finding, new: Finding) -> bool:
+    # The one finding about replaced policy is about the whole review, wherever it is marked.
+    return old.context == new.context or old.code == "replaced_policy"
+
+
+def _is_reworded(old: Finding, new: Finding) -> bool:
+    ours, theirs = (re.findall(rf"\w+|{_MARK}", each.context or "") for each in (old, new))
+    kept = sum(
+        block.size for block in SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
+    )
+    return kept >= _STILL_THE_SENTENCE * min(len(ours), len(theirs))
+
+
+def _covers(old: Finding, new: Finding) -> bool:
+    """For a finding with no span. Its release may have taken in a word more or less: "3 m" for "3 m wide"."""
+    shorter, longer = sorted((old.text, new.text), key=len)
+    is_within = re.search(rf"(?<![\w.,]){re.escape(shorter)}(?!\w|[.,]\d)", longer)
+    is_same_place = (old.kind, old.where) == (new.kind, new.where)
+    return is_same_place and not new.code and (shorter == longer or bool(is_within))
