@@ -133,7 +133,9 @@ def unruled_columns(rules: Rules, runs: Sequence[Run]) -> Iterator[Rules]:
                 rows = rows_downwards(run for run in runs if band.holds(*run.middle))
                 found = [around(run.box for run in part) for row in rows for part in parts_of(row)]
                 if gutters(found) and len(gutters(parts + found)) >= max(len(gutters(parts)), 1):
-                    level = [*(level or [below]), *_between_rows(rows, below), top]
+                    # A lid must not cut through the header's letters.
+                    at = max(top.at, around(found).top + _NEAR) if top is lid else top.at
+                    level = [*(level or [below]), *_between_rows(rows, below), top._replace(at=at)]
                     parts += found
                     break
             if not level or level[-1] != above:

@@ -5,6 +5,7 @@ one under another, each after a printed word that shows Tesseract the line and t
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from statistics import median
 
 from PIL import Image, ImageDraw, ImageFont, ImageOps, ImageStat
@@ -13,6 +14,7 @@ from reviewchain.documents.layout.geometry import Box, Matrix
 from reviewchain.documents.scans.tesseract import LIST, Word, words_in
 
 _LEAD = "Total"
+_INK = 160
 # In pixels
 _GAP = 24
 _BORDER = 5
@@ -39,7 +41,7 @@ def _cut(picture: Image.Image, cell: Box) -> tuple[Image.Image, tuple[int, int]]
         image = ImageOps.invert(image)
     paper = ImageStat.Stat(image).median[0]
     image = image.point(lambda value: min(255, round(value * 255 / max(paper, 1))))
-    ink = _without_borders(image.point(lambda value: 255 * (value < 160))).getbbox()
+    ink = _without_borders(image.point(lambda value: 255 * (value < _INK))).getbbox()
     if not ink or max(ink[2] - ink[0], ink[3] - ink[1]) < 6:
         return None
     return image.crop(ink), (left + ink[0], top + ink[1])
@@ -59,9 +61,15 @@ def _without_borders(ink: Image.Image) -> Image.Image:
     return ink
 
 
+def _line_heights(image: Image.Image) -> list[int]:
+    _, rows = image.point(lambda value: value < _INK).getprojection()
+    return [height for is_inked, band in groupby(rows) if is_inked and (height := len(list(band))) > _BORDER]
+
+
 def _listed(cuttings: list[tuple[Image.Image, tuple[int, int]]], dpi: float) -> Iterator[Word]:
-    heights = sorted(image.height for image, _ in cuttings)
-    capital = min(max(median(heights[: len(heights) // 2 + 1]), 10), 60)
+    heights = [image.height for image, _ in cuttings]
+    lines = sorted(height for image, _ in cuttings for height in _line_heights(image))
+    capital = min(max(median(lines[: len(lines) // 2 + 1] or [0]), 10), 60)
     font = ImageFont.load_default(capital * 1.4)
     margin = round(_GAP + font.getlength(_LEAD) + 0.6 * capital)
     size = margin + max(image.width for image, _ in cuttings) + _GAP, sum(heights) + _GAP * (len(heights) + 1)

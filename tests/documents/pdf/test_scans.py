@@ -37,6 +37,20 @@ def test_a_scan_under_a_stamp_is_recognised_once_with_its_table(saved, monkeypat
     assert recognised(path) == page
 
 
+def test_cells_of_several_lines_keep_their_words_in_order(saved):
+    cells = [("Zone one", "near the river"), ("Two stands for", "each dwelling")] * 2
+    places = [(50 + 150 * (index % 2), 560 - 40 * (index // 2)) for index in range(4)]
+    content = "".join(
+        f"{x} {y} 150 40 re S\n" + lines(*cell, x=x + 6, y=y + 24)
+        for cell, (x, y) in zip(cells, places, strict=True)
+    )
+
+    page = recognised(saved(placed(), picture=scan_of(PROSE + content)))
+
+    rows = [line.text for line in page.lines if line.text.startswith("|")]
+    assert rows == ["| Zone one near the river | Two stands for each dwelling |"] * 2
+
+
 def test_a_crooked_sideways_photograph_is_read_and_its_words_keep_their_places(tmp_path):
     path = tmp_path / "letter.jpg"
     scan_of(PROSE).rotate(1, Image.Resampling.BICUBIC, fillcolor=255).rotate(90, expand=True).save(path)
