@@ -12,6 +12,7 @@ from reviewchain.local.private_stack import (
     private_settings,
     run_state,
 )
+from reviewchain.schemas.account import Account
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.job import content_hash
 from reviewchain.schemas.request import ReviewRequest
@@ -50,7 +51,8 @@ class Ended:
 class ReviewRun:
     """`requests` are by id. The constructor checks ids, settings and templates, and starts nothing.
 
-    `on_remark` is given sentences for the user, such as that a review is being resumed.
+    `on_remark` is given sentences for the user, such as that a review is being resumed. `accounts`, by id,
+    are those of the requests that were gathered from documents.
     """
 
     def __init__(
@@ -58,6 +60,7 @@ class ReviewRun:
         requests: Mapping[str, ReviewRequest],
         options: RunOptions,
         on_remark: Callable[[str], None] = lambda _: None,
+        accounts: Mapping[str, Account | None] | None = None,
     ) -> None:
         self._requests = requests
         self._options = options
@@ -66,7 +69,10 @@ class ReviewRun:
         settings = private_settings(calls_api=not options.stand_in)
         self._renderer = checked_renderer(settings)
         self.stack = PrivateStack(run_state(options.out, stand_in=options.stand_in), settings, on_remark)
-        self._folders = {id: ReviewFolder(options.out, id, stand_in=options.stand_in) for id in requests}
+        self._folders = {
+            id: ReviewFolder(options.out, id, stand_in=options.stand_in, account=(accounts or {}).get(id))
+            for id in requests
+        }
         self._ended: dict[str, Ended] = {}
 
     def complete(self, on_progress: OnProgress = lambda _: None) -> list[Ended]:

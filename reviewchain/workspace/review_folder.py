@@ -7,22 +7,25 @@ from pathlib import Path
 from reviewchain.files import read_request
 from reviewchain.report.renderer import Renderer
 from reviewchain.review.checking import accept_findings, evidence_of
+from reviewchain.schemas.account import Account
 from reviewchain.schemas.errors import ErrorCode, InputError, SetupError
 from reviewchain.schemas.job import content_hash
 from reviewchain.schemas.request import ReviewRequest
 from reviewchain.schemas.review import ReviewResult
 from reviewchain.schemas.usage import STAND_IN_MODEL
+from reviewchain.workspace.account_file import read_account, write_account
 from reviewchain.workspace.record import Formats, read_review
 from reviewchain.workspace.review_files import Contents, Receipt, ReviewFiles, Saved
 from reviewchain.writing import as_bytes, as_json
 
 
 class ReviewFolder:
-    def __init__(self, out: Path, review_id: str, *, stand_in: bool) -> None:
+    def __init__(self, out: Path, review_id: str, *, stand_in: bool, account: Account | None = None) -> None:
         self.path = out / review_id
         self._files = ReviewFiles(self.path / "review.json")
         self._paths = [self._files.review, *self._files.reports.values(), self._files.request]
         self._stand_in = stand_in
+        self._account = account
 
     def files(self) -> list[Path]:
         """Those that exist, review.json first."""
@@ -66,11 +69,13 @@ class ReviewFolder:
         contents, unmade = self._contents(renderer, result, request)[1:]
         missing = {path: content for path, content in contents.items() if not path.exists()}
         self._files.write(missing)
+        self._write_account()
         return Saved(list(missing), unmade={path: why for path, why in unmade.items() if not path.exists()})
 
     def write(self, renderer: Renderer, result: ReviewResult, request: ReviewRequest, edition: str) -> Saved:
         """`edition` changes when the model writes the review anew."""
         files, receipt = self._files, self._files.receipt()
+        self._write_account()
         if earlier := self.review():
             accept_findings(result, [each for each in earlier.review.findings if each.accepted])
         formats, contents, unmade = self._contents(renderer, result, request)
@@ -94,6 +99,11 @@ class ReviewFolder:
         files.write(contents, receipt, formats)
         saved.written = list(contents)
         return saved
+
+    def _write_account(self) -> None:
+        """On every run, since the documents may have moved."""
+        if self._account:
+            write_account(self.path, self._account)
 
     def _contents(
         self, renderer: Renderer, result: ReviewResult, request: ReviewRequest

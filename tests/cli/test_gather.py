@@ -37,6 +37,11 @@ def test_a_folder_is_reviewed_once_and_its_request_is_the_one_that_gather_writes
     assert result["review"]["findings"] == []
     assert result["review"]["aspects"][0]["quotes"][0]["document"] == "Transport Assessment"
     assert "### Documents that could not be read" in result["review"]["full_markdown"]
+    sheet = invoke("render", tmp_path / plan["review_id"] / "review.json", "--format", "check").stdout
+    assert sheet == (tmp_path / plan["review_id"] / "check.html").read_text()
+    assert "TRANSPORT_ASSESSMENT-4100200.pdf</b>: read pages 1-2; sent from pages 1-2." in sheet
+    assert "PUBLIC_COMMENT" not in sheet
+    assert json.loads((tmp_path / plan["review_id"] / "files.json").read_bytes())["files"] == plan["files"]
     assert plan["input_tokens"] == pytest.approx(result["review"]["input_tokens"], rel=0.15)
 
 

@@ -79,7 +79,8 @@ def run(
         print_dry_run(requests, private_settings(calls_api=False), as_json=as_json)
         return
     run_options = RunOptions(out, fresh, improve, concurrency, pace if stand_in else None)
-    review_run = ReviewRun({file.id: file.request for file in requests}, run_options, note)
+    accounts = {file.id: file.account for file in requests}
+    review_run = ReviewRun({file.id: file.request for file in requests}, run_options, note, accounts)
     with exiting_on_signals(), Display(expects_worker=True) as display:
         reviews = review_run.complete(display.update)
     report_run(reviews, review_run.stack.folder, stand_in=stand_in, as_json=as_json)
