@@ -10,6 +10,7 @@ from reviewchain.extras import missing_extra
 from reviewchain.report.renderer import Renderer
 from reviewchain.report.sheet import check_sheet
 from reviewchain.report.view import ResponseView, View
+from reviewchain.schemas.account import Account
 from reviewchain.schemas.errors import ErrorCode, SetupError
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.review import ReviewResult
@@ -31,6 +32,7 @@ def in_format(
     format: ReportFormat,
     evidence: Evidence | None = None,
     response: ResponseOptions | None = None,
+    account: Account | None = None,
 ) -> str | bytes:
     """Bytes for Word and PDF, else text. Raises SetupError for a format whose extra is missing.
 
@@ -52,8 +54,8 @@ def in_format(
             view = renderer.view(result)
             # The sheet runs the checks. If one crashes, it lists the stored findings, and says so.
             with suppress(Exception):
-                return check_sheet(result, view, evidence)
-            return check_sheet(result, view, None)
+                return check_sheet(result, view, evidence, account)
+            return check_sheet(result, view, None, account)
     return renderer.render(result, format)
 
 

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from reviewchain.files import MAX_REQUEST_FILE_BYTES, read_json
 from reviewchain.report.formats import ReportFormat, ResponseOptions, in_format
 from reviewchain.report.renderer import Renderer
+from reviewchain.schemas.account import Account
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.review import ReviewResult
@@ -29,6 +30,8 @@ class Formats:
     evidence: Evidence | None = None
     # The result as its file had it, with any keys that its owner has added
     record: dict[str, Any] | None = None
+    # What became of each file, if the request was gathered from documents
+    account: Account | None = None
 
     def content(
         self, format: ReportFormat | Literal["json"], response: ResponseOptions | None = None
@@ -38,7 +41,7 @@ class Formats:
             return self._json()
         if format == "markdown":
             return self.markdown
-        return in_format(self.renderer, self.result, format, self.evidence, response)
+        return in_format(self.renderer, self.result, format, self.evidence, response, self.account)
 
     @cached_property
     def markdown(self) -> str:

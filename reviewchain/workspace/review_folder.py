@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from reviewchain.files import read_request
@@ -108,9 +109,9 @@ class ReviewFolder:
     def _contents(
         self, renderer: Renderer, result: ReviewResult, request: ReviewRequest
     ) -> tuple[Formats, Contents, dict[Path, SetupError]]:
-        formats = Formats(renderer, result)
+        formats = Formats(renderer, result, account=self._account or read_account(self.path))
         with suppress(InputError):
-            formats = Formats(renderer, result, evidence_of(result, request))
+            formats = replace(formats, evidence=evidence_of(result, request))
         reports, unmade = self._files.contents(formats)
         contents: Contents = {self._files.review: formats.content("json"), **reports}
         if not self._holds_request(request):

@@ -26,6 +26,7 @@ from reviewchain.schemas.finding import Claim, Finding
 from reviewchain.schemas.request import Application
 from reviewchain.schemas.review import PersonsCheck, Review, ReviewResult
 from reviewchain.text.markdown.escaping import one_line
+from reviewchain.workspace.account_file import read_account
 from reviewchain.workspace.history import version_of
 from reviewchain.workspace.record import Formats, read_review
 from reviewchain.workspace.review_files import REQUEST, ReviewFiles, Saved
@@ -58,7 +59,8 @@ class SavedReview:
             evidence = self._evidence(result)
         except InputError as error:
             evidence, self.not_checked = None, error.message
-        self.on_disk = self.formats = Formats(renderer, result, evidence, record)
+        account = read_account(self.path.parent) if evidence else None
+        self.on_disk = self.formats = Formats(renderer, result, evidence, record, account)
         self._check(result.model_copy(deep=True))
 
     @property

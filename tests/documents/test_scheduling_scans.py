@@ -6,9 +6,10 @@ import pytest
 
 from examples.downloads import write_pdf
 from reviewchain import InputError
+from reviewchain.documents.children import Children
 from reviewchain.documents.gathering import gather_files
 from reviewchain.documents.options import GatherOptions
-from reviewchain.documents.originals import original_of, pages_of
+from reviewchain.documents.originals import original_of, paragraphs_in
 
 TYPED = "The site will have 24 cycle spaces in a covered store by the main entrance."
 RESPONSE = [
@@ -73,9 +74,9 @@ def test_transport_goes_first_the_rest_is_named_and_no_page_is_recognised_twice(
 
     monkeypatch.setenv("PATH", "")
     assert gather_files([archive], options) == gathered
-    first, second = pages_of(transport)
-    assert (first.text, first.recognised, second.recognised) == (TYPED, False, True)
-    assert RESPONSE[1] in second.text
+    with Children() as children:
+        text = " ".join(each.text for each in paragraphs_in(transport, children))
+    assert text.startswith(f"{TYPED} {RESPONSE[0]} {RESPONSE[1]}")
 
 
 def test_without_tesseract_the_pages_are_named_with_the_command_that_installs_it(archive, monkeypatch):
@@ -109,9 +110,10 @@ def test_an_original_comes_out_of_its_archive_unless_it_has_changed_or_moved(arc
 
     with zipfile.ZipFile(archive, "w") as opened:
         opened.writestr("Transport Statement.pdf", scanned(archive.parent, LETTER))
-    for read in (original_of, pages_of):
-        with pytest.raises(InputError, match="has changed"):
-            read(entry)
+    with pytest.raises(InputError, match="has changed"):
+        original_of(entry)
+    with Children() as children, pytest.raises(InputError, match="has changed"):
+        paragraphs_in(entry, children)
     archive.unlink()
     with pytest.raises(InputError, match="has moved"):
         original_of(entry)
