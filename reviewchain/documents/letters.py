@@ -119,7 +119,7 @@ def _is_report(title: str, folders: Sequence[str], lines: Sequence[Line], writin
 def _names_a_body(title: str) -> bool:
     """True for "County Comments", but not for "Letter to the county"."""
     writer = re.split(r"(?i)\b(?:to|for|on|about|re|regarding|against)\b", title)[0]
-    return bool(PRIVACY["bodies"].count_in(writer))
+    return bool(PRIVACY["bodies"].count_in(writer)) and "resident" not in words_of(writer)
 
 
 def enclosed_letters(lines: Sequence[Line]) -> Iterator[range]:
@@ -235,7 +235,12 @@ class _Writing:
     def is_prose_with_address(self) -> bool:
         """A drawing has an address too, but no sentences."""
         ends = [*self.lines[:_BLOCK_LINES], *self.lines[-_SIGNATURE_LINES:]]
-        return any(map(_is_address, ends)) and not all(map(_is_label, self.lines)) and ". " in self.text
+        has_street = any(_is_label(line) and _ends_address_line(line) for line in self.lines[1:_BLOCK_LINES])
+        return (
+            (has_street or any(map(_is_address, ends)))
+            and not all(map(_is_label, self.lines))
+            and ". " in self.text
+        )
 
     @property
     def has_opinion(self) -> bool:
@@ -253,7 +258,8 @@ class _Writing:
     def has_official_sender(self) -> bool:
         is_council_mail = re.search(r"\.(?:gov|police|nhs)\.uk\b", self._sender, re.IGNORECASE)
         named = any(map(PRIVACY["offices"].count_in, [self._sender, *self._signature, *self._letterhead]))
-        return bool(is_council_mail or named or PRIVACY["speaks_for"].count_in(self.text))
+        is_consultee = any(line.lower().startswith("consultee:") for line in self.lines[:_HEAD_LINES])
+        return bool(is_council_mail or is_consultee or named or PRIVACY["speaks_for"].count_in(self.text))
 
     @property
     def has_firm(self) -> bool:
@@ -335,6 +341,12 @@ def _is_writers(line: str) -> bool:
 
 def _is_sign_off(line: str) -> bool:
     return len(line) < _SHORT and PRIVACY["sign_offs"].is_all_of(line.partition(",")[0])
+
+
+def _ends_address_line(line: str) -> bool:
+    """A house with a name has no number, so its street or its postcode stands alone."""
+    ends = PRIVACY["streets"].count_in(line.rpartition(" ")[2]) or _POSTCODE.search(line)
+    return bool(ends) and not PRIVACY["not_home"].count_in(line)
 
 
 def _is_address(line: str) -> bool:
