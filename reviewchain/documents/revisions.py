@@ -125,6 +125,9 @@ class _Version:
         size, other_size = self.file.characters, other.file.characters
         if other_size > _LONG and 0 < size < other_size * _SMALLEST_SHARE:
             return False
+        # A later draft has not yet taken the place of what was issued.
+        if self.standing < 0 <= other.standing:
+            return False
         mark, other_mark = self.named_mark or self.cover_mark, other.named_mark or other.cover_mark
         is_named = bool(self.named_mark or other.named_mark or self.standing != other.standing)
         # A consultee's second response does not replace the first.

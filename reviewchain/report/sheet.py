@@ -6,6 +6,7 @@ from reviewchain.report.sheet_rows import Rows
 from reviewchain.report.view import View
 from reviewchain.review.checks import claims_of
 from reviewchain.review.checks.citations.marking import CITATION_NOT_FOUND
+from reviewchain.schemas.account import Account
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.review import ReviewResult
 from reviewchain.schemas.warning import JobWarning
@@ -21,7 +22,9 @@ _TEMPLATES = Environment(
 )
 
 
-def check_sheet(result: ReviewResult, view: View, evidence: Evidence | None) -> str:
+def check_sheet(
+    result: ReviewResult, view: View, evidence: Evidence | None, account: Account | None = None
+) -> str:
     """Without `evidence`, it holds only the stored findings and sources, and says so."""
     claims = claims_of(result.review, evidence, result.metadata.generation.completed_at) if evidence else []
     rows = Rows(result.review, view, claims)
@@ -32,6 +35,7 @@ def check_sheet(result: ReviewResult, view: View, evidence: Evidence | None) -> 
         accepted=rows.doubts(accepted=True),
         groups=rows.upheld(),
         evidence=evidence,
+        account=account,
         unread=_without_extracts(evidence) if evidence else [],
         warnings=other_warnings(result.metadata.generation.warnings),
     )

@@ -20,6 +20,7 @@ BOTH = {
     "Drainage Strategy Part 1": "Drainage Strategy Part 2",
     "Highways Comments 3 March 2026": "Highways Comments 9 June 2026",
     "Flood Risk Assessment": "Flood Risk Assessment Addendum",
+    "Heads of Terms May 2025": "Draft Heads of Terms May 2026",
     "Block A Elevations Rev B": "Block B Elevations Rev C",
     "Stage 1 Road Safety Audit": "Stage 2 Road Safety Audit",
     "Old Kent Road/Tree Survey": "Old Mill Ecological Appraisal",
@@ -57,6 +58,7 @@ def test_the_model_is_told_which_is_later(gathered):
     assert gathered.context[-1].text.splitlines() == [
         '- "Flood Risk Assessment Addendum" is later than "Flood Risk Assessment", and amends it: '
         "where they differ, the later holds.",
+        '- "Draft Heads of Terms May 2026" is later than "Heads of Terms May 2025".',
         '- "Highways Comments 9 June 2026" is later than "Highways Comments 3 March 2026".',
     ]
 
