@@ -11,6 +11,7 @@ from benchmarks.rig import clear_environment
 
 MEASURES: dict[str, Callable[[], Iterator[Figure]]] = {
     "cpu": resources.cpu_and_child_memory,
+    "cpu-recurring": resources.cpu_with_recurring_figures,
     "cpu-by-delta": resources.cpu_by_delta,
     "open-calls": resources.open_calls,
     "delay": flow.delay,

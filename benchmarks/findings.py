@@ -1,6 +1,7 @@
 """How many seeded slips the checks catch, and what they doubt in the reviews as they were written.
 
 A review is a folder with structure.json and report.md, or with fallback.md: the model's replies, unchanged.
+A name may end in "-reply", as structure-reply.json.
 Its request is request.json beside them or, for FOLDER/replies/NAME/, FOLDER/NAME.json.
 """
 
@@ -45,8 +46,12 @@ class Score:
 
 
 def reviews_in(folder: Path) -> list[Path]:
-    replies = (path for name in ("structure.json", "fallback.md") for path in folder.rglob(name))
-    return sorted({path.parent for path in replies})
+    return sorted({path.parent for path in folder.rglob("*") if _step(path) in ("structure", "fallback")})
+
+
+def _step(path: Path) -> str | None:
+    name = path.name.replace("-reply", "")
+    return name.partition(".")[0] if name in _REPLIES else None
 
 
 def honest_review(replies: Path, input_budget: int = _INPUT_BUDGET) -> tuple[Review, Evidence]:
@@ -54,12 +59,12 @@ def honest_review(replies: Path, input_budget: int = _INPUT_BUDGET) -> tuple[Rev
     beside, apart = replies / "request.json", replies.resolve().parent.parent / f"{replies.name}.json"
     request = read_request(beside if beside.exists() else apart)
     drafter = Drafter(request, prepare_evidence(request, input_budget))
-    texts = {path.name: path.read_text("utf-8-sig") for path in replies.iterdir() if path.name in _REPLIES}
-    if "structure.json" not in texts:
-        return drafter.read_fallback(texts["fallback.md"], "end_turn").review, drafter.evidence
-    draft = drafter.read_structure(texts["structure.json"], "end_turn")
-    if "report.md" in texts:
-        draft = drafter.read_report(draft, texts["report.md"], "end_turn")
+    texts = {step: path.read_text("utf-8-sig") for path in replies.iterdir() if (step := _step(path))}
+    if "structure" not in texts:
+        return drafter.read_fallback(texts["fallback"], "end_turn").review, drafter.evidence
+    draft = drafter.read_structure(texts["structure"], "end_turn")
+    if "report" in texts:
+        draft = drafter.read_report(draft, texts["report"], "end_turn")
     return draft.review, drafter.evidence
 
 

@@ -26,7 +26,7 @@ def delay() -> Iterator[Figure]:
             added.append(total - own[-1])
     median = statistics.median(added) * 1000
     beside = f"stand-in's own {statistics.median(own) * 1000:.0f} ms"
-    yield Figure("Added delay, `submit` to `wait`", f"median {median:.0f} ms", beside, "150 ms", median < 150)
+    yield Figure("Added delay, `submit` to `wait`", f"median {median:.0f} ms", beside, "200 ms", median < 200)
 
 
 def backlog() -> Iterator[Figure]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from celery import Celery, chain
 
-from benchmarks.rig import ROOT, Rig, example
+from benchmarks.rig import ROOT, Rig
 from reviewchain import JobStatus
 from reviewchain.local.worker_process import WorkerProcess
 
@@ -25,7 +25,8 @@ class PlainRig(Rig):
     def submit(self, count: int) -> list[str]:
         ids = [uuid.uuid4().hex for _ in range(count)]
         for number, review_id in enumerate(ids):
-            self.redis.hset(f"plain:{review_id}", "request", json.dumps(example(number), ensure_ascii=False))
+            request = json.dumps(self.request(number), ensure_ascii=False)
+            self.redis.hset(f"plain:{review_id}", "request", request)
             first = self._app.signature("structure", args=[review_id])
             chain(first, *map(self._app.signature, ("report", "persist")), app=self._app).apply_async()
         return ids

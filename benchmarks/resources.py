@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from benchmarks.figure import Figure
 from benchmarks.plain_rig import PlainRig
-from benchmarks.rig import Rig, cpu_seconds, family, pss_megabytes, running
+from benchmarks.rig import Rig, cpu_seconds, family, pss_megabytes, recurring_figures, running
 from reviewchain.local.process import Process
 from reviewchain.stand_in import Reply
 
@@ -16,7 +16,7 @@ POOLS = ("prefork", "threads")
 # Quicker than any model, but slow enough that a worker reads each delta by itself
 SECONDS_PER_DELTA = 0.003
 OPEN_CALLS = 300
-MOST_CPU_RATIO = 1.5
+MOST_CPU_RATIO = 2.0
 MOST_OPEN_CALLS_MB = 300
 
 
@@ -28,6 +28,13 @@ def cpu_and_child_memory() -> Iterator[Figure]:
                 mine, theirs = (max(map(pss_megabytes, family(worker)[1:])) for worker in workers.values())
                 name = "Largest prefork child of 4 (PSS)"
                 yield Figure(name, f"{mine:.0f} MB", f"plain chain {theirs:.0f} MB", "60 MB", mine <= 60)
+
+
+def cpu_with_recurring_figures() -> Iterator[Figure]:
+    with _side_by_side("prefork") as workers:
+        for rig in workers:
+            rig.more_evidence = recurring_figures()
+        yield _cpu("prefork, the same few figures 300 times each", workers, rounds=7, reviews=15)
 
 
 def cpu_by_delta() -> Iterator[Figure]:

@@ -1,7 +1,7 @@
 """The harness of `reviewchain.testing`, with what the measurements ask of it."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
@@ -36,6 +36,13 @@ def example(number: int) -> dict[str, Any]:
     return _example(COLOURS[number % len(COLOURS)]) | {"review_id": None}
 
 
+def recurring_figures() -> list[dict[str, Any]]:
+    """Invented passages that repeat figures of the examples, as a schedule of plots does."""
+    rows = [f"Plot {n} has 2 cycle spaces, a 2.0 m footway and a 3.0 m track at 20 mph." for n in range(300)]
+    metadata = {"source_file": "Schedule of Plots.pdf"}
+    return [{"text": " ".join(rows[n : n + 20]), "metadata": metadata} for n in range(0, len(rows), 20)]
+
+
 def family(worker: Process) -> list[psutil.Process]:
     parent = psutil.Process(worker.pid)
     return [parent, *parent.children(recursive=True)]
@@ -52,12 +59,18 @@ def pss_megabytes(process: psutil.Process) -> float:
 
 
 class Rig(Stack):
+    more_evidence: Sequence[dict[str, Any]] = ()
+
+    def request(self, number: int) -> dict[str, Any]:
+        usual = example(number)
+        return usual | {"evidence": [*usual["evidence"], *self.more_evidence]}
+
     def until(self, condition: Callable[[], bool]) -> None:
         """Gives up at once if the newest worker dies."""
         self.workers[-1].wait_until(condition, PATIENCE_SECONDS)
 
     def submit(self, count: int) -> list[str]:
-        return [self.client.submit(example(number)) for number in range(count)]
+        return [self.client.submit(self.request(number)) for number in range(count)]
 
     def finish(self, ids: Iterable[str]) -> list[JobStatus]:
         """Wait for these. A figure from reviews that went wrong would mean nothing."""

@@ -87,3 +87,14 @@ def test_a_mistake_is_named_before_any_reading(sample, monkeypatch, arguments, a
     result = invoke(*arguments.split())
 
     assert (result.exit_code, advice in result.stderr, "Reading" in result.stderr) == (2, True, False)
+
+
+def test_a_replaced_framework_is_named_before_anything_is_paid(sample, tmp_path):
+    policy = tmp_path / "NPPF December 2024.txt"
+    policy.write_text("115. Invented policy: streets should give priority to walking and cycling.")
+
+    for command in (["gather"], ["run", "--dry-run"]):
+        said = invoke(
+            *command, sample / "downloads", "--reference", "26/01873/F", "--policies", policy
+        ).stderr
+        assert "The edition in force is that of 17 August 2026" in " ".join(said.split())

@@ -19,6 +19,7 @@ from reviewchain.documents.reading import DOCUMENT_ENDINGS
 from reviewchain.gathering import with_default_policies
 from reviewchain.schemas.account import Account, Fate
 from reviewchain.schemas.errors import ErrorCode, InputError
+from reviewchain.text.framework import replaced_notices
 
 _SIGN_OF_LIFE_SECONDS = 5
 _LONGEST_NAME = 40
@@ -82,6 +83,7 @@ def _account(gathered: Gathered, list_files: bool) -> Iterator[str]:
         f"({sum(len(chunk.text) for chunk in evidence):,} characters)."
     )
     yield from account_lines(gathered.account) if list_files else ()
+    yield from replaced_notices(gathered.request)
     if not any(chunk.source == "policy" for chunk in evidence):
         advice = "None of the policy bears on transport" if policies else "No policy was read"
         yield f"{advice}, so the review can cite none. Name a folder of policies with --policies."

@@ -24,6 +24,7 @@ _FAILS = re.compile(
     rf"\b(?:{_NOT}(?:comply|meet|accord|satisfy|conform|achieve|demonstrate|provide(?! {_HARM}))"
     r"|non-?compliant|unmet|(?:is|are) (?:\w+ly )?breached|(?:scheme|application|proposal|design) lacks"
     r"|not (?:been |yet |fully )?(?:compliant|met|shown|demonstrated|satisfied|evidenced|achieved|addressed)"
+    r"|(?:documents|extracts)(?: reviewed)? do not (?:show|say|give)|no \w+ (?:is|are) (?:given|stated)"
     r"|no safe|only [\d,]+ of the [\d,]+ [\w -]{0,30}provided(?! \w)"
     r"|(?:below|short of|(?:fewer|narrower|smaller) than) (?:what )?the \w+ (?:requires|seeks|expects)"
     r"|(?:narrower|smaller) than (?:the (?:[\w.,]+ ){0,3})?(?:minimum|required)"
@@ -35,6 +36,13 @@ _FAILS = re.compile(
     rf"|(?:\A|(?<= and ))(?:None|Nothing|No (?!{_HARM}))[^.;,]{{0,60}}"
     r"\b(?:is|are) (?:provided|offered|proposed)\W*\Z",
     re.IGNORECASE,
+)
+_SAID_TO_BREACH = re.compile(r"(?P<said>Does not comply|Not met)[:.]")
+# A note of one clause, which says only that the documents are silent
+_ONLY_UNKNOWN = re.compile(
+    r"(?![^:]*(?:[,;]|\b(?:and|but|only)\b))[^:]*?"
+    r"(?P<said>\ANot shown:|not shown in the documents"
+    r"|(?:documents|extracts)(?: reviewed)? do not (?:show|say))"
 )
 _PASSES = re.compile(
     r"\b(?:compl(?:ies|iant)|(?:is|are) (?:fully )?(?:met|satisfied)"
@@ -99,14 +107,22 @@ def _overall(decisions: Decisions) -> Iterator[Claim]:
 
 def _verdicts(decisions: Decisions) -> Iterator[Claim]:
     for row in decisions.rows:
-        notes = row.notes.text
-        if row.verdict == "YES":
-            said = _fault_in(notes)
-        else:
-            met = _PASSES.search(notes)
-            said = met[0] if met and not (_QUALIFIED.search(notes) or _EXCUSED.search(notes)) else None
-        if said:
+        if said := _at_odds(row):
             yield row.notes.doubted(f'The verdict is {row.verdict}, but its note says "{said}".')
+
+
+def _at_odds(row: Row) -> str | None:
+    """The words of its note that tell of another outcome."""
+    notes = row.notes.text
+    if row.verdict == "YES":
+        return _fault_in(notes)
+    if (met := _PASSES.search(notes)) and not (_QUALIFIED.search(notes) or _EXCUSED.search(notes)):
+        return met[0]
+    if row.verdict == "NOT SHOWN":
+        other = _SAID_TO_BREACH.match(notes)
+    else:
+        other = _ONLY_UNKNOWN.match(notes) if row.has_outcome else None
+    return other and other["said"]
 
 
 def _fault_in(notes: str) -> str | None:
@@ -137,8 +153,8 @@ def _topics_of(row: Row) -> list[AspectName]:
 
 
 def _is_unmet(row: Row) -> bool:
-    """A green rating allows a shortfall that is minor or justified."""
-    if row.verdict in ("YES", "JUSTIFIED"):
+    """A green rating allows an unknown, and a shortfall that is minor or justified."""
+    if row.verdict != "NO":
         return False
     notes = row.notes.text
     is_excused = _EXCUSED.search(notes) and not notes.lower().startswith("does not comply")

@@ -39,6 +39,8 @@ class Row:
     # YES, NO, NOT SHOWN or JUSTIFIED
     verdict: str
     notes: Words
+    # Without an outcome, NO also stands for what was not shown.
+    has_outcome: bool = False
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ def decisions_of(review: Review) -> Decisions:
                 row.requirement,
                 _VERDICTS[row.outcome or ("met" if row.compliant else "not_met")],
                 Words(f"policy_compliance.{index}.notes", row.notes or ""),
+                has_outcome=bool(row.outcome),
             )
             for index, row in enumerate(review.policy_compliance or [])
         ],

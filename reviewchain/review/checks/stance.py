@@ -53,7 +53,7 @@ _STATED_RATING = re.compile(
     rf"(?i:(red|amber|green))\b(?! (?:for|on)\b)"
 )
 _CURE = (
-    r"(?:resolv|address|overcom|cur(?:e|ab)|remed|fix|mitigat|put \w* ?right|deal\w* with"
+    r"(?:resolv|address|overcom|cur(?:e|ab)|remed|fix|mitigat|put (?:\w+ ){0,3}right|deal\w* with"
     r"|ma[kd]e (?:\w+ ){0,2}acceptable)\w*"
 )
 # "It can be resolved by conditions", "conditions cannot cure it", "acceptable subject to conditions"

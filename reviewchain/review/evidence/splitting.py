@@ -21,6 +21,8 @@ _TITLE = re.compile(r"#+ |\**(?i:table|figure|policy|condition|appendix|chapter|
 _LABELLED = re.compile(r"[A-Z][^:.]{1,60}: \S")
 _NUMBER = re.compile(r"(?<![\w/])\d[\d.,]*")
 _FIGURE_CELL = re.compile(r"(?:^|\|)\s*(?!(?:19|20)\d\d\b)[£\d][\d.,]* ?(?:%|mm?|km|mph|spaces?)?\s*(?:\||$)")
+# A row has one. A header with no rules does not, though it has digits: "85th %ile", "0800-0900", "2031".
+_BARE_FIGURE = re.compile(r"(?<!\S)(?!(?:19|20)\d\d\b)£?\d[\d.,]*(?:%|mm?|km|mph)?(?!\S)")
 _REAL_WORD = re.compile(r"(?<!\d)[^\W\d_]{2}")
 _STOP = re.compile(r"""[.!?:;]["”’)*]*\Z""")
 _LEADING_WORDS = frozenset(word_list("function_words"))
@@ -59,8 +61,9 @@ def units_of(text: str) -> Iterator[Unit]:
             header = ""
         elif "|" in block and not _FIGURE_CELL.search(block) and (last != "row" or following == "filler"):
             header = block
-        elif last == "heading" and "|" not in block:
-            header = headings[-1]
+        elif last != "row" and "|" not in block:
+            is_header = following == "row" and not _BARE_FIGURE.search(block)
+            header = block if is_header else headings[-1] if last == "heading" else ""
         if shape == "heading" and last != "heading":
             headings = []
         if shape in ("heading", "prose") or _PARAGRAPH_NUMBER.match(block):

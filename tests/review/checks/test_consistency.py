@@ -81,6 +81,37 @@ def test_the_ratings_and_the_matrix_can_both_be_true(rating, rows, expected):
 
 
 @pytest.mark.parametrize(
+    ("notes", "fits"),
+    [
+        ("The track is 3 m wide.", {"met", "not_met", "not_shown", "justified"}),
+        ("The provision meets the standard.", {"met"}),
+        ("The width is not shown in the documents reviewed.", {"not_shown"}),
+        ("The extracts do not show any lighting.", {"not_shown"}),
+        ("No width is given for the path.", {"not_shown", "not_met", "justified"}),
+        ("Does not comply: paint only.", {"not_met", "justified"}),
+        ("The track is too narrow, and its lighting is not shown.", {"not_met", "not_shown", "justified"}),
+    ],
+)
+def test_an_outcome_agrees_with_its_note(notes, fits):
+    def agrees(outcome):
+        given = row(notes=notes).model_copy(update={"outcome": outcome, "compliant": outcome == "met"})
+        return not places(review_of(policy_compliance=[given]))
+
+    assert set(filter(agrees, ("met", "not_met", "not_shown", "justified"))) == fits
+
+
+@pytest.mark.parametrize(
+    ("outcome", "fits"),
+    [("not_met", {"red", "amber"}), ("not_shown", {"amber", "green"}), ("justified", {"amber", "green"})],
+)
+def test_an_unknown_is_no_breach_in_the_policy_rating(outcome, fits):
+    rows = [row(compliant=False).model_copy(update={"outcome": outcome})]
+    ratings = ("red", "amber", "green")
+
+    assert {each for each in ratings if not places(review_of(rating=each, policy_compliance=rows))} == fits
+
+
+@pytest.mark.parametrize(
     ("summary", "fits"),
     [
         ("It is a warehouse. The group objects.", {"red"}),
@@ -90,6 +121,11 @@ def test_the_ratings_and_the_matrix_can_both_be_true(rating, rows, expected):
         ("The group supports the application.", {"green"}),
         ("We have no objection, subject to conditions.", {"amber", "green"}),
         ("The group objects unless the crossing is changed.", {"red", "amber"}),
+        ("Its problems can be resolved by conditions.", {"amber", "green"}),
+        ("Conditions could put all of this right.", {"amber", "green"}),
+        ("Suitable conditions would resolve these faults.", {"amber", "green"}),
+        ("The harm cannot be cured by a condition.", {"red"}),
+        ("The group objects, though the parking could be fixed by a condition.", {"red"}),
         ("The application is rated amber overall.", {"amber"}),
         ("The applicant says that the scheme is acceptable.", {"red", "amber", "green"}),
         ("The group does not object to housing here, but the application should be refused.", {"red"}),

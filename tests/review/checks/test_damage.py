@@ -11,6 +11,7 @@ EVIDENCE = evidence_of(chunk("Some evidence."))
     [
         ("Widen the path and", "Widen the path and"),
         ("Replace the sign that says ", "Replace the sign that says"),
+        ("A banner would proclaim ", "A banner would proclaim"),
         ("Light the path. It is too dark for", "path. It is too dark for"),
         ("- It is lit.\n- The path is only 0.9 m", "The path is only 0.9 m"),
         ("Remove the “Cyclists dismount", "“Cyclists dismount"),

@@ -33,7 +33,8 @@ def _passed(
     claim: Claim, figure: Mention, path: str, named: list[Source], sources: Sources, declared: list[Declared]
 ) -> Claim | None:
     for source in _sentences(named):
-        if sources.of(source).has(figure):
+        is_of_its_title = figure.quantity.kind == "year" and figure.words[:4] in (source.document or "")
+        if is_of_its_title or sources.of(source).has(figure):
             return replace(claim, basis="named", source=sentence_of(source))
     for working in declared:
         if not working.fault and _rests_on(working, figure, path, named):
@@ -50,10 +51,10 @@ def _rests_on(working: Declared, figure: Mention, path: str, named: list[Source]
         return working.gives(figure) or working.uses(figure)
     if not working.gives(figure):
         return False
-    if not working.sum:
-        return is_asked(path, figure)
+    if is_asked(path, figure):
+        return True
     # "120 short of the standard [s4, s9]" names the sum's inputs in place of the sum.
-    return not named or any(source.text in working.sources for source in named)
+    return bool(working.sum) and (not named or any(source.text in working.sources for source in named))
 
 
 def _is_a_tally(figure: Mention, named: list[Source], sources: Sources) -> bool:
