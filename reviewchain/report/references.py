@@ -74,6 +74,8 @@ class References:
 
     def _references(self, where: str, text: str, offset: int, is_markdown: bool) -> Iterator[tuple[int, str]]:
         placed = [each for each in self._placed[where] if offset < each.end <= offset + len(text)]
+        # With no page to give, a policy document is named once: the prose has the policy's number.
+        policies: set[str] = set()
         given, last_end = set[tuple[str, str]](), 0
         for sentence in split_sentences(text, "en") if placed else ():
             if _BLANK_LINE.search(text, last_end, sentence.start):
@@ -81,6 +83,8 @@ class References:
             words, last_end = text[sentence.start : sentence.end], sentence.end
             start = offset + sentence.start
             own = [each for each in placed if start < each.end <= start + len(words)]
+            own = [each for each in own if not (_is_unpaged_policy(each) and _title(each) in policies)]
+            policies.update(_title(each) for each in own if _is_unpaged_policy(each))
             printed, reached = "", 0
             for end, cited in () if words.startswith("|") else _clauses(words, own, start):
                 printed, reached = printed + words[reached:end], end
@@ -101,6 +105,10 @@ def _clauses(sentence: str, placed: list[Placed], offset: int) -> Iterator[tuple
             following.update({title: [*pages, *following[title]] for title, pages in cited.items()})
         else:
             yield end, cited
+
+
+def _is_unpaged_policy(placed: Placed) -> bool:
+    return placed.source.kind == "policy" and not placed.source.pages
 
 
 def _title(placed: Placed) -> str:

@@ -198,7 +198,9 @@ def _position(review: Review, group: str) -> str:
 
 
 def _with_marks(text: str, checks: Iterable[Check]) -> str:
-    return " ".join([text, *(f"[{replace(check, place='')}]" for check in checks)])
+    """A mark follows its item, so it needs no place, nor words that its message gives."""
+    marks = (replace(each, place="", text="" if each.text in each.message else each.text) for each in checks)
+    return " ".join([text, *(f"[{mark}]" for mark in marks)])
 
 
 def _items(field: str, indexes: Iterable[int]) -> list[Item]:

@@ -133,7 +133,7 @@ class Rows:
             return ShownSource(_OWN_SUM, f"{own.about}: {sum_}" if own else source.text)
         label = source_of(source.document or _UNTITLED.get(source.kind), source.pages)
         if source.read_by:
-            label += " (read by text recognition)"
+            label += " (recognised text)"
         under = [*(source.heading or "").splitlines(), source.table_header]
         return ShownSource(label, source.text, tuple(filter(None, under)))
 

@@ -177,3 +177,10 @@ def test_a_bare_page_never_follows_the_name_of_another_document():
     assert f"{first} (Local Plan, p. 7), {second} (Standards, p. 3)." in samples.RENDERER.render(
         result, "text"
     )
+
+
+def test_a_policy_document_with_no_pages_is_named_once():
+    result = samples.two_phase(samples.SECTIONS | {"Junctions": "It meets Policy T1.\n\nIt fails Policy T2."})
+    for statement in ("It meets Policy T1", "It fails Policy T2"):
+        samples.name_source(result.review, "aspects.2.detail", statement, "Local Plan", None, kind="policy")
+    assert "T1 (Local Plan).\n\nIt fails Policy T2." in samples.RENDERER.render(result, "text")

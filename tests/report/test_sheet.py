@@ -85,7 +85,7 @@ def test_a_statement_stands_beside_each_source_that_it_names(result):
 
     assert rows(parts["Statements"]) == [
         f"Summary It has 96 covered cycle spaces Transport Assessment, page 7 {STANDS}",
-        "Cycle Routes Riders get paint, and no kerb Audit, page 3 (read by text recognition) "
+        "Cycle Routes Riders get paint, and no kerb Audit, page 3 (recognised text) "
         f"Table 2| Road | Lane || A | Paint | Transport Assessment, page 7 {LANE}",
     ]
     assert "Figures" not in parts
