@@ -18,6 +18,7 @@ from reviewchain.documents.pdf.characters import Characters
 from reviewchain.documents.pdf.opening import is_pdf, open_pdf
 from reviewchain.documents.scans.cache import kept_sheet
 from reviewchain.documents.scans.pictures import picture_count, picture_page
+from reviewchain.documents.unread import Reason, Unreadable
 
 # Left, top, right and bottom, as fractions of the page, from its top left corner
 Rectangle = tuple[float, float, float, float]
@@ -44,6 +45,8 @@ def page_image(path: Path, number: int, width: int) -> bytes:
     _check(path, number)
     if is_pdf(path):
         with open_pdf(path) as document, closing(document[number - 1]) as page:
+            if not all(page.get_size()):
+                raise Unreadable(Reason.DAMAGED)
             size = _fitted(page.get_size(), width)
             # PDFium rounds each side up.
             with closing(page.render((size[0] - 0.01) / page.get_width())) as bitmap:
@@ -86,6 +89,8 @@ def _fitted(size: tuple[float, float], width: int) -> tuple[int, int]:
 
 def _typed_letters(page: pypdfium2.PdfPage) -> Iterator[Letter]:
     box = Box(*page.get_bbox())
+    if not box.area:
+        return
     to_unit: Matrix = (1 / box.width, 0, 0, 1 / box.height, -box.left / box.width, -box.bottom / box.height)
     shown = then(to_unit, _SHOWN[page.get_rotation()])
     page.set_rotation(0)

@@ -37,6 +37,9 @@ class Look(NamedTuple):
 
 
 def look_of(picture: Image.Image) -> Look:
+    # Such as a rule in an email's signature
+    if max(picture.size) > 200 * min(picture.size):
+        return Look(is_blank=True)
     small = ImageOps.contain(picture.convert("L"), (JUDGED_PIXELS, JUDGED_PIXELS))
     darkest, lightest = ImageStat.Stat(small.reduce(2)).extrema[0]
     if lightest - darkest < _EDGE:

@@ -42,7 +42,7 @@ def _state(picture: Image.Image) -> PageState:
 
 
 def _shown(frame: Image.Image, mode: str) -> Image.Image:
-    across, down = frame.info.get("dpi", (1, 1))
+    across, down = map(float, frame.info.get("dpi", (1, 1)))
     if frame.mode.startswith("I"):
         frame = frame.convert("I").point(lambda value: value / 256)
     if frame.has_transparency_data:

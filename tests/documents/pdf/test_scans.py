@@ -5,6 +5,7 @@ from reviewchain.documents.page_view import highlights
 from reviewchain.documents.pages import PageState
 from reviewchain.documents.reading import read_document
 from reviewchain.documents.scans import recognition
+from reviewchain.documents.scans.pictures import picture_page
 from reviewchain.documents.scans.recognition import recognise_page
 from reviewchain.documents.scans.tesseract import TesseractMissing, install_command
 from tests.documents.pdf.drawing import digest_of, lines, placed, scan_of, table, text
@@ -85,7 +86,9 @@ def test_a_tiff_has_pages_and_a_plan_is_not_taken_for_text(tmp_path):
     for step in range(0, 500, 60):
         ImageDraw.Draw(plan).ellipse((step, 2 * step, 600 + step, 700 + step), outline=0, width=3)
     letter = scan_of(PROSE).convert("1", dither=Image.Dither.NONE)
-    letter.save(tmp_path / "a.tif", save_all=True, append_images=[blank, plan], compression="group4")
+    letter.save(
+        tmp_path / "a.tif", save_all=True, append_images=[blank, plan], compression="group4", dpi=(144, 144)
+    )
 
     states = [page.state for page in read_document(tmp_path / "a.tif").pages]
 
@@ -97,3 +100,15 @@ def test_black_letters_on_a_clear_png_are_seen(tmp_path):
     Image.merge("LA", [Image.new("L", ink.size), ink]).save(tmp_path / "a.png", compress_level=1)
 
     assert read_document(tmp_path / "a.png").pages[0].state is PageState.NEEDS_RECOGNITION
+
+
+def test_a_fax_is_stretched_to_its_true_height(tmp_path):
+    Image.new("1", (400, 100)).save(tmp_path / "a.tif", dpi=(200, 100))
+
+    assert picture_page(tmp_path / "a.tif", 1).size == (400, 200)
+
+
+def test_a_picture_of_a_rule_is_blank(tmp_path):
+    Image.new("L", (9000, 2)).save(tmp_path / "a.png")
+
+    assert read_document(tmp_path / "a.png").pages[0].state is PageState.BLANK
