@@ -45,6 +45,7 @@ class _Child:
     # The number of the task that it is working on, and when it last reported
     task: int = 0
     heard_at: float = 0.0
+    watched_at: float = 0.0
 
 
 class Children:
@@ -129,6 +130,10 @@ class Children:
         return kind, value
 
     def _fault(self, child: _Child, seconds: float) -> Reason | None:
+        # Pages are reported hundreds of times a second, and asking for a process's memory is slow.
+        if time.monotonic() - child.watched_at < _WATCH_SECONDS:
+            return None
+        child.watched_at = time.monotonic()
         with suppress(psutil.Error):
             if psutil.Process(child.process.pid).memory_info().rss > self._most_bytes:
                 return Reason.SWELLED

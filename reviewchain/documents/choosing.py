@@ -4,12 +4,13 @@ import heapq
 import math
 import re
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import chain
 
 from reviewchain.documents.masking import masked
 from reviewchain.documents.passages import Passage
-from reviewchain.documents.ranking import Candidate, Ranking, candidates_of, rank, rank_stages
+from reviewchain.documents.ranking import Candidate, Index, Ranking, candidates_of, rank, rank_stages
 from reviewchain.documents.shelf import ShelvedFile
 from reviewchain.documents.vocabulary import TOPICS, USES, Phrases, Topic, words_of
 from reviewchain.schemas.request_limits import MAX_CHUNKS
@@ -61,10 +62,13 @@ def choose(
     Each document in `always` gives at least one passage.
     """
     candidates, policy_candidates = candidates_of(application), candidates_of(policies)
-    rankings = rank(candidates, [topic for topic in TOPICS if topic.for_application], is_policy=False)
+    with closing(Index(candidates)) as index:
+        rankings = rank(index, [topic for topic in TOPICS if topic.for_application], is_policy=False)
+        stages = rank_stages(index)
     uses = _uses_in(proposal or "") or _uses_in(_best_descriptions(rankings))
     topics = [topic for topic in TOPICS if topic.for_policy]
-    policy_rankings = rank(policy_candidates, topics, is_policy=True, uses=uses)
+    with closing(Index(policy_candidates)) as index:
+        policy_rankings = rank(index, topics, is_policy=True, uses=uses)
 
     def policy_within(room: float) -> list[Choice]:
         return _Basket(room, _MOST_POLICY_PASSAGES).filled(policy_rankings, _LEAST_POLICY_SCORE).choices()
@@ -73,7 +77,7 @@ def choose(
     own = _whole(candidates, rankings, room, MAX_CHUNKS - _MOST_POLICY_PASSAGES)
     if not own:
         basket = _Basket(room, MAX_CHUNKS - _MOST_POLICY_PASSAGES)
-        for candidate in _essential(candidates, rankings, always):
+        for candidate in _essential(candidates, rankings, stages, always):
             if not basket.size or basket.size + _size(candidate) <= room * _ESSENTIAL_SHARE:
                 basket.add(candidate, PROPOSAL)
         basket.filled(rankings, _LEAST_SCORE)
@@ -104,10 +108,12 @@ def _whole(
 
 
 def _essential(
-    candidates: Sequence[Candidate], rankings: dict[Topic, Ranking], always: Collection[ShelvedFile]
+    candidates: Sequence[Candidate],
+    rankings: dict[Topic, Ranking],
+    stages: list[list[Candidate]],
+    always: Collection[ShelvedFile],
 ) -> Iterator[Candidate]:
     """The application's stage, and the best passage of each of these documents, the most needed first."""
-    stages = rank_stages(candidates)
     yield from (stage[0] for stage in stages if stage)
     best = {each.document: (0.0, each) for each in reversed(candidates) if each.document in always}
     for score, each in chain(*rankings.values()):

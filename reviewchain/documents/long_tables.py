@@ -37,7 +37,7 @@ def with_tables_joined(lines: Sequence[Line]) -> list[Line]:
         is_band = line.role is Role.CAPTION and not CAPTION.match(line.text)
         if is_row:
             row, after_row = line, len(joined)
-        elif not (is_band or _is_repeat(line, caption)):
+        elif row and not (is_band or _is_repeat(line, caption)):
             row = None
     return _with_captions_above(joined)
 

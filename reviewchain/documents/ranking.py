@@ -4,7 +4,6 @@ import re
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from math import prod
 from typing import NamedTuple
@@ -77,12 +76,12 @@ def candidates_of(documents: Sequence[ShelvedFile]) -> list[Candidate]:
 
 
 def rank(
-    candidates: Sequence[Candidate], topics: Sequence[Topic], *, is_policy: bool, uses: Sequence[Phrases] = ()
+    index: "Index", topics: Sequence[Topic], *, is_policy: bool, uses: Sequence[Phrases] = ()
 ) -> dict[Topic, Ranking]:
     """For each topic, the passages that bear on it, best first. `uses` are those of the proposal."""
-    with closing(_Index(candidates)) as index:
-        scores = {topic: _with_neighbours(index.scores(topic), candidates) for topic in topics}
-        marks = _Marks(*map(index.matches, (CYCLING, TRANSPORT, COMMITMENTS, RECITAL, MODELLING)))
+    candidates = index.candidates
+    scores = {topic: _with_neighbours(index.scores(topic), candidates) for topic in topics}
+    marks = _Marks(*map(index.matches, (CYCLING, TRANSPORT, COMMITMENTS, RECITAL, MODELLING)))
     worth = {
         position: _worth(candidates[position], marks, is_policy, uses)
         for position in set().union(*scores.values())
@@ -96,13 +95,13 @@ def rank(
     return {topic: _spread(each) for topic, each in rankings.items()} if is_policy else rankings
 
 
-def rank_stages(candidates: Sequence[Candidate]) -> list[list[Candidate]]:
+def rank_stages(index: "Index") -> list[list[Candidate]]:
     """For each stage that an application can be at, the passages that may state it, best first.
 
     The council's own papers lead, since an applicant's history of the site speaks of other applications.
     """
-    with closing(_Index(candidates)) as index:
-        found = [index.search(query) for query in STAGES]
+    candidates = index.candidates
+    found = [index.search(query) for query in STAGES]
     official = {each.document for each in candidates}
     official = {document for document in official if TITLES["council_papers"].count_in(document.title)}
     rankings = (
@@ -181,8 +180,9 @@ def _with_neighbours(scores: dict[int, float], candidates: Sequence[Candidate]) 
     return {position: scores.get(position, 0) + lent[position] for position in scores.keys() | lent.keys()}
 
 
-class _Index:
+class Index:
     def __init__(self, candidates: Sequence[Candidate]) -> None:
+        self.candidates = candidates
         self._database = sqlite3.connect(":memory:")
         self._database.execute(
             "CREATE VIRTUAL TABLE passages USING fts5(text, heading, content='', tokenize='porter unicode61')"

@@ -11,7 +11,7 @@ from reviewchain.documents.layout.geometry import BROKEN, IDENTITY, Box, Matrix
 
 # By the quarter turns, anticlockwise, at which text lies: what sets it upright
 _UPRIGHT: list[Matrix] = [IDENTITY, (0, -1, 1, 0, 0, 0), (-1, 0, 0, -1, 0, 0), (0, 1, -1, 0, 0, 0)]
-_SAMPLES = 15
+_SAMPLES = 11
 
 
 class Characters:

@@ -23,7 +23,7 @@ _STEEPEST_DEGREES = 10
 _STRIKE_LOW, _STRIKE_HIGH = 0.13, 0.55
 # In ems. Distiller sets the figures of two cells as one word, "31", with its letters spaced far apart.
 _WIDEST_LETTERS = 0.68
-_EVERY_NTH_LINE = 8
+_SAMPLED_LINES = 4
 
 
 class Markings(NamedTuple):
@@ -51,7 +51,7 @@ class _Doubts(NamedTuple):
 def runs_of(characters: Characters, markings: Markings) -> list[Run]:
     lines = [line.span() for line in _LINE.finditer(characters.text)]
     # A gap inside one piece of text shows only in its words' places, so a few lines are tried.
-    sample = lines[1 :: _EVERY_NTH_LINE if len(lines) > 2 * _EVERY_NTH_LINE else 2]
+    sample = lines[1 :: len(lines) // _SAMPLED_LINES + 1 if len(lines) > 4 * _SAMPLED_LINES else 2]
     gapped = any(_hides_gap(characters, *line) for line in sample)
     runs: list[Run] = []
     for start, end, pieces in _at_one_angle(characters, lines):
