@@ -1,4 +1,4 @@
-"""The review's three prompts. They differ only in `task`, so the evidence can be cached between calls."""
+"""The review's three prompts. Without pictures they differ only in `task`, so the evidence can be cached."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -7,10 +7,10 @@ from itertools import pairwise
 from typing import Any
 
 from reviewchain.prompts.filling import fill
-from reviewchain.prompts.prompt import Prompt
+from reviewchain.prompts.prompt import Image, Part, Prompt, Text
 from reviewchain.schemas.assessment import ASPECT_NAMES
 from reviewchain.schemas.evidence import EVIDENCE_TRIMMED, Evidence, Extract, NumberedSentence
-from reviewchain.schemas.ids import sentence_id, without_forged_ids
+from reviewchain.schemas.ids import picture_id, sentence_id, without_forged_ids
 from reviewchain.schemas.request import Document
 from reviewchain.schemas.review import DEFAULT_PROSE_WORDS
 
@@ -43,7 +43,9 @@ def report_prompt(
         else review[name]
         for name, keys in _ASSESSMENT.items()
     }
-    return _prompt(evidence, "review/report.jinja", assessment=assessment, prose_words=prose_words)
+    return _prompt(
+        evidence, "review/report.jinja", shows_pictures=False, assessment=assessment, prose_words=prose_words
+    )
 
 
 def fallback_prompt(evidence: Evidence, prose_words: int = DEFAULT_PROSE_WORDS) -> Prompt:
@@ -53,7 +55,7 @@ def fallback_prompt(evidence: Evidence, prose_words: int = DEFAULT_PROSE_WORDS) 
     )
 
 
-def _prompt(evidence: Evidence, task_template: str, **values: Any) -> Prompt:
+def _prompt(evidence: Evidence, task_template: str, *, shows_pictures: bool = True, **values: Any) -> Prompt:
     sentences: dict[tuple[str, int], list[NumberedSentence]] = defaultdict(list)
     for sentence in evidence.sentences:
         sentences[sentence.origin.kind, sentence.block].append(sentence)
@@ -62,7 +64,7 @@ def _prompt(evidence: Evidence, task_template: str, **values: Any) -> Prompt:
         for n, each in enumerate(evidence.extracts)
     ]
     return Prompt(
-        system=fill("review/system.jinja"),
+        system=fill("review/system.jinja", has_pictures=bool(evidence.pictures)),
         evidence=fill(
             "review/evidence.jinja",
             application=evidence.application.model_dump(),
@@ -79,7 +81,21 @@ def _prompt(evidence: Evidence, task_template: str, **values: Any) -> Prompt:
             trimmed=any(warning.code == EVIDENCE_TRIMMED for warning in evidence.warnings),
         ),
         task=fill(task_template, aspect_names=ASPECT_NAMES, **values),
+        opening=_pictures(evidence, shown=shows_pictures),
     )
+
+
+def _pictures(evidence: Evidence, *, shown: bool) -> tuple[Part, ...]:
+    labels = [
+        fill("review/picture.jinja", id=picture_id(number), picture=picture)
+        for number, picture in evidence.pictures.items()
+    ]
+    parts: list[Part] = []
+    if shown:
+        for label, picture in zip(labels, evidence.pictures.values(), strict=True):
+            parts += [Text(label), Image(picture.media_type, picture.data, picture.size.tokens)]
+    note = fill("review/pictures.jinja", labels=labels, shown=shown, unseen=evidence.unseen_pictures)
+    return (*parts, Text(note)) if note else ()
 
 
 def _numbered(text: str, sentences: list[NumberedSentence]) -> str:

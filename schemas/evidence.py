@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel, NonNegativeInt
 
+from reviewchain.schemas.picture import Picture
 from reviewchain.schemas.request import Application, ContextBlock, Document
 from reviewchain.schemas.source import Origin
 from reviewchain.schemas.warning import JobWarning
@@ -15,7 +16,7 @@ class EvidenceSent(BaseModel):
     """What the model was sent of its request: all of it, but for these cuts."""
 
     # For each text that was cut, by its path in the request, the characters kept. {"evidence.7": 0} says
-    # that the eighth chunk was left out, with any copies of it.
+    # that the eighth chunk was left out, with any copies of it, and {"pictures.2": 0} the third picture.
     cuts: dict[str, NonNegativeInt] = {}
     # Of the passages as they were sent. It shows whether a request still gives the same ones.
     digest: str = ""
@@ -66,3 +67,6 @@ class Evidence:
     sent: EvidenceSent = field(default_factory=EvidenceSent)
     # In the prompt's order, so that each one's number is its index. The first is the application's details.
     sentences: list[NumberedSentence] = field(default_factory=list)
+    # Those that the model is shown, by their place in the request, from 1; and the rest
+    pictures: dict[int, Picture] = field(default_factory=dict)
+    unseen_pictures: list[Picture] = field(default_factory=list)

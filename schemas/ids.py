@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-# The letter of each kind of id: a sentence, and a working. `origins_by_id` says what each id stands for.
-_LETTER = "[sw]"
+# The letter of each kind of id: sentence, working and picture. `origins_by_id` says what each stands for.
+_LETTER = "[swp]"
 # White space and invisible characters, which a model reads straight through
 _UNSEEN = r"[\u00ad\u200b-\u200f\u2060\ufeff]*+"
 _GAP = r"[\s\u00ad\u200b-\u200f\u2060\ufeff]*+"
-_ID = rf"{_LETTER}{_UNSEEN}\d{{1,6}}"
+# There are at most 20 pictures, so "p35" is a page, and "P01" a drawing's revision.
+_ID = rf"(?!p(?:0|2[1-9]|[3-9]\d|\d{{3}})){_LETTER}{_UNSEEN}\d{{1,6}}"
 _RANGE = r"(?:[-‐‑–—]|to|\.\.)"
 _LIST = rf"{_ID}(?:{_GAP}(?:(?:[,;/&+]|,? ?and|{_RANGE}){_GAP}(?:{_ID}|\d{{1,6}}+(?!\.\d))|{_ID}))*+"
 _LEAD = r"(?:(?i:see|sources?|refs?):? )?"
@@ -34,6 +35,10 @@ _LONGEST_RANGE = 30
 
 def sentence_id(number: int) -> str:
     return f"s{number}"
+
+
+def picture_id(number: int) -> str:
+    return f"p{number}"
 
 
 def without_forged_ids(text: str) -> str:

@@ -60,6 +60,9 @@ class Attempt(Call):
     excused: bool = False
     # Its reply was sent back for correction, but will do if no better one comes.
     usable: bool = False
+    # The server `refused` the call's pictures, or failed in a way that they are `suspected` of; or they
+    # were `withheld` after that. None if there were none, or nothing was amiss.
+    pictures: Literal["refused", "suspected", "withheld"] | None = None
 
     def as_call(self) -> Call:
         return Call(**{name: getattr(self, name) for name in Call.model_fields})

@@ -13,6 +13,7 @@ from reviewchain.schemas.request_limits import MAX_PICTURE_SIDE, picture_name
 from reviewchain.schemas.request_values import Digest, OptionalPath, Text, as_mapping, file_name, kind_of
 
 _DATA_URL = re.compile(r"\s*data:[^,]{0,100};base64,")
+_LONGEST_TITLE = 300
 _TYPES = "give a JPEG, PNG, GIF or WebP"
 
 
@@ -72,7 +73,8 @@ class Picture(BaseModel):
         except ValueError as error:
             raise ValueError(f"{picture_name(vars(self))} {error}") from None
         self.data = base64.b64encode(content).decode()
-        self.title = " ".join((self.title or file_name(self.source_file or "") or "Untitled drawing").split())
+        title = self.title or file_name(self.source_file or "") or "Untitled drawing"
+        self.title = " ".join(title.split())[:_LONGEST_TITLE].rstrip()
         return self
 
 

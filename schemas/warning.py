@@ -3,6 +3,7 @@
 from pydantic import BaseModel, ConfigDict
 
 PROMPT_CUT = "prompt_cut"
+PICTURES_NOT_SEEN = "pictures_not_seen"
 
 
 class JobWarning(BaseModel):

@@ -30,13 +30,11 @@ class Estimate:
 
 
 def estimate(evidence: Evidence, settings: Settings) -> Estimate:
-    """The report's prompt needs an assessment, so the fallback's prompt stands in for it."""
-    structure, prose = (
-        estimate_tokens(prompt.system, prompt.evidence, prompt.task)
-        for prompt in (structure_prompt(evidence), fallback_prompt(evidence))
-    )
-    structure += estimate_tokens(json.dumps(Assessment.model_json_schema()))
-    prose += _ASSESSMENT_TOKENS
+    """The report's prompt needs an assessment, so the fallback's, less its pictures, stands in for it."""
+    first = structure_prompt(evidence)
+    pictures = first.picture_tokens
+    structure = estimate_tokens(*first.texts, json.dumps(Assessment.model_json_schema())) + pictures
+    prose = estimate_tokens(*fallback_prompt(evidence).texts) + _ASSESSMENT_TOKENS
     if unpriced_models(settings):
         return Estimate(structure + prose, None, None)
 
@@ -57,7 +55,7 @@ def estimate(evidence: Evidence, settings: Settings) -> Estimate:
     second_models = {report_model, settings.fallback_model or settings.model}
     greatest = [
         tries * cost(settings.model, structure + _ASSESSMENT_TOKENS, 0),
-        tries * max(cost(model, prose, 0) for model in second_models),
+        tries * max(cost(model, prose + pictures, 0) for model in second_models),
         max(cost(model, 0, most_output) for model in {settings.model, *second_models}),
     ]
     return Estimate(structure + prose, round(sum(likely), 4), round(sum(greatest), 4))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 _SENTENCE = re.compile(r"\[(s\d+)\] (.*?)(?=\[s\d+\] |\n</)", re.DOTALL)
-_IDS = re.compile(r" \[([sw]\d+(?:, [sw]\d+)*)\]")
+_IDS = re.compile(r" \[([swp]\d+(?:, [swp]\d+)*)\]")
 _QUOTE = re.compile(r'"(s\d+)"')
 
 
@@ -20,6 +20,8 @@ def renumbered(reply: str, written_for: Mapping[str, str], prompt: str) -> str:
     ids = {words: name for name, words in sentences.items()}
 
     def now(name: str) -> str:
+        if name.startswith("p"):
+            return name if re.search(rf"^\[{name}\] ", prompt, re.MULTILINE) else ""
         if name == "s0" or name not in written_for or sentences.get(name) == written_for[name]:
             return name
         return ids.get(written_for[name], "")

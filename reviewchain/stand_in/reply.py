@@ -89,6 +89,16 @@ class Reply:
         return cls.http_error(400, message="Your credit balance is too low to access the Anthropic API.")
 
     @classmethod
+    def cannot_see(cls, status: Literal[400, 404, 500] = 400) -> Self:
+        """How Ollama (400), OpenRouter (404) and llama.cpp (500) are reported to refuse an image."""
+        messages = {
+            400: "this model does not support image input",
+            404: "No endpoints found that support image input",
+            500: "image input is not supported",
+        }
+        return cls.http_error(status, message=messages[status])
+
+    @classmethod
     def no_answer(cls) -> Self:
         """Not even headers."""
         return cls(fault="no_answer")

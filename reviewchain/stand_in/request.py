@@ -28,6 +28,8 @@ class Request:
     # The client dropped the connection first.
     disconnected: bool = False
     status: int | None = None
+    # How many image blocks it has, if the API would take it
+    images: int = 0
     input_tokens: int = 0
     output_tokens: int = 0
     # Sent back as `request-id`

@@ -1,16 +1,23 @@
 """What the real Messages API refuses, as far as its documentation says."""
 
+import base64
 import re
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
+from reviewchain.schemas.image_files import MEDIA_TYPES, Size, media_type_of, size_of
 from reviewchain.stand_in.reply import Reply
 from reviewchain.worker.models import plain_name
 
 MAX_OPTIONAL_PROPERTIES = 24
 MAX_UNION_PROPERTIES = 16
 MAX_CACHE_MARKS = 4
+MAX_REQUEST_BYTES = 32 * 1024**2
+MAX_IMAGE_BYTES = 10 * 1024**2
+MAX_IMAGE_SIDE = 8_000
+# With more images than this, each must be smaller.
+MANY_IMAGES, MAX_SIDE_OF_MANY = 20, 2_000
 
 _UNSUPPORTED_KEYWORDS = (
     *("minLength", "maxLength", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum"),
@@ -26,8 +33,10 @@ _THINKING_TYPES = {
 _EFFORTS = ("low", "medium", "high", "xhigh", "max")
 
 
-def rejection(body: dict[str, Any]) -> Reply | None:
+def rejection(body: dict[str, Any], body_bytes: int = 0) -> Reply | None:
     """The error that the real API would answer, if any."""
+    if body_bytes > MAX_REQUEST_BYTES:
+        return Reply.http_error(413, message="Request exceeds the maximum allowed number of bytes")
     try:
         problem = next(_body_problems(body), None)
     except (AttributeError, KeyError, TypeError, RecursionError):
@@ -41,6 +50,10 @@ def prompt_blocks(body: dict[str, Any]) -> list[dict[str, Any]]:
     for content in (body.get("system") or [], *(message["content"] for message in body["messages"])):
         blocks += [{"type": "text", "text": content}] if isinstance(content, str) else content
     return blocks
+
+
+def image_size(block: dict[str, Any]) -> Size | None:
+    return size_of(base64.b64decode(block["source"]["data"]))
 
 
 def _body_problems(body: dict[str, Any]) -> Iterator[str]:
@@ -70,6 +83,30 @@ def _prompt_problems(body: dict[str, Any]) -> Iterator[str]:
         yield "messages: text content blocks must contain non-whitespace text"
     if sum(bool(block.get("cache_control")) for block in blocks) > MAX_CACHE_MARKS:
         yield f"A maximum of {MAX_CACHE_MARKS} blocks with cache_control may be provided"
+    images = [block["source"] for block in blocks if block["type"] == "image"]
+    for source in images:
+        if problem := _image_problem(
+            source, MAX_SIDE_OF_MANY if len(images) > MANY_IMAGES else MAX_IMAGE_SIDE
+        ):
+            yield f"messages: image.source: {problem}"
+
+
+def _image_problem(source: dict[str, Any], longest_side: int) -> str | None:
+    if source["type"] != "base64":
+        return "the stand-in takes only base64"
+    if source["media_type"] not in MEDIA_TYPES:
+        return f"media_type should be one of {', '.join(MEDIA_TYPES)}"
+    if len(source["data"]) > MAX_IMAGE_BYTES:
+        return "image exceeds 10 MB maximum"
+    try:
+        content = base64.b64decode(source["data"], validate=True)
+    except ValueError:
+        return "invalid base64 data"
+    if (size := size_of(content)) is None:
+        return "Could not process image"
+    if media_type_of(content) != source["media_type"]:
+        return f"Image does not match the provided media type {source['media_type']}"
+    return f"image dimensions exceed {longest_side} pixels" if max(size) > longest_side else None
 
 
 def _thinking_problems(model: str, thinking: dict[str, Any] | None, effort: str | None) -> Iterator[str]:

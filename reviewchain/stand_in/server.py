@@ -14,6 +14,7 @@ from tornado.httputil import HTTPServerRequest
 from tornado.iostream import StreamClosedError
 from tornado.netutil import bind_sockets
 
+from reviewchain.prompts.sight_test import RIGHT_ANSWER
 from reviewchain.stand_in.content import normal_text
 from reviewchain.stand_in.delivery import Delivery
 from reviewchain.stand_in.gate import Gate
@@ -142,7 +143,9 @@ class StandIn:
         request = Request(headers.get("x-reviewchain-job"), headers.get("x-reviewchain-step"), headers, body)
         if (http.method, http.path) == ("POST", "/v1/messages"):
             turned_away = self._gate.refusal(headers, self.api_key, self.requests_per_second)
-            reply = turned_away or rejection(body) or self._choose_reply(request)
+            refusal = turned_away or rejection(body, len(http.body))
+            request.images = 0 if refusal else sum(block["type"] == "image" for block in prompt_blocks(body))
+            reply = refusal or self._choose_reply(request)
         else:
             reply = Reply.http_error(404, message="The stand-in serves only POST /v1/messages")
         delivery = Delivery(connection, request, reply, self.seconds_per_delta)
@@ -196,7 +199,9 @@ class StandIn:
 
     def _message(self, request: Request, reply: Reply) -> Message:
         text = reply.text
-        if text is None:
+        if text is None and request.step == "doctor" and request.images:
+            text = RIGHT_ANSWER
+        elif text is None:
             prompt = "\n".join(block.get("text", "") for block in prompt_blocks(request.body))
             # The doctor's call carries the structure's schema, to see that the reply follows it.
             follows_schema = "<schema>" in prompt or "format" in (request.body.get("output_config") or {})

@@ -6,7 +6,7 @@ import time
 from collections import OrderedDict
 from typing import Any
 
-from reviewchain.stand_in.rules import prompt_blocks
+from reviewchain.stand_in.rules import image_size, prompt_blocks
 from reviewchain.text.tokens import tokens_in
 
 CACHE_SECONDS = 300
@@ -24,20 +24,23 @@ class PromptCache:
         prefix = hashlib.sha256(json.dumps(settings, sort_keys=True).encode())
         blocks = prompt_blocks(body)
         marks = [index for index, block in enumerate(blocks) if block.get("cache_control")]
-        characters = read = marked = 0
+        characters = images = read = marked = 0
         for index, block in enumerate(blocks):
             text = block["text"] if block["type"] == "text" else json.dumps(block)
-            characters += len(text)
+            if block["type"] == "image" and (size := image_size(block)):
+                images += size.tokens
+            else:
+                characters += len(text)
             if marks and index <= marks[-1]:
                 prefix.update(text.encode(errors="replace") + b"\0")
             if index in marks:
-                marked = tokens_in(characters)
+                marked = tokens_in(characters) + images
                 if self._renew(prefix.digest()):
                     read = marked
         if output_format := (body.get("output_config") or {}).get("format"):
             characters += len(json.dumps(output_format))
         return {
-            "input_tokens": tokens_in(characters) - marked,
+            "input_tokens": tokens_in(characters) + images - marked,
             "cache_creation_input_tokens": marked - read,
             "cache_read_input_tokens": read,
         }

@@ -44,7 +44,7 @@ def test_live_makes_one_tiny_call_with_the_real_schema(api, api_env):
     api.reset()
     api.script("doctor", Reply("{", stop_reason="max_tokens"))
     assert diagnosis("--live", env=api_env)["live_call"]["status"] == "ok"
-    [request] = api.requests()
+    request, _with_a_picture = api.requests()
     assert request.body["max_tokens"] <= 32
     assert "overall_rating" in request.body["output_config"]["format"]["schema"]["properties"]
 
@@ -106,3 +106,20 @@ def test_the_stand_in_command_serves_until_stopped(api_env):
         assert "cannot listen" in taken.stderr
         process.send_signal(signal.SIGTERM)
         assert process.wait(30) == 0
+
+
+@pytest.mark.parametrize(
+    ("reply", "status", "words"),
+    [
+        (Reply(), "ok", "can see pictures"),
+        (Reply.cannot_see(500), "warning", "cannot see pictures, so reviews are made without them"),
+        (Reply("Red and blue."), "warning", "cannot see pictures: the server took one"),
+        (Reply.http_error(529), "warning", "is not known"),
+    ],
+)
+def test_live_says_whether_the_model_can_see(api, api_env, reply, status, words):
+    api.reset()
+    api.script("doctor", Reply(), reply)
+    check = diagnosis("--live", env=api_env)["pictures"]
+    assert (check["status"], words in check["detail"]) == (status, True), check
+    assert [each.images for each in api.requests()] == [0, 1]

@@ -4,6 +4,7 @@ import pytest
 
 from reviewchain.schemas.assessment import Assessment
 from reviewchain.stand_in.rules import schema_problems
+from tests.schemas.test_pictures import image, picture
 from tests.stand_in.calls import ask
 
 PREFILL = [{"role": "user", "content": "Go"}, {"role": "assistant", "content": "{"}]
@@ -77,3 +78,29 @@ def test_schema_limits(schema, named):
 def test_schemas_within_the_limits():
     assert schema_problems(anthropic.transform_schema(Assessment)) == []
     assert schema_problems(closed({"maximum": {"type": "array", "minItems": 1}})) == []
+
+
+def turn(*images, media_type="image/png"):
+    sources = ({"type": "base64", "media_type": media_type, "data": picture(each)["data"]} for each in images)
+    blocks = [{"type": "image", "source": source} for source in sources]
+    return [{"role": "user", "content": [*blocks, {"type": "text", "text": "Look."}]}]
+
+
+@pytest.mark.parametrize(
+    ("messages", "named"),
+    [
+        (turn(image(), media_type="image/tiff"), "media_type should be"),
+        (turn(image("JPEG")), "does not match"),
+        (turn(image()[:-20]), "Could not process"),
+        (turn(image(size=(8001, 1))), "8000 pixels"),
+        (turn(*[image(size=(2001, 1))] * 21), "2000 pixels"),
+    ],
+)
+def test_bad_images_are_refused(client, messages, named):
+    with pytest.raises(anthropic.BadRequestError, match=named):
+        ask(client, messages=messages)
+
+
+def test_an_image_is_counted_by_its_size(client):
+    with_one, without = (ask(client, messages=each) for each in (turn(image(size=(281, 140))), turn()))
+    assert with_one.usage.input_tokens - without.usage.input_tokens == 11 * 5

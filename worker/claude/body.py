@@ -7,7 +7,7 @@ import anthropic
 from pydantic import BaseModel
 
 from reviewchain.prompts.contract import with_schema
-from reviewchain.prompts.prompt import Prompt
+from reviewchain.prompts.prompt import Image, Part, Prompt
 from reviewchain.worker.models import EFFORTS_THAT_THINK, THINKING_OFF, always_thinks, plain_name
 from reviewchain.worker.settings import Settings
 
@@ -36,17 +36,25 @@ def request_body(
     if effort:
         output_config["effort"] = effort
 
-    evidence: dict[str, Any] = {"type": "text", "text": prompt.evidence}
-    if shares_evidence and _cache_survives(settings):
-        evidence["cache_control"] = {"type": "ephemeral"}
+    caches = shares_evidence and _cache_survives(settings)
     body = {
         "model": model,
         "max_tokens": max_tokens,
         "system": prompt.system,
-        "messages": [{"role": "user", "content": [evidence, {"type": "text", "text": prompt.task}]}],
+        "messages": [{"role": "user", "content": [_block(part, caches=caches) for part in prompt.parts]}],
     }
     optional = {"thinking": thinking, "output_config": output_config}
     return body | {name: value for name, value in optional.items() if value}
+
+
+def _block(part: Part, *, caches: bool) -> dict[str, Any]:
+    if isinstance(part, Image):
+        return {
+            "type": "image",
+            "source": {"type": "base64", "media_type": part.media_type, "data": part.data},
+        }
+    mark = {"cache_control": {"type": "ephemeral"}} if caches and part.ends_shared else {}
+    return {"type": "text", "text": part.text, **mark}
 
 
 def _thinking_and_effort(

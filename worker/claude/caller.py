@@ -12,6 +12,7 @@ from concurrent.futures import Future
 from contextlib import aclosing
 from dataclasses import replace
 from importlib.metadata import version
+from typing import Any
 
 import anthropic
 import httpx2
@@ -19,7 +20,7 @@ from packaging.version import Version
 
 from reviewchain.schemas.errors import ErrorCode, SetupError
 from reviewchain.worker.claude.answers import read_answer
-from reviewchain.worker.claude.exchange import Exchange
+from reviewchain.worker.claude.exchange import Exchange, Upload
 from reviewchain.worker.claude.faults import Fault, answer_fault
 from reviewchain.worker.settings import NO_API_KEY, Settings
 
@@ -106,11 +107,30 @@ class Caller:
             soon = asyncio.get_running_loop().time() + _DRAIN_SECONDS
             deadline.reschedule(min(deadline.when() or 0, soon))
 
-        # The stream object would keep a second copy of the evidence for as long as the call is open.
-        response = (await self._client.messages.create(stream=True, **exchange.send())).response
+        response = await self._post(exchange.send(), exchange.headers)
         async with aclosing(response):
             exchange.request_id = _request_id(response)
             return await read_answer(response, exchange, stop_soon)
+
+    async def _post(self, body: Upload | dict[str, Any], headers: dict[str, str]) -> httpx2.Response:
+        stream: anthropic.AsyncStream[Any]
+        if isinstance(body, Upload):
+            stream = await self._client.post(
+                "/v1/messages",
+                cast_to=object,
+                content=body,
+                # An upload can be sent only once, so it cannot follow a redirect.
+                options={
+                    "headers": headers | {"Content-Length": str(body.length)},
+                    "follow_redirects": False,
+                },
+                stream=True,
+                stream_cls=anthropic.AsyncStream[object],
+            )
+        else:
+            stream = await self._client.messages.create(stream=True, extra_headers=headers, **body)
+        # The stream object would keep a second copy of the evidence for as long as the call is open.
+        return stream.response
 
 
 def _request_id(response: httpx2.Response) -> str | None:

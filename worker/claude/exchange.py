@@ -1,6 +1,9 @@
 """One streamed request and what has come back so far."""
 
+import json
 import time
+from collections import deque
+from collections.abc import AsyncIterator
 from typing import Any
 
 from reviewchain.schemas.job import Progress
@@ -19,13 +22,34 @@ _LEAST_TRUE_COUNT = 10
 _COUNTING_SLACK = 500
 _LABEL_LENGTH = 200
 _EXPLANATION_LENGTH = 1_000
+_PIECE_BYTES = 64 * 1024
+
+
+class Upload:
+    """A body that is let go as it is sent. The SDK would keep two copies of it while the call is open."""
+
+    def __init__(self, body: dict[str, Any]) -> None:
+        content = json.dumps(body, separators=(",", ":")).encode()
+        self.length = len(content)
+        self._pieces = deque(content[at : at + _PIECE_BYTES] for at in range(0, self.length, _PIECE_BYTES))
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        while self._pieces:
+            yield self._pieces.popleft()
 
 
 class Exchange:
     """Filled on the event loop's thread; `progress` may be read from any other."""
 
     def __init__(
-        self, body: dict[str, Any], *, job_id: str, step: str, timeout: float, thinks: bool = False
+        self,
+        body: dict[str, Any],
+        *,
+        job_id: str,
+        step: str,
+        timeout: float,
+        thinks: bool = False,
+        picture_tokens: int = 0,
     ) -> None:
         self.max_tokens: int = body["max_tokens"]
         self.timeout = timeout
@@ -42,17 +66,22 @@ class Exchange:
         self._first_event_at: float | None = None
         self._first_text_at: float | None = None
         self._streamed_thinking = 0
-        self._request = body | {"extra_headers": {"x-reviewchain-job": job_id, "x-reviewchain-step": step}}
-        texts = [body["system"], *(block["text"] for turn in body["messages"] for block in turn["content"])]
-        self._likely_input, self._least_input = estimate_tokens(*texts), fewest_tokens(*texts)
+        self.headers = {"x-reviewchain-job": job_id, "x-reviewchain-step": step}
+        blocks = [block for turn in body["messages"] for block in turn["content"]]
+        self.has_pictures = any(block["type"] == "image" for block in blocks)
+        self._body = Upload(body | {"stream": True}) if self.has_pictures else body
+        texts = [body["system"], *(block.get("text") for block in blocks)]
+        self._likely_input = estimate_tokens(*texts) + picture_tokens
+        # Other makers' models count a picture in their own ways.
+        self._least_input = fewest_tokens(*filter(None, texts))
         self._started = time.monotonic()
         self._start_message({})
 
-    def send(self) -> dict[str, Any]:
-        """Start the clock, and hand over the arguments of `messages.create`, which may be large."""
+    def send(self) -> Upload | dict[str, Any]:
+        """Start the clock, and hand over the body, which may be large."""
         self._started = time.monotonic()
-        request, self._request = self._request, {}
-        return request
+        body, self._body = self._body, {}
+        return body
 
     @property
     def whole(self) -> bool:

@@ -32,8 +32,12 @@ _OUT_OF_MONEY = re.compile(
     r"|insufficient[ _](credits|quota)|key limit exceeded|budget(_| has been )exceeded",
     re.IGNORECASE,
 )
-# llama.cpp says this under status 500, though it is the request that is at fault.
-_NO_VISION = re.compile(r"image input is not supported", re.IGNORECASE)
+# llama.cpp and Ollama refuse an image under status 500, though it is the request that is at fault.
+_IMAGES = r"(\bimage|\bvision\b|multi-?modal|mmproj)"
+_REFUSAL = r"(support|missing|invalid|(cannot|unable to|failed to|could not) (process|decode|load|read))"
+_NO_VISION = re.compile(rf"{_IMAGES}.{{0,60}}{_REFUSAL}|{_REFUSAL}.{{0,60}}{_IMAGES}", re.IGNORECASE)
+# A long run of base64, or a short one that begins as an image file does
+_PICTURE_DATA = re.compile(r"(iVBOR|/9j/|R0lGOD|UklGR|(?=\S{0,39}[A-Z])[A-Za-z0-9+/]{40})[\w+/=.\\]*")
 _ABOUT_THE_KEY = re.compile(r"permission_|authentication_|key|credential|token", re.IGNORECASE)
 _SCHEMA_TOO_COMPLEX = re.compile(r"too complex|grammar is too large", re.IGNORECASE)
 _MARKUP = re.compile(r"<(script|style)\b.*?(</\1>|\Z)|<[^<>]*>", re.IGNORECASE | re.DOTALL)
@@ -57,10 +61,17 @@ class Fault:
     # No connection could be made, so nothing was sent.
     unreachable: bool = False
     schema_too_complex: bool = False
+    # Of a whole HTTP answer
+    status: int | None = None
+
+    @property
+    def may_refuse_pictures(self) -> bool:
+        """Servers word it in too many ways to list, and a refused call costs nothing to send again."""
+        return self.code == ErrorCode.API_REJECTED and not self.schema_too_complex
 
     def describe(self, evidence: str) -> str:
         """Safe to log and store: a gateway's error may echo the request."""
-        detail = " ".join(self.detail.split())[:_DETAIL_LENGTH]
+        detail = _PICTURE_DATA.sub("…", " ".join(self.detail.split()))[:_DETAIL_LENGTH]
         windows = (detail[at : at + _ECHO_LENGTH] for at in range(len(detail) - _ECHO_LENGTH + 1))
         evidence = " ".join(evidence.split())
         if any(window in evidence for window in windows):
@@ -89,10 +100,12 @@ def answer_fault(body: object, status: int, headers: Mapping[str, str]) -> Fault
         elif status < 300 or (status == 403 and isinstance(body, str)):
             message += f" with no Messages reply ({_CHECK_THE_ADDRESS})"
 
+    if 300 <= status < 400:
+        message += f" with a redirect ({_CHECK_THE_ADDRESS})"
     should_retry = {"true": True, "false": False}.get(headers.get("x-should-retry", ""))
     if code == ErrorCode.SPEND_LIMIT or (status < 300 and should_retry is None):
         should_retry = False
-    return _noting_the_schema(Fault(code, message, words, _retry_after(headers), should_retry))
+    return _noting_the_schema(Fault(code, message, words, _retry_after(headers), should_retry, status=status))
 
 
 def event_fault(body: object) -> Fault:

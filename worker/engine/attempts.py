@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import urlsplit
 
 from reviewchain.schemas.errors import ErrorCode
 from reviewchain.schemas.job import CANCELLED, OK, OPEN, Attempt, Failure, Progress
@@ -41,6 +42,7 @@ class Attempts:
     retries: limits.Retries
     settings: Settings
     admission: Admission
+    sends_pictures: bool = True
 
     def open(self, change: Transaction, exchange: Exchange, *, late: bool) -> None:
         """Record the attempt as open, or give the lease up if no call may start now."""
@@ -57,8 +59,9 @@ class Attempts:
                 run=job.run.number,
                 outcome=OPEN,
                 started_at=change.now,
-                model=self.kind.step(self.step).model(self.settings) or self.settings.model,
+                model=self.kind.step(self.step).model_name(self.settings),
                 max_tokens=exchange.max_tokens,
+                pictures=None if self.sends_pictures else "withheld",
             )
             job.attempts.append(attempt)
 
@@ -71,6 +74,8 @@ class Attempts:
         lifecycle.close_attempt(
             self.settings, attempt, result.outcome, result.used, estimated=exchange.estimated
         )
+        if exchange.has_pictures and result.fault:
+            self._blame_pictures(attempt, result.fault)
         if exchange.stop_reason:
             change.replies[index] = exchange.text
         if result.outcome == OK:
@@ -84,6 +89,13 @@ class Attempts:
         if self.settings.hold_minutes:
             unreachable = result.fault is not None and result.fault.unreachable
             traffic.observe(change, attempt, self.settings, unreachable=unreachable)
+
+    def _blame_pictures(self, attempt: Attempt, fault: Fault) -> None:
+        if fault.may_refuse_pictures:
+            attempt.pictures, attempt.excused = "refused", True
+        # Every model of Anthropic's own API can see.
+        elif fault.status == 500 and urlsplit(self.settings.base_url).hostname != "api.anthropic.com":
+            attempt.pictures = "suspected" if fault.code == ErrorCode.API_UNAVAILABLE else None
 
     def record_late(
         self, change: Transaction, opened: Attempt, exchange: Exchange, result: CallResult
@@ -112,6 +124,8 @@ class Attempts:
     def decide(self, change: Transaction, result: CallResult) -> None:
         if result.outcome == OK:
             lifecycle.queue(change, self.kind.step_after(change.job, self.step))
+        elif change.job.attempts[-1].pictures == "refused":
+            lifecycle.queue(change, self.step)
         elif result.outcome == CANCELLED:
             # The call was dropped because its lease lapsed. Deaths are limited, so this cannot loop.
             lifecycle.record_death(change, None)

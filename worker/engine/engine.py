@@ -15,7 +15,7 @@ from reviewchain.worker.claude.body import request_body
 from reviewchain.worker.claude.caller import Caller
 from reviewchain.worker.claude.exchange import Exchange
 from reviewchain.worker.claude.faults import Fault
-from reviewchain.worker.engine import lifecycle, limits
+from reviewchain.worker.engine import lifecycle, limits, sight
 from reviewchain.worker.engine.admission import Admission
 from reviewchain.worker.engine.attempts import Attempts, CallResult
 from reviewchain.worker.engine.job_logic import JobLogic, ReplyText
@@ -58,8 +58,9 @@ class Engine:
                 if not kind.needs_call(job, step):
                     return holder.change(lambda change: lifecycle.queue(change, kind.step_after(job, step)))
 
-                attempts = Attempts(kind, step, retries, self._settings, self.admission)
-                exchange = _in_parsing_thread(self._prepare, job, step)
+                sends_pictures = self._sends_pictures(job, step)
+                attempts = Attempts(kind, step, retries, self._settings, self.admission, sends_pictures)
+                exchange = _in_parsing_thread(self._prepare, job, step, sends_pictures)
                 job = holder.change(lambda change: attempts.open(change, exchange, late=holder.is_late))
                 if job.lease is None:
                     return job
@@ -78,13 +79,17 @@ class Engine:
             return True
         return not lifecycle.await_lost_reply(change) and self.admission.lets_through(change)
 
-    def _prepare(self, job: Job, name: str) -> Exchange:
+    def _sends_pictures(self, job: Job, name: str) -> bool:
+        models = {each: step.model_name(self._settings) for each, step in self._kinds[job.kind].steps.items()}
+        return sight.sends_pictures(job, name, [each for each in models if models[each] == models.get(name)])
+
+    def _prepare(self, job: Job, name: str, sends_pictures: bool) -> Exchange:
         """The request. Raises `StepFailed` if the budgets have no room for one."""
         kind, settings = self._kinds[job.kind], self._settings
         step = kind.step(name)
         allowance = step.allowance_with_thinking(settings)
         grant = limits.grant(job, name, allowance, kind.token_budget(settings), settings.time_budget)
-        prompt = step.prompt(self._logic(job))
+        prompt = step.prompt(self._logic(job, sends_pictures=sends_pictures))
         if (index := job.refused_attempt(name)) is not None:
             refused = job.attempts[index]
             reply = waiting_for_redis(lambda: self._store.replies(job.id, [index])).get(index, "")
@@ -92,14 +97,20 @@ class Engine:
         body = request_body(
             settings,
             prompt,
-            model=step.model(settings) or settings.model,
+            model=step.model_name(settings),
             max_tokens=grant.max_tokens,
             contract=step.contract,
             thinks=step.thinks,
             shares_evidence=name in job.plan and len(job.plan) > 1,
         )
-        timeout = min(grant.seconds, step.timeout(settings))
-        return Exchange(body, job_id=job.id, step=name, timeout=timeout, thinks=step.will_think(settings))
+        return Exchange(
+            body,
+            job_id=job.id,
+            step=name,
+            timeout=min(grant.seconds, step.timeout(settings)),
+            thinks=step.will_think(settings),
+            picture_tokens=prompt.picture_tokens,
+        )
 
     def _call(self, holder: LeaseHolder, exchange: Exchange) -> None:
         """Leaves the reply, or the fault, in `exchange`. The keeper drops a call that is no longer wanted."""
@@ -120,7 +131,8 @@ class Engine:
         try:
             if exchange.whole:
                 reply = ReplyText(exchange.text, exchange.stop_reason)
-                return CallResult(OK, used, checked=kind.step(name).check(self._logic(job), reply))
+                logic = self._logic(job, sends_pictures=job.attempts[-1].pictures != "withheld")
+                return CallResult(OK, used, checked=kind.step(name).check(logic, reply))
             if (fault := exchange.fault) is None:
                 return CallResult(CANCELLED, used)
             # An error that quotes the evidence is withheld. Any step's prompt has that evidence.
@@ -166,11 +178,12 @@ class Engine:
 
         return holder.change(store)
 
-    def _logic(self, job: Job) -> JobLogic:
+    def _logic(self, job: Job, *, sends_pictures: bool = True) -> JobLogic:
         """Made anew after a call: evidence kept through 300 open calls would be most of a worker's memory."""
         saved = waiting_for_redis(lambda: self._store.checked(job.id, job.run.accepted))
         request = waiting_for_redis(lambda: self._store.request(job.id))
         logic: JobLogic = self._kinds[job.kind].logic_class()(job, request, saved, self._settings)
+        logic.sends_pictures = sends_pictures
         return logic
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from reviewchain.schemas.job import Attempt, Job
 from reviewchain.schemas.usage import STAND_IN_MODEL
-from reviewchain.schemas.warning import PROMPT_CUT, JobWarning
+from reviewchain.schemas.warning import PICTURES_NOT_SEEN, PROMPT_CUT, JobWarning
+from reviewchain.worker.engine.sight import refusal_before
 from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Result
 
@@ -19,6 +20,9 @@ class ReplyText:
 
 class JobLogic(ABC):
     """Pure functions of a job's request and of what its steps have `saved`. It is made anew for each use."""
+
+    # False once the server has refused the pictures: a prompt then has none, and a reply has seen none.
+    sends_pictures = True
 
     def __init__(self, job: Job, request: bytes, saved: Mapping[str, str], settings: Settings) -> None:
         self.job = job
@@ -54,6 +58,13 @@ class JobLogic(ABC):
                 "or lower REVIEWCHAIN_INPUT_BUDGET."
             )
             warnings.append(JobWarning(code=PROMPT_CUT, message=message))
+        if blind := next((each for each in self._accepted_attempts() if each.pictures == "withheld"), None):
+            message = (
+                f"The server did not take the pictures, so the {blind.step} call was made without them. "
+                f"{refusal_before(self.job, blind).rstrip('.')}. "
+                "`reviewchain doctor --live` says whether the model can see."
+            )
+            warnings.append(JobWarning(code=PICTURES_NOT_SEEN, message=message))
         return warnings
 
     def _accepted_attempts(self) -> list[Attempt]:

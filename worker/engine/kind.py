@@ -40,6 +40,9 @@ class Step(Generic[Logic]):
     # The call is not made if a reply to this other step is saved.
     needless_after: str | None = None
 
+    def model_name(self, settings: Settings) -> str:
+        return self.model(settings) or settings.model
+
     def will_think(self, settings: Settings) -> bool:
         return settings.will_think(self.model(settings), judges=self.thinks)
 

@@ -1,10 +1,11 @@
-"""`reviewchain doctor --live`: a tiny call to each model in use."""
+"""`reviewchain doctor --live`: a tiny call to each model in use, and one with a picture."""
 
 import re
 from collections.abc import Iterator
 
 from reviewchain.cli.doctor import Check
 from reviewchain.prompts.prompt import Prompt
+from reviewchain.prompts.sight_test import has_seen, sight_prompt
 from reviewchain.schemas.assessment import Assessment
 from reviewchain.schemas.errors import ErrorCode, ReplyError, SetupError
 from reviewchain.worker.claude.body import request_body
@@ -35,10 +36,12 @@ def live_checks(settings: Settings) -> Iterator[Check]:
         yield Check("live_call", "failed", str(error))
         return
 
-    def call(model: str, max_tokens: int = _FEW_TOKENS, *, structure: bool = False) -> Exchange:
+    def call(
+        model: str, max_tokens: int = _FEW_TOKENS, *, structure: bool = False, prompt: Prompt = _PROMPT
+    ) -> Exchange:
         contract = Assessment if structure else None
         body = request_body(
-            settings, _PROMPT, model=model, max_tokens=max_tokens, contract=contract, thinks=structure
+            settings, prompt, model=model, max_tokens=max_tokens, contract=contract, thinks=structure
         )
         exchange = Exchange(body, job_id="doctor", step="doctor", timeout=settings.structure_timeout)
         caller.start(exchange).result()
@@ -53,6 +56,10 @@ def live_checks(settings: Settings) -> Iterator[Check]:
         if model and model != settings.model:
             fault = call(model).fault
             yield _failed(name, fault, name) if fault else Check(name, "ok", f"{model} answered.")
+
+    if not exchange.fault:
+        room = _TOKENS_TO_THINK if exchange.max_tokens > _FEW_TOKENS else 4 * _FEW_TOKENS
+        yield _sight_check(call(settings.model, room, prompt=sight_prompt()), settings.model)
 
 
 def _structure_check(exchange: Exchange, settings: Settings) -> Check:
@@ -74,6 +81,24 @@ def _structure_check(exchange: Exchange, settings: Settings) -> Check:
     if _begins_an_assessment(answer):
         return Check("live_call", "ok", f"{who} and followed the schema. {counts}")
     return Check("live_call", "failed", f"{who}, but ignored the schema. Set {USE_PROMPT_MODE}. {counts}")
+
+
+def _sight_check(exchange: Exchange, model: str) -> Check:
+    """Never a failure, since a model that cannot see still gives a review."""
+    fault = exchange.fault
+    if has_seen(_answer(exchange)):
+        return Check("pictures", "ok", f"{model} can see pictures.")
+    if fault and fault.may_refuse_pictures:
+        detail = f"{model} cannot see pictures, so reviews are made without them. {fault.describe('')}"
+    elif fault or not _answer(exchange):
+        cause = fault.describe("") if fault else f"It gave no answer ({exchange.stop_reason})."
+        detail = f"Whether {model} can see pictures is not known. {cause}"
+    else:
+        detail = (
+            f"{model} cannot see pictures: the server took one, but the answer about it was wrong. "
+            "Send none (--max-pictures 0), or choose another model."
+        )
+    return Check("pictures", "warning", detail)
 
 
 def _answer(exchange: Exchange) -> str:

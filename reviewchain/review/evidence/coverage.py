@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pydantic import NonNegativeInt, TypeAdapter, ValidationError
 
 from reviewchain.schemas.evidence import EVIDENCE_TRIMMED, Extract
-from reviewchain.schemas.warning import JobWarning
+from reviewchain.schemas.warning import PICTURES_NOT_SEEN, JobWarning
 from reviewchain.text.tokens import shorten
 
 POLICY_UNNAMED = "policy_unnamed"
@@ -38,6 +38,15 @@ def trimmed_warning(
         titles = ", ".join(f'"{shorten(" ".join(title.split()), LONGEST_LABEL)}"' for title in dropped)
         message += f" Left out whole: {titles}."
     return JobWarning(code=EVIDENCE_TRIMMED, message=message)
+
+
+def unseen_pictures_warning(titles: Sequence[str], total: int, token_budget: int) -> JobWarning:
+    named = ", ".join(f'"{title}"' for title in titles)
+    message = (
+        f"Of {total} pictures, {len(titles)} did not fit the input budget of {token_budget:,} tokens, "
+        f"so the model did not see: {named}."
+    )
+    return JobWarning(code=PICTURES_NOT_SEEN, message=message)
 
 
 def budget_stated(warning: JobWarning) -> int | None:

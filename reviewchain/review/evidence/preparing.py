@@ -16,7 +16,7 @@ from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.evidence import EVIDENCE_TRIMMED, Evidence, EvidenceSent, Extract
 from reviewchain.schemas.request import ContextBlock, Document, EvidenceChunk, ReviewRequest
 from reviewchain.schemas.request_values import file_name
-from reviewchain.schemas.warning import JobWarning
+from reviewchain.schemas.warning import PICTURES_NOT_SEEN, JobWarning
 from reviewchain.text.tokens import estimate_tokens, shorten
 
 DOCUMENTS_UNLISTED = "documents_unlisted"
@@ -25,9 +25,10 @@ DOCUMENTS_UNLISTED = "documents_unlisted"
 _FRAME_MARKUP = 182
 _BLOCK_MARKUP = 28
 _LINE_MARKUP = 5
-# Shares of the budget: for documents with no extract; and, when room is short, for the context
-# blocks, and for the application's details, the focus areas and the positions.
+# Shares of the budget: for documents with no extract; and, when room is short, for the pictures,
+# for the context blocks, and for the application's details, the focus areas and the positions.
 _DOCUMENT_SHARE = 0.1
+_PICTURE_SHARE = 1 / 3
 _CONTEXT_SHARE = 0.2
 _HEADING_SHARE = 0.2
 _DEFAULT_BUDGET_OF_0_2 = 150_000
@@ -52,10 +53,17 @@ def prepare_evidence(request: ReviewRequest, token_budget: int, count: Count = t
     files = DocumentsByFile(documents)
     whole = sourced = _distinct_extracts(request.evidence, files)
     heading, context = request, _context(request, {})
-    cuts: dict[str, int] = {}
+    needed, whole_budget = _tokens(heading, sourced, context, count), token_budget
+    cuts, for_pictures = _fit_pictures(
+        request, max(int(token_budget * _PICTURE_SHARE), token_budget - needed)
+    )
+    token_budget -= for_pictures
     warnings = []
+    if cuts:
+        titles = [each.title for n, each in enumerate(request.pictures) if f"pictures.{n}" in cuts]
+        warnings.append(coverage.unseen_pictures_warning(titles, len(request.pictures), whole_budget))
 
-    if _tokens(heading, sourced, context, count) > token_budget:
+    if needed > token_budget:
         texts = _texts(heading, sourced, context)
         cuts |= _fit_heading(request, int(token_budget * _HEADING_SHARE), count)
         heading = _heading(request, cuts)
@@ -68,7 +76,7 @@ def prepare_evidence(request: ReviewRequest, token_budget: int, count: Count = t
         sourced = _extracts(whole, cuts)
         dropped = _dropped(request, files, sourced, context)
         warnings.append(
-            coverage.trimmed_warning(texts, _texts(heading, sourced, context), dropped, token_budget)
+            coverage.trimmed_warning(texts, _texts(heading, sourced, context), dropped, whole_budget)
         )
 
     room = token_budget - _tokens(heading, sourced, context, count)
@@ -79,6 +87,18 @@ def prepare_evidence(request: ReviewRequest, token_budget: int, count: Count = t
         )
         warnings.append(JobWarning(code=DOCUMENTS_UNLISTED, message=message))
     return _evidence(request, documents, whole, cuts | unlisted, warnings)
+
+
+def without_pictures(request: ReviewRequest, evidence: Evidence) -> Evidence:
+    """For a model that cannot see. The text, and so every id, stays as it was."""
+    cuts = evidence.sent.cuts | {f"pictures.{n}": 0 for n in range(len(request.pictures))}
+    return replace(
+        evidence,
+        pictures={},
+        unseen_pictures=request.pictures,
+        sent=evidence.sent.model_copy(update={"cuts": cuts}),
+        warnings=[each for each in evidence.warnings if each.code != PICTURES_NOT_SEEN],
+    )
 
 
 def evidence_as_sent(
@@ -131,6 +151,8 @@ def _evidence(
         positions=heading.positions,
         documents_analysed=coverage.documents_analysed(request.metadata, len(origins)),
         sent=EvidenceSent(cuts=dict(cuts), digest=digest),
+        pictures={n + 1: each for n, each in enumerate(request.pictures) if f"pictures.{n}" not in cuts},
+        unseen_pictures=[each for n, each in enumerate(request.pictures) if f"pictures.{n}" in cuts],
     )
     return replace(evidence, sentences=number_sentences(evidence))
 
@@ -250,6 +272,18 @@ def _line_tokens(document: Document) -> int:
     return _LINE_MARKUP + estimate_tokens(
         f"{document.title}{document.document_type or ''}{document.document_id or ''}"
     )
+
+
+def _fit_pictures(request: ReviewRequest, room: int) -> tuple[dict[str, int], int]:
+    """The cuts, and the tokens of the pictures that are kept. Earlier ones come first."""
+    cuts, used = {}, 0
+    for number, picture in enumerate(request.pictures):
+        tokens = picture.size.tokens + _BLOCK_MARKUP + estimate_tokens(picture.title, picture.source_file)
+        if used + tokens <= room:
+            used += tokens
+        else:
+            cuts[f"pictures.{number}"] = 0
+    return cuts, used
 
 
 def _fit_heading(request: ReviewRequest, room: int, count: Count) -> dict[str, int]:

@@ -8,7 +8,7 @@ from reviewchain.review.placing import place_sources, sources_in
 from reviewchain.review.reading.clauses import CitedText
 from reviewchain.review.where import Where
 from reviewchain.schemas.evidence import Evidence
-from reviewchain.schemas.ids import sentence_id, without_forged_ids
+from reviewchain.schemas.ids import picture_id, sentence_id, without_forged_ids
 from reviewchain.schemas.review import Review
 from reviewchain.schemas.source import Origin
 from reviewchain.schemas.warning import JobWarning
@@ -29,7 +29,19 @@ def origins_by_id(review: Review, evidence: Evidence) -> dict[str, Origin]:
         for each in review.workings
         if each.id
     }
-    return {sentence_id(each.number): each.origin for each in evidence.sentences} | workings
+    pictures = {
+        picture_id(number): Origin(
+            kind="picture",
+            text=each.title,
+            document=each.title,
+            source_file=each.source_file,
+            pages=str(each.page) if each.page else None,
+            source_sha256=each.source_sha256,
+            picture=number,
+        )
+        for number, each in evidence.pictures.items()
+    }
+    return {sentence_id(each.number): each.origin for each in evidence.sentences} | pictures | workings
 
 
 def with_sources(review: Review, texts: Mapping[str, CitedText], evidence: Evidence) -> Review:
@@ -70,5 +82,6 @@ def dump_with_ids(review: Review, evidence: Evidence) -> dict[str, Any]:
     return {field: marked(value, field) for field, value in data.items()}
 
 
-def _identity(origin: Origin) -> tuple[str | None, ...]:
-    return origin.working, origin.text, origin.document, origin.source_file, origin.pages, origin.heading
+def _identity(origin: Origin) -> tuple[object, ...]:
+    place = origin.document, origin.source_file, origin.pages, origin.heading
+    return origin.working, origin.picture, origin.text, *place

@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache
 from reviewchain.prompts.filling import compile_templates
 from reviewchain.report.renderer import Renderer
 from reviewchain.review.drafting import Drafter
-from reviewchain.review.evidence.preparing import evidence_as_sent, prepare_evidence
+from reviewchain.review.evidence.preparing import evidence_as_sent, prepare_evidence, without_pictures
 from reviewchain.schemas.draft import Draft
 from reviewchain.schemas.errors import InputError
 from reviewchain.schemas.request import ReviewRequest
@@ -42,7 +42,11 @@ class ReviewLogic(JobLogic):
     @cached_property
     def drafter(self) -> Drafter:
         """Once a reply is saved, later steps keep to the evidence that it was given, whatever the budget."""
-        drafter = _drafter(self.job.id, self.request_json, self.settings.input_budget)
+        # Pictures are too large to stay in memory between uses. The stored JSON is compact.
+        make = _drafter.__wrapped__ if b'"pictures":[{' in self.request_json else _drafter
+        drafter = make(self.job.id, self.request_json, self.settings.input_budget)
+        if not self.sends_pictures:
+            drafter = Drafter(drafter.request, without_pictures(drafter.request, drafter.evidence))
         first = self.drafts.get("structure") or self.drafts.get("fallback")
         if first and first.evidence_sent != drafter.evidence.sent:
             # Should a later release read the request otherwise, today's evidence is better than no review.
