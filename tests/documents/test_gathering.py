@@ -6,6 +6,7 @@ import pytest
 from examples.downloads import write_pdf
 from reviewchain import InputError, gather
 from reviewchain.documents.titles import title_of
+from tests.documents.reading_helpers import SAMPLES
 
 STATEMENT = "The site will have 24 cycle spaces in a covered store by the main entrance."
 NAME = "TRANSPORT_STATEMENT-4100230.pdf"
@@ -72,6 +73,9 @@ def test_moving_the_folder_or_adding_copies_and_litter_changes_nothing(folder, t
     shutil.copy(moved / "TRANSPORT_STATEMENT-4100230.pdf", moved / "a.pdf")
     for name in (".DS_Store", "Thumbs.db", "~$draft.docx", "out/rev_1/review.json", "out/rev_1/review.md"):
         save(moved / name, STATEMENT * 2)
+    for name in (f"{NAME}:Zone.Identifier", "Plan.pdf.Zone.Identifier", "Portal.url", "Plans.lnk"):
+        save(moved / name, "[ZoneTransfer]")
+    shutil.copy(SAMPLES / "review-0.2.docx", moved / "Our transport assessment.docx")
     save(moved / "request.json", before.model_dump_json())
     (moved / "loop").symlink_to(moved)
 
