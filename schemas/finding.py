@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-FindingKind = Literal["figure", "quotation", "citation", "consistency", "damaged"]
+FindingKind = Literal["figure", "quotation", "citation", "consistency", "damaged", "picture"]
 # The `citation` findings that are about something other than a citation which was not found
 DoubtCode = Literal["unknown_source", "replaced_policy"]
 # How a claim passed: in a sentence that its clause names; somewhere in the evidence; or as the review's own

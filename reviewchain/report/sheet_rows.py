@@ -36,6 +36,7 @@ class ShownSource:
     label: str
     text: str
     under: tuple[str, ...] = ()  # Its headings and its table's header
+    picture: int | None = None  # As in `review.sources`
 
 
 @dataclass(frozen=True)
@@ -119,12 +120,17 @@ class Rows:
         else:
             before, after = _around(text, start, start + len(words))
             sources = self._sources_at(where, start, start + len(words))
-        shown = tuple(dict.fromkeys(map(self._shown, sources)))
+        shown = tuple(dict.fromkeys(map(self._shown, [*sources, *self._pictures_in_sums(sources)])))
         return Row(place.label(self._review), before, words.replace("**", ""), after, shown)
 
     def _sources_at(self, where: str, start: int, end: int) -> list[Source]:
         spans = self._named.get(where, {})
         return [each for (a, b), sources in spans.items() if a < end and start < b for each in sources]
+
+    def _pictures_in_sums(self, sources: list[Source]) -> list[Source]:
+        named = {each.working for each in sources if each.working}
+        sums = [f"workings.{n}.sum" for n, each in enumerate(self._review.workings) if each.id in named]
+        return [each for each in self._review.sources if each.picture and each.where in sums]
 
     def _shown(self, source: Source) -> ShownSource:
         if source.kind == "working":
@@ -135,7 +141,7 @@ class Rows:
         if source.read_by:
             label += " (recognised text)"
         under = [*(source.heading or "").splitlines(), source.table_header]
-        return ShownSource(label, source.text, tuple(filter(None, under)))
+        return ShownSource(label, source.text, tuple(filter(None, under)), source.picture)
 
 
 def _is_about(finding: Finding, key: tuple[object, ...]) -> bool:

@@ -7,6 +7,7 @@ from reviewchain.review.checks.citations import check_citations
 from reviewchain.review.checks.consistency import check_consistency
 from reviewchain.review.checks.damage import check_damage
 from reviewchain.review.checks.figures import check_figures
+from reviewchain.review.checks.pictures import with_pictures_checked
 from reviewchain.review.checks.quotations import check_quotations
 from reviewchain.review.checks.texts import Texts
 from reviewchain.schemas.evidence import Evidence
@@ -26,7 +27,7 @@ def claims_of(review: Review, evidence: Evidence, completed_at: datetime | None 
     ]
     # Two doubts about the very same words would be one mark to a reader, so a doubt is kept once.
     distinct: dict[object, Claim] = {}
-    for claim in claims:
+    for claim in with_pictures_checked(claims, review, texts):
         if claim.key not in distinct or (claim.doubt and not distinct[claim.key].doubt):
             distinct[claim.key] = claim
     return list(distinct.values())

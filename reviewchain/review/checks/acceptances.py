@@ -63,6 +63,8 @@ def _subject(finding: Finding) -> object:
     """The kind, the words and the field, in whichever item of its list. An aspect never moves."""
     if finding.code == "replaced_policy":
         return finding.message
+    if finding.kind == "picture":
+        return finding.text.lower(), finding.message
     is_in_aspect = finding.where.startswith("aspects.")
     field = re.sub(r"(?<!aspects)\.\d+" if is_in_aspect else r"\.\d+", "", finding.where)
     return finding.kind, finding.text, field
@@ -77,8 +79,8 @@ def _is_in_the_same_field(old: Finding, new: Finding) -> bool:
 
 
 def _is_moved(old: Finding, new: Finding) -> bool:
-    # The one finding about replaced policy is about the whole review, wherever it is marked.
-    return old.context == new.context or old.code == "replaced_policy"
+    # A finding about replaced policy, or about what a picture shows, holds wherever it is marked.
+    return old.context == new.context or old.code == "replaced_policy" or old.kind == "picture"
 
 
 def _is_reworded(old: Finding, new: Finding) -> bool:

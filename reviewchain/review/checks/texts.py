@@ -88,6 +88,7 @@ def all_evidence(evidence: Evidence) -> list[Extract]:
     others = {
         "The application's details": "\n\n".join(details.values()),
         "The list of documents": "\n\n".join(document.title for document in evidence.documents),
+        "The pictures' titles": "\n\n".join(each.title for each in evidence.pictures.values()),
         "The group's positions": evidence.positions,
     }
     return quotable(evidence) + [Extract(text, False, document=name) for name, text in others.items() if text]

@@ -92,6 +92,9 @@ def _fault_in_inputs(
     inputs: list[Mention], named: list[list[Source]], sources: Sources, earlier: list[Declared]
 ) -> str | None:
     for given, clause in zip(inputs, named, strict=True):
+        # A person confirms what was read off a picture.
+        if any(each.kind == "picture" for each in clause):
+            continue
         # In "96 flats [s4] x 2 spaces [s40]" the 2 has a source of its own, and must stand in it.
         is_credited = clause and named.count(clause) == 1 and given.quantity.number != 1
         is_constant = given.quantity.kind == COUNT and given.quantity.number in _CONSTANTS
