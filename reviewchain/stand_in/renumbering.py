@@ -24,7 +24,9 @@ def renumbered(reply: str, written_for: Mapping[str, str], prompt: str) -> str:
             return name if re.search(rf"^\[{name}\] ", prompt, re.MULTILINE) else ""
         if name == "s0" or name not in written_for or sentences.get(name) == written_for[name]:
             return name
-        return ids.get(written_for[name], "")
+        words = written_for[name]
+        # Read from a PDF, the lines of a list may have run together into one sentence.
+        return ids.get(words) or next((each for text, each in ids.items() if words in text), "")
 
     def group(found: re.Match[str]) -> str:
         names = ", ".join(filter(None, map(now, found[1].split(", "))))
