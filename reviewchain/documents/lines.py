@@ -3,9 +3,10 @@
 import re
 import tomllib
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import Enum, auto
 from importlib.resources import files
+from operator import attrgetter
 
 LAYOUT = tomllib.loads(files("reviewchain.documents").joinpath("layout.toml").read_text(encoding="utf-8"))
 
@@ -35,6 +36,13 @@ class Line:
     level: int = 0
     # From a scan, by text recognition
     recognised: bool = False
+
+    def __reduce__(self) -> tuple[type["Line"], tuple[object, ...]]:
+        """A folder's lines come from child processes, and slots are slow to pickle by name."""
+        return Line, _FIELDS(self)
+
+
+_FIELDS = attrgetter(*(each.name for each in fields(Line)))
 
 
 _LONGEST_BOLD_HEADING = 80

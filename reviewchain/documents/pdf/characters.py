@@ -65,6 +65,8 @@ class Characters:
         """Where it starts, on its baseline."""
         raw.FPDFText_GetCharOrigin(self._handle, index, self._a, self._b)
         x, y = self._a.value, self._b.value
+        if not self._turns:
+            return x, y
         a, b, c, d, _, _ = self.upright
         return a * x + c * y, b * x + d * y
 

@@ -166,7 +166,7 @@ class _Painter:
     def _frame(self, each: Any, matrix: Matrix, frame: Box) -> Box:
         """What is left of the frame by the object's own clipping."""
         clip = raw.FPDFPageObj_GetClipPath(each)
-        for path in range(raw.FPDFClipPath_CountPaths(clip)):
+        for path in range(raw.FPDFClipPath_CountPaths(clip) if clip else 0):
             count = raw.FPDFClipPath_CountPathSegments(clip, path)
             if 0 < count <= 20:
                 segments = [raw.FPDFClipPath_GetPathSegment(clip, path, index) for index in range(count)]
