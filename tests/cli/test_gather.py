@@ -16,6 +16,7 @@ def sample(tmp_path_factory):
 @pytest.fixture(scope="module")
 def documents(sample):
     options = ["--policies", sample / "policies", "--positions", sample / "positions.md"]
+    options += ["--proposal", "Erection of 140 dwellings"]
     return [sample / "downloads", "--reference", "26/01873/F", "--address", "Pippin Lane", *options]
 
 
