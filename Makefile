@@ -11,7 +11,7 @@ PYTEST := pytest -n 4 --dist loadfile --no-loadscope-reorder
 # Set-up links Redis or Tesseract here if the machine has none.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: help setup setup-runtime setup-tests demo run up test test-fast test-install test-browser coverage lint chaos bench lock clean
+.PHONY: help setup setup-runtime setup-tests desk demo run up test test-fast test-install test-browser coverage lint chaos bench lock clean
 .NOTPARALLEL:
 
 help: ## Show this list
@@ -29,7 +29,12 @@ setup-runtime:
 
 setup-tests: setup
 	@sh scripts/program.sh pango
+	@sh scripts/program.sh chromium
 	@sh scripts/host-env.sh
+
+desk: setup-runtime ## Open the desk in the browser, on out; ARGS=--stand-in needs no key
+	@sh scripts/program.sh pango || true
+	$(BIN)/reviewchain desk "$(OUT)" $(ARGS)
 
 demo: setup-runtime ## Review three requests and a folder of PDFs with the stand-in, into out/demo; needs no key
 	$(BIN)/reviewchain run $(EXAMPLES) --stand-in --fresh --out "$(OUT)/demo" $(ARGS)

@@ -39,6 +39,11 @@ def content_hash(request: BaseModel) -> str:
     return hashlib.sha256(content.encode()).hexdigest()
 
 
+def id_from(content_hash: str) -> str:
+    """For a review whose request has no id: the same whenever the content is."""
+    return f"rev_{content_hash[:20]}"
+
+
 class Failure(BaseModel):
     code: str
     message: str

@@ -233,14 +233,18 @@ class WrongSettings(SetupError):
     fields: frozenset[str] = frozenset()
 
 
+def env_file() -> Path | None:
+    name = os.environ.get(f"{PREFIX}ENV_FILE", ".env")
+    return Path(name) if name else None
+
+
 def load_settings(**overrides: Any) -> Settings:
     """Read the settings; `overrides` are by field name. Raises `SetupError` naming each bad one."""
-    env_file = os.environ.get(f"{PREFIX}ENV_FILE", ".env") or None
     values = {Settings.model_fields[name].alias or name: value for name, value in overrides.items()}
     try:
-        return Settings(_env_file=env_file, **values)
+        return Settings(_env_file=env_file(), **values)
     except UnicodeDecodeError:
-        raise SetupError(ErrorCode.MISCONFIGURED, f"{env_file} is not UTF-8. Save it as UTF-8.") from None
+        raise SetupError(ErrorCode.MISCONFIGURED, f"{env_file()} is not UTF-8. Save it as UTF-8.") from None
     except ValidationError as error:
         # Pydantic's own text would echo the value, which may be a secret.
         problems = [

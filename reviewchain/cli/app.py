@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from reviewchain.cli.commands import gather, jobs, local, merge, operator, reports
+from reviewchain.cli.commands import desk, gather, jobs, local, merge, operator, reports
 from reviewchain.cli.output import BAD_INPUT, CLOSED_PIPE, FAILED, complain, emit
 from reviewchain.schemas.errors import ErrorCode, ReviewchainError
 from reviewchain.writing import unusable
@@ -67,6 +67,7 @@ def _reviewchain(
     """
 
 
+app.command()(desk.desk)
 app.command()(local.run)
 app.command()(gather.gather)
 app.command()(reports.render)

@@ -3,7 +3,7 @@
 import errno
 import fcntl
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
@@ -33,11 +33,11 @@ _ROOM_LOOK_SECONDS = 0.5
 RUN_AGAIN = "Run the same command again to go on: saved replies are not paid for twice."
 
 
-def private_settings(*, calls_api: bool) -> Settings:
+def private_settings(*, calls_api: bool, needs_key: bool = True) -> Settings:
     """The user's settings, without those that will not be used: these may even be malformed."""
     api = {} if calls_api else {"api_key": None, "custom_headers": None, "base_url": "http://127.0.0.1:1"}
     settings = load_settings(redis_url="redis://127.0.0.1:1", broker_url=None, result_backend=None, **api)
-    if calls_api and not settings.api_key:
+    if calls_api and needs_key and not settings.api_key:
         raise SetupError(
             ErrorCode.MISCONFIGURED,
             "ANTHROPIC_API_KEY is not set. Set it in the environment or in .env, "
@@ -60,7 +60,7 @@ def checked_renderer(settings: Settings) -> "Renderer":
     return renderer
 
 
-def open_review(path: str | Path) -> "SavedReview":
+def open_review(path: str | Path, sender: Mapping[str, str] | None = None) -> "SavedReview":
     """With the user's templates. Away from their `.env`, the reports keep the sender that they name."""
     from reviewchain.workspace.review_files import ReviewFiles
     from reviewchain.workspace.saved_review import SavedReview
@@ -70,7 +70,7 @@ def open_review(path: str | Path) -> "SavedReview":
         names = {"group", "signature", "response_characters"} - settings.model_fields_set
         kept = ReviewFiles(Path(path)).receipt().model_dump(include=names, exclude_none=True)
         settings = settings.model_copy(update=kept)
-    return SavedReview(path, checked_renderer(settings))
+    return SavedReview(path, checked_renderer(settings.model_copy(update=sender)))
 
 
 def run_state(out: Path, *, stand_in: bool) -> Path:

@@ -19,6 +19,7 @@ from reviewchain.schemas.request import ReviewRequest
 from reviewchain.schemas.review import ReviewResult
 from reviewchain.schemas.status import JobStatus
 from reviewchain.worker.jobs.review.job import new_review
+from reviewchain.worker.settings import Settings
 from reviewchain.worker.store import Transaction
 from reviewchain.workspace.review_files import STATE, Saved
 from reviewchain.workspace.review_folder import ReviewFolder
@@ -61,12 +62,13 @@ class ReviewRun:
         options: RunOptions,
         on_remark: Callable[[str], None] = lambda _: None,
         accounts: Mapping[str, Account | None] | None = None,
+        settings: Settings | None = None,
     ) -> None:
         self._requests = requests
         self._options = options
         self._on_remark = on_remark
         _check_folder_names(requests, options.out)
-        settings = private_settings(calls_api=not options.stand_in)
+        settings = settings or private_settings(calls_api=not options.stand_in)
         self._renderer = checked_renderer(settings)
         self.stack = PrivateStack(run_state(options.out, stand_in=options.stand_in), settings, on_remark)
         self._folders = {

@@ -22,12 +22,16 @@ def of_review(result: ReviewResult, without_prose: Sequence[str] = ()) -> tuple[
         notices.append(WORDING["modes"][generation.mode])
     elif without_prose:
         notices.append(f"Notes are shown instead of full prose for: {', '.join(without_prose)}.")
-    codes = {warning.code for warning in generation.warnings}
-    notices += [notice for code, notice in WORDING["warnings"].items() if code in codes]
+    notices += of_warnings(result)
     if count := sum(not finding.accepted for finding in result.review.findings):
         points = "1 finding is open. It is" if count == 1 else f"{count} findings are open. Each is"
         notices.append(f"{points} marked in this review, and needs checking before the review is sent.")
     return tuple(notices)
+
+
+def of_warnings(result: ReviewResult) -> list[str]:
+    codes = {warning.code for warning in result.metadata.generation.warnings}
+    return [notice for code, notice in WORDING["warnings"].items() if code in codes]
 
 
 def of_response(result: ReviewResult) -> tuple[str, ...]:

@@ -33,6 +33,7 @@ from reviewchain.schemas.review import (
     Review,
     ReviewResult,
 )
+from reviewchain.schemas.source import Origin
 from reviewchain.text.markdown.converting import to_text, without_markup
 from reviewchain.text.markdown.escaping import escape, one_line, web_address
 from reviewchain.text.markdown.prose import ProseCleaner
@@ -100,6 +101,10 @@ def source_of(document: str | None, pages: str | None) -> str:
     if pages := one_line(pages or ""):
         pages = f"page {pages}" if pages.isalnum() else f"pages {pages}"
     return ", ".join(filter(None, [one_line(document or ""), pages]))
+
+
+def label_of(origin: Origin) -> str:
+    return source_of(origin.document or WORDING["untitled_sources"].get(origin.kind), origin.pages)
 
 
 def _check(review: Review, number: int, finding: Finding, references: References) -> Check:

@@ -46,6 +46,12 @@ def with_value(review: Review, where: str, value: object) -> Review:
     return _with_sources_moved(review, changed, place)
 
 
+def with_words(review: Review, where: str, start: int, end: int, words: str) -> Review:
+    """Replaces a section of a long text, and keeps it apart from the next."""
+    text = _get(review, where, str)
+    return with_value(review, where, f"{text[:start]}{words.strip()}\n\n{text[end:]}".strip())
+
+
 def without_words(review: Review, where: str, start: int, end: int) -> Review:
     """Strikes out a sentence. An item that has nothing else to say goes with it."""
     text = _get(review, where, str)
@@ -66,6 +72,8 @@ def without_words(review: Review, where: str, start: int, end: int) -> Review:
 def with_item(review: Review, where: str, item: object) -> Review:
     """Adds to the end of a list such as `recommendations`."""
     items = _get(review, where, list)
+    if where == "policy_compliance" and isinstance(item, dict):
+        item = {"compliant": item.get("outcome") == "met"} | item
     changed = _set(review, where, [*items, item])
     for part, value in item.items() if isinstance(item, dict) else [("", item)]:
         if _ESSENTIAL.fullmatch(f"{where}.{len(items)}.{part}".rstrip(".")) and not str(value).strip():

@@ -23,6 +23,10 @@ class Edition:
     review: SavedReview
     statements: list[Statement]
 
+    def check_version(self, version: str) -> None:
+        if version != self.review.version:
+            raise changed_meanwhile(self.review.path)
+
     def statement(self, id: str) -> Statement:
         if found := next((each for each in self.statements if each.id == id), None):
             return found
@@ -51,6 +55,11 @@ class Editor:
             if not self._edition or self._edition.review.version != self.version():
                 self._edition = _edition_of(self._open(self.path))
             return self._edition
+
+    def forget(self) -> None:
+        """Has `open_review` called again, as when the sender's name has changed."""
+        with self._lock:
+            self._edition = None
 
     def history(self) -> History:
         with self._lock, writing():

@@ -125,6 +125,11 @@ class ReviewFiles:
                         edited.remove(path)
         return edited
 
+    def changed_by_hand(self) -> list[Path]:
+        """The reports that are no longer as we wrote them."""
+        written = self.receipt().digests
+        return self.edited({path: b"" for path in self.reports.values() if path.name in written})
+
     @writing()
     def write(
         self, contents: Contents, receipt: Receipt | None = None, formats: Formats | None = None

@@ -81,7 +81,9 @@ class SavedReview:
         """All that the checks looked at. There are none if they could not be run."""
         if self.not_checked or not self.formats.evidence:
             return []
-        return claims_of(self.result.review, self.formats.evidence)
+        return claims_of(
+            self.result.review, self.formats.evidence, self.result.metadata.generation.completed_at
+        )
 
     def correct(self, **parts: Review | Application) -> None:
         """Takes a changed `review`, as `corrections` makes one, or a changed `application`."""
@@ -128,7 +130,13 @@ class SavedReview:
         self.formats.renderer.response(self.result, max_characters)
         for path in (self.files.reports["response"], self.files.reports["response_docx"]):
             was = self.files.receipt().responses.get(path.name, ResponseOptions())
-            self.files.remember(ResponseOptions(max_characters or was.max_characters, to or was.to), [path])
+            self.files.remember(
+                ResponseOptions(max_characters or was.max_characters, was.to if to is None else to), [path]
+            )
+
+    def response_options(self) -> ResponseOptions:
+        """What a person last asked of the Word response."""
+        return self.files.receipt().responses.get(self.files.reports["response_docx"].name, ResponseOptions())
 
     def save(self) -> Saved:
         """Writes review.json and each report that a person has not edited, and renumbers the findings."""

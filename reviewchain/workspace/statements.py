@@ -10,6 +10,7 @@ from typing import NamedTuple
 from reviewchain.review.checks.texts import texts_of
 from reviewchain.review.placing import place_sources
 from reviewchain.review.where import Where
+from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.finding import Claim, Finding
 from reviewchain.schemas.review import Review
 from reviewchain.schemas.source import Origin
@@ -57,6 +58,11 @@ class Statement:
     def open_doubts(self) -> list[Doubt]:
         return [each for each in self.doubts if not each.finding.accepted]
 
+    def support(self, number: int) -> Support:
+        if not 0 <= number < len(self.supports):
+            raise InputError(ErrorCode.INVALID_REQUEST, "The statement has no such source.")
+        return self.supports[number]
+
     def tick_key(self, review: Review) -> str:
         """The same while the words and their sources are, even if their item has moved in its list."""
         where = Where.parse(self.where)
@@ -79,7 +85,8 @@ def statements_of(review: Review, claims: Sequence[Claim]) -> list[Statement]:
 
     for placed in (each for each in place_sources(review) if each.source.kind != "unknown"):
         for statement in at(placed.where, placed.start, placed.end):
-            statement.supports.append(Support(placed.source.statement, placed.source))
+            if all(each.origin.text != placed.source.text for each in statement.supports):
+                statement.supports.append(Support(placed.source.statement, placed.source))
     for claim in claims:
         if not claim.doubt and (holder := next(at(claim.where, claim.start, claim.end), None)):
             _add_claim(holder, claim)

@@ -12,7 +12,7 @@ import typer
 
 from reviewchain.cli.options import PACE, AsJson, Pace, State, UseStandIn
 from reviewchain.cli.output import BAD_INPUT, emit, emit_json, note, say
-from reviewchain.cli.running.connecting import connected
+from reviewchain.cli.running.connecting import connected, interrupt_on_signals
 from reviewchain.schemas.errors import ErrorCode, InputError, SetupError
 
 # Name -> module under `schemas`, and model
@@ -112,12 +112,7 @@ def up(
     """Run Redis, a worker and Flower in the foreground, until Ctrl-C."""
     from reviewchain.local.services import running_services
 
-    # SIGINT too, since a shell starts a background command with it ignored.
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.default_int_handler)
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
-        signal.signal(signal.SIGHUP, signal.default_int_handler)
-
+    interrupt_on_signals()
     starting = running_services(
         data, stand_in=stand_in, redis_port=port, flower_port=flower_port, concurrency=concurrency
     )

@@ -38,6 +38,14 @@ def exiting_on_signals() -> Iterator[None]:
         yield
 
 
+def interrupt_on_signals() -> None:
+    """SIGTERM and SIGHUP act as Ctrl-C. So does SIGINT, which a shell has a background command ignore."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, signal.default_int_handler)
+
+
 def summary_state(summary_id: str, *, stand_in: bool) -> Path:
     """A folder for each summary, so that many can run at once. Those long abandoned are removed."""
     try:

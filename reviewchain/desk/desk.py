@@ -1,0 +1,111 @@
+"""What the pages share: the folder's reviews and drafts, the group, and the work under way."""
+
+import os
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from flask import abort, current_app
+
+from reviewchain.desk.drafts import Draft, Form
+from reviewchain.desk.group import Details, Group
+from reviewchain.desk.work import Work
+from reviewchain.local.private_stack import open_review, private_settings
+from reviewchain.worker.settings import Settings
+from reviewchain.workspace.editor import Editor
+from reviewchain.workspace.listing import review_paths
+from reviewchain.workspace.search import Search
+from reviewchain.workspace.source_pages import SourcePages
+from reviewchain.writing import writing
+
+UPLOADS = "uploads"
+_SEARCHES_KEPT = 3
+
+
+class Desk:
+    def __init__(self, folder: Path, stand_in_pace: float | None) -> None:
+        self.folder = folder.resolve()
+        self.stand_in_pace = stand_in_pace
+        self.uploads = self.folder / UPLOADS
+        with writing():
+            # It holds whatever the portal gave, residents' letters too.
+            self.uploads.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.group = Group(self.uploads)
+        self.work = Work()
+        self._scratch = TemporaryDirectory(prefix="reviewchain-desk-")
+        self.source_pages = SourcePages(Path(self._scratch.name))
+        self._editors: dict[str, Editor] = {}
+        self._searches: dict[object, Future[Search]] = {}
+        self._indexing = ThreadPoolExecutor(1)
+        self._lock = threading.Lock()
+
+    def close(self) -> None:
+        self.work.close()
+        self._indexing.shutdown(wait=False, cancel_futures=True)
+        self._scratch.cleanup()
+
+    def settings(self) -> Settings:
+        """Read afresh, so that a key added to `.env` needs no restart. The key may be missing."""
+        settings = private_settings(calls_api=self.stand_in_pace is None, needs_key=False)
+        return settings.model_copy(update=self.group.details().sender)
+
+    def remember(self, details: Details) -> None:
+        if details != self.group.details():
+            self.group.remember(details)
+            # The reports name the group.
+            for editor in list(self._editors.values()):
+                editor.forget()
+
+    def review_paths(self) -> Iterator[Path]:
+        return review_paths(self.folder, apart_from=self.uploads)
+
+    def name_of(self, review: Path) -> str:
+        """A review.json's name in addresses: the way to its folder."""
+        way = os.fsencode("~".join(review.parent.relative_to(self.folder).parts) or "~")
+        return way.decode(errors="replace")
+
+    def editor(self, name: str) -> Editor:
+        """A name is only ever compared with those of the reviews that were found, and never made a path."""
+        with self._lock:
+            if name not in self._editors or not self._editors[name].path.is_file():
+                path = next((each for each in self.review_paths() if self.name_of(each) == name), None)
+                if path is None:
+                    abort(404, "There is no such review in this folder. It may have been moved.")
+                self._editors[name] = Editor(
+                    path, lambda path: open_review(path, self.group.details().sender)
+                )
+            return self._editors[name]
+
+    def search(self, editor: Editor) -> Future[Search]:
+        """Begins to read the review's files, unless that has been done."""
+        review = editor.current().review
+        key = (editor.path, review.result.metadata.generation.completed_at)
+        with self._lock:
+            if key not in self._searches:
+                sources = review.formats.account, review.formats.evidence
+                self._searches[key] = self._indexing.submit(Search, *sources, review.files.work / "text")
+            for old in list(self._searches)[:-_SEARCHES_KEPT]:
+                del self._searches[old]
+            return self._searches[key]
+
+    def drafts(self) -> dict[Draft, Form]:
+        """Those that have no review yet, the latest first."""
+        forms = {}
+        for draft in (Draft(each.parent) for each in self.uploads.glob("*/draft.json")):
+            with suppress(OSError, ValueError):
+                forms[draft] = draft.form()
+        latest_first = sorted(forms.items(), key=lambda each: each[1].created_at, reverse=True)
+        return {draft: form for draft, form in latest_first if form.stage != "done"}
+
+    def draft(self, id: str) -> Draft:
+        if not (id.isalnum() and (self.uploads / id / "draft.json").is_file()):
+            abort(404, "That new review has been discarded.")
+        return Draft(self.uploads / id)
+
+
+def the_desk() -> Desk:
+    desk: Desk = current_app.extensions["desk"]
+    return desk
