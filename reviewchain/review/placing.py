@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable
 from functools import cache, partial
 from os.path import commonprefix
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
+
+from pydantic import BaseModel
 
 from reviewchain.review.where import Where
 from reviewchain.schemas.review import Review
@@ -22,7 +24,6 @@ _INSIDE_WORD = re.compile(r"(?<=\w)\w|(?<=\d)[.,/]\d|(?<=\d[.,/])\d|(?<=\w)[-'â€
 _REST_OF_WORD = re.compile(r"\W*\w*")
 _SENTENCE_END = re.compile(r"[.!?]\s|\n")
 _CONTEXT_OF_A_LONE_CLAUSE = 16
-_Value = TypeVar("_Value")
 # A field's path, its item's name and its text
 _Field = tuple[str, str, str]
 
@@ -149,23 +150,16 @@ def _occurrences(fields: list[_Field], statement: str) -> list[_Occurrence]:
 
 def _fields_like(review: Review, field: str) -> list[_Field]:
     """This field, and the same field in each other item of its list."""
-    where, fields = Where.parse(field), []
-    paths: list[tuple[str | int, ...]] = [()]
+    where = Where.parse(field)
+    found: list[tuple[str, str, object]] = [("", "", review)]
     for step in where.steps:
         if isinstance(step, int):
-            paths = [(*path, index) for path in paths for index in range(len(_at(review, path, list) or []))]
+            found = [
+                (f"{path}.{index}", name or getattr(item, _ITEM_NAMES.get(where.field, ""), ""), item)
+                for path, name, value in found
+                for index, item in enumerate(value if isinstance(value, list) else [])
+            ]
         else:
-            paths = [(*path, step) for path in paths]
-    for path in paths:
-        if text := _at(review, path, str):
-            name = _at(review, (*path[:2], _ITEM_NAMES.get(where.field, "")), str)
-            fields.append((str(Where(path)), name or "", text))
-    return fields
-
-
-def _at(review: Review, path: tuple[str | int, ...], kind: type[_Value]) -> _Value | None:
-    try:
-        value = Where(path).get(review)
-    except LookupError:
-        return None
-    return value if isinstance(value, kind) else None
+            models = ((path, name, value) for path, name, value in found if isinstance(value, BaseModel))
+            found = [(f"{path}.{step}", name, vars(value).get(step)) for path, name, value in models]
+    return [(path[1:], name, value) for path, name, value in found if value and isinstance(value, str)]

@@ -29,6 +29,8 @@ _TAG = re.compile(r"<(br|/?p) ?/?>|</?(?:b|i|u|em|strong|span|sub|mark)>")
 _SUPERSCRIPT = re.compile(r"<sup>(\d+)</sup>")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _HYPHEN = re.compile(r"(?<=[^\W\d])-[ \t\r]*\n\s*|(?<=\d)\xad(?=\d)|[\x02\ufffe]")
+# True of most sentences of the evidence, which are then spared twenty searches
+_HAS_NO_MARKUP = re.compile(r"""(?!\d+[.)] )[A-Za-z\d][A-Za-z\d ,.;:?'‘’"“”%£²()/–-]*""")
 _UNPRINTED = re.compile(r"\*\*|(?<=\n)>+|(?<=[^\W\d])\xad\s*|[\xad\u200b\u2060\ufeff]")
 
 
@@ -94,6 +96,8 @@ def _with_negative_lead_in(source: str, opening: int, earlier: list[tuple[int, i
 
 def as_printed(text: str) -> str:
     """On one line, without markup or the marks that a PDF leaves in words."""
+    if _HAS_NO_MARKUP.fullmatch(text):
+        return " ".join(text.split())
     text = _SUPERSCRIPT.sub(lambda number: number[1].translate(_RAISED), text)
     text = _TAG.sub(lambda tag: " " if tag[1] else "", text)
     text = _UNPRINTED.sub("", _HYPHEN.sub("-", text)).replace("\uf0a7", "•").replace("\uf0b7", "•")

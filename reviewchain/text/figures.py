@@ -20,14 +20,15 @@ _NOT_A_FIGURE = (
     r"|\b[012]?\d:[0-5]\d\b|\[\^?\d{1,3}\]|(?:(?<=[^\W\d_x])|(?<=[^\W\d_m]x))\d[\d.]*+"
 )
 _FIGURE = re.compile(
-    rf"{_NOT_A_FIGURE}"
+    # No figure begins with a letter inside a word.
+    rf"(?!(?<=[^\W\d_])[^\W\d_]|\s)(?:{_NOT_A_FIGURE}"
     r"|(?:(?:(?P<currency>[£€$₽]|usd|gbp|eur|rub) ?)?"
     r"(?P<digits>\d{1,3}(?:[ '’]\d{3}(?!\d))++(?:[.,]\d+)?|\d++(?:[.,]\d++)*+|(?<![\w.)%])\.\d++)"
     rf"|\b(?P<words>(?:{_NUMBER_WORD}|{_MULTIPLIER}){_FURTHER_WORD}{{0,4}})(?: \(\d{{1,3}}\))?)"
     rf"(?:[\s*-]{{0,3}}(?P<multiplier>{_MULTIPLIER})|(?=(?P<letter>[kmb])\b))?"
     r"(?:[\s*-]{0,3}(?:(?:more|further|extra|additional|full|working|calendar|consecutive|linear) )?"
     # In "£10 - £20", the second sign is the next figure's.
-    rf"(?![£€$₽]\d)(?P<unit>{UNIT})|(?P<inches>[\"”″]))?"
+    rf"(?![£€$₽]\d)(?P<unit>{UNIT})|(?P<inches>[\"”″]))?)"
 )
 _RANGE_LINK = re.compile(r"\s?(?:[-–—x×*]|to|and|or|by|до|и|или|против)\s?")
 _FOLLOWING_WORD = re.compile(r"[ -]?(?!(?:in|to|and|or|в|до|и|или)\b)[^\W\d_]")

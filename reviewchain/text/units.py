@@ -49,7 +49,7 @@ _SPELLINGS = [
     (r"years?|yrs?|лет|года?", "time", "31557600"),
     (r"kg|kilo(?:gram)?s?|кг|килограмм\w*", "mass", "1"),
     (r"tonnes?|tons?|тонн\w*", "mass", "1000"),
-    (rf"cd ?(?:/ ?m{_SQUARED}|m-2)|candelas?(?: per square {_METRES})?|nits", "luminance", "1"),
+    (rf"cd ?(?:/ ?(?:m{_SQUARED}|sq\.? ?m)|m-2)|candelas?(?: per square {_METRES})?|nits", "luminance", "1"),
     (r"lux|lx", "illuminance", "1"),
     (r"db ?\(a\)|dba?|decibels?|дб|децибел\w*", "sound", "1"),
     (r"°[cfс]?|degrees?|градус\w*", "degrees", "1"),

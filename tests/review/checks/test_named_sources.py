@@ -83,6 +83,33 @@ def test_a_claim_passes_only_in_its_own_sentence_heading_or_header(text, true, w
     assert doubted(text.format(wrong)) == [wrong]
 
 
+@pytest.mark.parametrize(
+    ("source", "text", "true", "wrong"),
+    [
+        ("Homes\n\n165", "There are {}", "165 homes", "156 homes"),
+        ("Visitors: 1/40 homes.", "It is one space per {}", "40 homes", "20 homes"),
+        ("The data cover 2019-23.", "The data end in {}", "2023", "2022"),
+        ("It opens before the 100th home is sold.", "It opens at {}", "100 homes", "10 homes"),
+        ("A staggered toucan is proposed.", "Riders cross in {}", "two stages", "three stages"),
+        ("It carries 10,790 vehicles.", "It has nearly {}", "11,000 vehicles", "10,000 vehicles"),
+    ],
+)
+def test_a_source_may_write_the_figure_otherwise(source, text, true, wrong):
+    evidence = evidence_of(chunk(source))
+    for words, expected in ((true, []), (wrong, [wrong])):
+        summary = f"{text.format(words)} [s{evidence.sentences[-1].number}]."
+        review = sourced(review_of(), evidence, {"summary": summary})
+        assert [each.text for each in findings_of(review, evidence)] == expected
+
+
+def test_a_time_limit_is_free_unless_its_working_gives_another():
+    def doubts(limit):
+        text = f"Within one year, survey for {limit} [w1]."
+        return doubted(text, figure="five years", where="recommendations.0")
+
+    assert (doubts("five years"), doubts("six years")) == ([], ["one year", "six years"])
+
+
 def test_a_count_of_the_review_s_own_points_is_no_figure():
     assert checked("The stores need two safeguards [@42 cycle].") == []
 
@@ -97,6 +124,7 @@ def test_an_id_that_does_not_exist_is_a_doubt():
     ("sum_", "fault"),
     [
         ("96 flats [@96 flats] x 2 spaces [@needs 2]", None),
+        ("96 1-bed flats [@96 flats] x 2 [@needs 2]", None),
         ("96 flats [@18 trees] x 2 spaces [@needs 2]", "uses 96 flats, which is not in the source"),
         ("96 flats [@96 flats] x 2 spaces [@must be lit]", "uses 2 spaces, which is not in the source"),
         ("96 flats [@96 flats] + 42 spaces [@42 cycle]", "comes to 138"),
@@ -106,7 +134,7 @@ def test_an_id_that_does_not_exist_is_a_doubt():
 def test_each_input_of_a_sum_stands_in_its_own_source(sum_, fault):
     (claim,) = checked("They need 192 spaces [w1].", sum_)
 
-    assert fault in claim.doubt if fault else claim.working == "96 flats x 2 spaces = 192 spaces"
+    assert fault in claim.doubt if fault else claim.working.endswith(" = 192 spaces")
 
 
 def test_a_working_bears_out_its_own_figures_and_no_other():

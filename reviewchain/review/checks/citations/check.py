@@ -23,6 +23,9 @@ _OTHER_CODE = re.compile(r"[ABM]\d+|PM(?:2|10)|[CNS]O2")
 _NAMES_ANOTHER_THING = re.compile(
     r"\b(?:zone|class|block|plot|tree|route|site|unit|phase|arm|option)e?s? \Z", re.I
 )
+_SAID_NOT_SUPPLIED = re.compile(
+    r"\)?,? (?:which |itself )?(?:was|were|is|are) not (?:supplied|(?:among|in) the (?:\w+ )?extracts)"
+)
 # A fallback report's list of conditions may not have been read.
 _USUAL_CONDITIONS = 9
 
@@ -91,7 +94,7 @@ def _numbered(field: _Field, citation: Citation, texts: Texts, supplied: Supplie
         # The applicant's account of a policy will do where the review says, or shows, that it is that.
         will_do = bool(holders) or is_recital(" ".join(sentence_around(field.text, claim.start, claim.end)))
         if doubt := supplied.doubt_of(locator, name, recital_will_do=will_do):
-            return replace(claim, doubt=doubt)
+            return None if _SAID_NOT_SUPPLIED.match(field.text, claim.end) else replace(claim, doubt=doubt)
     if holders:
         return replace(claim, basis="named", source=sentence_of(holders[0]))
     # "Policy T5 asks for stores [s8]" is wrong if s8 is of Policy T4, though T5 was supplied too.

@@ -19,7 +19,7 @@ _ADOPTED = re.compile(
 _ASKED_FOR = re.compile(r"\b(?:[Aa]n?|[Nn]o) (?:[a-z-]+ ){0,2}\Z")
 _SAID_TO_BE_MISSING = re.compile(
     r"(?:\b(?:not|no|neither)|n['’]t)\b.{0,60}\b(?:supplied|among|extracts?|reviewed|available|seen|read)\b"
-    r"|\bunreadable\b",
+    r"|\bunreadable\b|\bextracts\b.{0,20} (?:do not (?:include|contain)|omit)",
     re.IGNORECASE,
 )
 _GENERAL_WORDS = {"plan", "guide", "code", "strategy", "manual", "design"}

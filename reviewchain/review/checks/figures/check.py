@@ -39,7 +39,7 @@ def _passed(
     for working in declared:
         if not working.fault and _rests_on(working, figure, path, named):
             return replace(claim, basis="working", working=working.shown)
-    if is_deadline(path, figure):
+    if is_deadline(path, figure) and not any(each.is_replaced_by(figure, named) for each in declared):
         return replace(claim, basis="working", working="A time limit that the review itself suggests")
     if not named and sources.has_anywhere(figure):
         return replace(claim, basis="found")
@@ -62,6 +62,9 @@ def _is_a_tally(figure: Mention, named: list[Source], sources: Sources) -> bool:
     if not is_small_count(figure):
         return False
     sentences = [sources.of(source) for source in _sentences(named)]
+    # "Two cyclists cannot pass", or "two stages" for "staggered", has no small count to be a slip for.
+    if figure.quantity.amount == 2 and sentences and not any(each.has_small_count() for each in sentences):
+        return True
     is_known_set = figure.before(6).endswith(("the ", "these ", "those ", "all ", "its "))
     if not is_known_set and figure.quantity.amount != len(sentences):
         return False

@@ -3,7 +3,7 @@
 import re
 
 from reviewchain.review.checks.figures.mentions import Mention
-from reviewchain.review.checks.figures.quantities import COUNT
+from reviewchain.review.checks.figures.quantities import COUNT, SMALL
 from reviewchain.text.sentences import sentence_around
 from reviewchain.text.word_lists import word_list
 
@@ -25,7 +25,6 @@ _TRIGGER = re.compile(
 _OWN_POINTS = frozenset(word_list("a_reviews_own_points"))
 # "Two-bedroom" names a kind of home, but "90-bed" is the size of a care home.
 _MOST_BEDROOMS = 6
-_MOST_POINTS = 10
 _DAY = 24 * 3600
 
 
@@ -64,9 +63,7 @@ def _counts_own_points(mention: Mention) -> bool:
 def is_small_count(mention: Mention) -> bool:
     """One that is written as a word, as when a reviewer counts things up: "the two crossings"."""
     quantity = mention.quantity
-    return (
-        quantity.kind == COUNT and quantity.amount <= _MOST_POINTS and mention.text[quantity.start].isalpha()
-    )
+    return quantity.kind == COUNT and quantity.amount <= SMALL and mention.text[quantity.start].isalpha()
 
 
 def is_asked(path: str, mention: Mention) -> bool:

@@ -10,6 +10,8 @@ from reviewchain.text.units import unit_named
 from reviewchain.text.word_lists import word_list
 
 COUNT = "count"
+# Up to here, prose writes a count as a word.
+SMALL = 10
 # Kinds that are looked up exactly, and never added or rounded
 MOMENTS = ("date", "clock", "year", "ordinal")
 

@@ -9,7 +9,8 @@ from reviewchain.review.checks.figures.quantities import COUNT, MOMENTS
 WIDEST_ROUNDING = 0.15
 _WITH_ABOUT, _UNANNOUNCED, _UNANNOUNCED_WHOLE = 0.1, 0.05, 0.02
 _HEDGE = re.compile(
-    r"(?:\b(?P<about>about|around|approx(?:imately|\.)?|roughly|some|circa|c\.|nearly|almost|close to)"
+    r"(?:\b(?P<about>about|around|approx(?:imately|\.)?|roughly|some|circa|c\.|close to)"
+    r"|\b(?P<nearly>nearly|almost)"
     r"|(?<!no )(?<!not )\b(?:(?P<over>over|more than|above|exceeds?|exceeding|in excess of|upwards of)"
     r"|(?P<under>under|less than|fewer than|below))|(?P<sign>[~≈])) ?\Z"
 )
@@ -31,6 +32,8 @@ def is_fair(claim: Mention, amount: float) -> bool:
     if hedge and hedge.lastgroup in ("over", "under"):
         return (amount > written.amount) == (hedge.lastgroup == "over")
     if gap > (step if hedge else written.step) * 0.5001:
+        return False
+    if hedge and hedge.lastgroup == "nearly" and amount > written.amount:
         return False
     if hedge:
         return gap <= _WITH_ABOUT * written.amount

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from reviewchain.review.checks.figures.mentions import Mention, mentions_in
-from reviewchain.review.checks.figures.quantities import COUNT, Quantity
+from reviewchain.review.checks.figures.quantities import COUNT, SMALL, Quantity
 from reviewchain.review.checks.figures.rounding import is_fair
 from reviewchain.review.checks.texts import all_evidence, with_headings
 from reviewchain.schemas.evidence import Evidence
@@ -48,12 +48,18 @@ class Stated:
                 period = claim.period
                 if not period or any(each.period in (None, period) for each in mentions):
                     return True
-        # A year may stand inside a date or a reference, where it is not read as a figure.
+        # A year may stand inside a date or a reference, where it is not read as a figure, or end "2019-23".
         if quantity.kind == "year":
-            return any(f"{quantity.amount:.0f}" in text for text in self.texts)
+            return self.writes(rf"{quantity.amount:.0f}|\b20\d\d[-–/]{quantity.amount % 100:02.0f}\b(?![-/])")
+        # "One space per 40 homes" for "1:40"
+        if claim.before(6).endswith(("per ", "every ")) and self.writes(rf"\b1[/:]{quantity.number:g}\b"):
+            return True
         # The 30 of "40 mph, not 30" leaves out its unit, and the 8,000 of "8,000 and 35 mph" has none.
         has_no_unit = quantity.shares_unit or (quantity.kind == COUNT and not claim.noun)
-        return self.has_number(quantity.number) if has_no_unit else self._has_as_a_year(quantity)
+        return self.has_number(quantity.number) if has_no_unit else self._has_as_another_kind(quantity)
+
+    def writes(self, pattern: str) -> bool:
+        return any(re.search(pattern, text) for text in self.texts)
 
     def has_number(self, number: float) -> bool:
         """In any unit."""
@@ -61,6 +67,9 @@ class Stated:
 
     def has_kind(self, kind: str) -> bool:
         return bool(self._by_amount[kind])
+
+    def has_small_count(self) -> bool:
+        return any(amount <= SMALL for amount in self._by_amount[COUNT])
 
     def counts(self, noun: str) -> bool:
         """Whether there is any count of these things."""
@@ -70,9 +79,10 @@ class Stated:
     def _counted(self) -> set[str]:
         return {each.noun for mentions in self._by_amount[COUNT].values() for each in mentions} - {""}
 
-    def _has_as_a_year(self, quantity: Quantity) -> bool:
-        """The 2000 of "a flow of 2000" is read as a year."""
-        return quantity.kind == COUNT and quantity.number in self._by_amount["year"]
+    def _has_as_another_kind(self, quantity: Quantity) -> bool:
+        """The 2000 of "a flow of 2000" is read as a year, and "the 100th home" comes after "100 homes"."""
+        kinds = {COUNT: ("year", "ordinal"), "ordinal": (COUNT,)}.get(quantity.kind, ())
+        return quantity.number > SMALL and any(quantity.number in self._by_amount[kind] for kind in kinds)
 
 
 class Sources:
@@ -83,7 +93,8 @@ class Sources:
         self._read: dict[str, Stated] = {}
 
     def of(self, source: Origin) -> Stated:
-        text = with_headings(source)
+        # With the space, a cell that is a number alone is not taken for a page's number.
+        text = f"{with_headings(source)} "
         if text not in self._read:
             self._read[text] = Stated([text])
         return self._read[text]

@@ -25,8 +25,9 @@ _OPERATIONS: dict[type, Callable[[float, float], float]] = {
 _SIGN = re.compile(r"[-+*/()×÷−–]|\b(?:x|plus|minus|less|times|divided by)\b")
 _SIGNS = {"×": "*", "x": "*", "times": "*", "÷": "/", "divided by": "/", "plus": "+"}
 _SIGNS |= dict.fromkeys(("−", "–", "minus", "less"), "-")
-# "Two-tier", "(houses)" and "spaces/bedroom" hold no sign.
-_NO_SIGN = re.compile(r"(?<=[a-z])[-/](?=[a-z])|\([^()\d]*\)")
+# "Two-tier", "1-bed", "(houses)" and "spaces/bedroom" hold no sign.
+_NO_SIGN = re.compile(r"(?<=[a-z])[-/](?=[a-z])|(?<=\d)-(?=[a-z])|\([^()\d]*\)")
+_STAND = re.compile(r"\b(?:stand|hoop|rack)s?\b")
 _LONGEST_SUM = 300
 # Numbers that a sum may use with no source: both sides of a stand or a road, and changes of unit
 _CONSTANTS = (1, 2, 7, 12, 24, 52, 60, 100, 365, 1000)
@@ -54,6 +55,11 @@ class Declared:
 
     def gives(self, figure: Mention) -> bool:
         return any(states(figure, result) for result in self.results)
+
+    def is_replaced_by(self, figure: Mention, named: list[Source]) -> bool:
+        """Whether its clause names this working, but has the figure where the working's own should be."""
+        is_alike = self.is_among(named) and self.results[0].quantity.kind == figure.quantity.kind
+        return is_alike and not any(map(self.gives, mentions_in(figure.text)))
 
     def uses(self, figure: Mention) -> bool:
         number = figure.quantity.number
@@ -97,8 +103,10 @@ def _fault_in_inputs(
             continue
         # In "96 flats [s4] x 2 spaces [s40]" the 2 has a source of its own, and must stand in it.
         is_credited = clause and named.count(clause) == 1 and given.quantity.number != 1
+        is_of_a_stand = given.quantity.number == 2 and _STAND.search(given.text)
         is_constant = given.quantity.kind == COUNT and given.quantity.number in _CONSTANTS
-        if is_constant and len(inputs) > 1 and not is_credited:
+        is_the_whole = (given.quantity.kind, given.quantity.number) == ("percent", 100)
+        if len(inputs) > 1 and (is_of_a_stand or ((is_constant or is_the_whole) and not is_credited)):
             continue
         if any(not each.fault and _is_its_result(given, each) for each in earlier):
             continue
@@ -117,12 +125,12 @@ def _is_its_result(given: Mention, working: Declared) -> bool:
 
 
 def _is_stated(given: Mention, stated: Stated) -> bool:
-    """A sum may leave a unit out, as in "420 sq m / 70", or use the 20 of the gradient "1 in 20"."""
+    """A sum may leave a unit out, as in "420 sq m / 70", or use 0.05 for 5%, or the 20 of "1 in 20"."""
     number = given.quantity.number
-    if stated.has(given) or (given.quantity.is_bare and stated.has_number(number)):
+    if stated.has(given):
         return True
-    gradient = re.compile(rf"\b1(?: in |:){number:g}\b")
-    return given.quantity.is_bare and any(map(gradient.search, stated.texts))
+    in_other_words = rf"\b1(?: in |[:/]){number:g}\b|(?<![\d.]){100 * number:g} ?(?:%|per ?cent)"
+    return given.quantity.is_bare and (stated.has_number(number) or stated.writes(in_other_words))
 
 
 def _fault_in_sum(inputs: list[Mention], result: Mention) -> str | None:
