@@ -5,7 +5,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from reviewchain.documents.gathering import gather_files
-from reviewchain.documents.options import DEFAULT_CHARACTERS, DEFAULT_SCANNED_PAGES, GatherOptions, PathName
+from reviewchain.documents.options import (
+    DEFAULT_CHARACTERS,
+    DEFAULT_PICTURES,
+    DEFAULT_SCANNED_PAGES,
+    GatherOptions,
+    PathName,
+    picture_named,
+)
 from reviewchain.schemas.request import ReviewRequest
 from reviewchain.worker.settings import load_settings
 
@@ -23,6 +30,8 @@ def gather(
     include: PathName | Sequence[PathName] = (),
     exclude: PathName | Sequence[PathName] = (),
     max_scanned_pages: int = DEFAULT_SCANNED_PAGES,
+    max_pictures: int = DEFAULT_PICTURES,
+    exclude_pictures: PathName | Sequence[PathName] = (),
 ) -> ReviewRequest:
     """The request for a folder, a file, or a list of either. The same files always give the same request.
 
@@ -40,6 +49,8 @@ def gather(
         _listed(include),
         _listed(exclude),
         max_scanned_pages,
+        max_pictures,
+        exclude_pictures=tuple(map(picture_named, _listed(exclude_pictures))),
     )
     return gather_files(_listed(folder), with_default_policies(options)).request
 

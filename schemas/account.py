@@ -6,6 +6,8 @@ from itertools import groupby
 
 from pydantic import BaseModel
 
+NO_ROOM = "others matter more, and --max-pictures is used up"
+
 
 class Fate(StrEnum):
     READ = "read"
@@ -51,6 +53,9 @@ class FileAccount(BaseModel):
     read: list[int] = []
     recognised: list[int] = []
     sent: list[int] = []
+    # The pages that went as pictures, and how many pictures the file gave
+    pictured: list[int] = []
+    pictures: int = 0
     unread: list[UnreadPages] = []
     passages: int = 0
     characters: int = 0
@@ -63,13 +68,35 @@ class FileAccount(BaseModel):
         parts = [f"read {pages_in_words(self.read)}" if self.read else "read"]
         parts += [f"recognised {pages_in_words(self.recognised)}"] * bool(self.recognised)
         sent = pages_in_words(self.sent) or f"{self.passages} passage{'s' * (self.passages > 1)}"
-        parts.append(f"sent {'from ' * bool(self.sent)}{sent}" if self.passages else "sent nothing")
+        parts += [f"sent {'from ' * bool(self.sent)}{sent}"] * bool(self.passages)
+        if self.pictures:
+            pictures = f"{self.pictures} pictures" if self.pictures > 1 else "a picture"
+            parts.append(f"sent {pictures}{' of ' * bool(self.pictured)}{pages_in_words(self.pictured)}")
+        parts += ["sent nothing"] * (not self.passages and not self.pictures)
         parts += [f"not read: {pages_in_words(each.pages) or 'a part'} ({each.why})" for each in self.unread]
         return " ".join(["; ".join(parts) + ".", *dict.fromkeys(each.remedy for each in self.unread)]).strip()
 
 
+class PictureAccount(BaseModel):
+    """A drawing, or a page with figures."""
+
+    # Its file's name in the account
+    name: str
+    # None in a Word file
+    page: int | None
+    # What names it in `--include FILE#PAGE`: its page, or its number among a Word file's pictures
+    place: int | None
+    title: str
+    # Its places in the request's pictures, from 1: several if it also went in parts, none if it was not sent
+    numbers: list[int] = []
+    # Why it was not sent
+    why: str = ""
+
+
 class Account(BaseModel):
     files: list[FileAccount]
+    # Those that were sent come first, the most important first.
+    pictures: list[PictureAccount] = []
 
     def by_fate(self) -> dict[str, list[FileAccount]]:
         """The files under the headings that every view of the account uses."""

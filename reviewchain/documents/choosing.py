@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, zip_longest
 
 from reviewchain.documents.masking import masked
 from reviewchain.documents.passages import Passage
@@ -17,6 +17,9 @@ from reviewchain.schemas.request_limits import MAX_CHUNKS
 
 PROPOSAL = "Proposal"
 
+# A page that goes as a picture: its file, its number, and whether it is a whole drawing
+Pictured = tuple[ShelvedFile, int | None, bool]
+
 # Of the characters: what policy has when the application could fill them all, and the most that it has.
 _POLICY_SHARE = 0.33
 _MOST_POLICY = 0.5
@@ -24,6 +27,8 @@ _MOST_POLICY_PASSAGES = MAX_CHUNKS // 3
 # Of the application's characters, at most: for its stage and its addenda, and for the labels of drawings
 _ESSENTIAL_SHARE = 0.5
 _LABELS_SHARE = 0.1
+# For the words on the drawings that go as pictures, whose small lettering the model cannot read
+_PICTURED_SHARE = 0.2
 _PASSAGES_A_STAGE = 2
 # The higher, the more closely the topics keep to their shares
 _DISCOUNT = 2
@@ -56,10 +61,11 @@ def choose(
     characters: int,
     proposal: str | None,
     always: Collection[ShelvedFile] = (),
+    pictured: Sequence[Pictured] = (),
 ) -> list[Choice]:
     """The application's passages and then the policies', each in reading order, within `characters` in all.
 
-    Each document in `always` gives at least one passage.
+    Each document in `always` gives at least one passage, and each page in `pictured` gives its labels.
     """
     candidates, policy_candidates = candidates_of(application), candidates_of(policies)
     with closing(Index(candidates)) as index:
@@ -80,6 +86,10 @@ def choose(
         for candidate in _essential(candidates, rankings, stages, always):
             if not basket.size or basket.size + _size(candidate) <= room * _ESSENTIAL_SHARE:
                 basket.add(candidate, PROPOSAL)
+        limit = basket.size + room * _PICTURED_SHARE
+        for candidate in _words_on(pictured, candidates, rankings):
+            if basket.size + _size(candidate) <= limit:
+                basket.add(candidate, None, is_pictured=True)
         basket.filled(rankings, _LEAST_SCORE)
         # The vocabulary cannot know every word, so spare room goes to the rest of the transport documents.
         for candidate in sorted(candidates, key=lambda each: each.passage.is_labels):
@@ -121,6 +131,23 @@ def _essential(
             best[each.document] = score, each
     yield from (each for _, each in sorted(best.values(), key=lambda each: each[1].position))
     yield from (stage[turn] for turn in range(1, _PASSAGES_A_STAGE) for stage in stages if turn < len(stage))
+
+
+def _words_on(
+    pictured: Sequence[Pictured], candidates: Sequence[Candidate], rankings: dict[Topic, Ranking]
+) -> Iterator[Candidate]:
+    """The pages take turns, each with its best passage first."""
+    scores = {each: score for score, each in sorted(chain(*rankings.values()), key=lambda pair: pair[0])}
+    pages = [
+        [
+            each
+            for each in candidates
+            if each.document is file and page in each.passage.pages and (is_sheet or each.passage.is_labels)
+        ]
+        for file, page, is_sheet in pictured
+    ]
+    turns = zip_longest(*(sorted(page, key=lambda each: -round(scores.get(each, 0), 6)) for page in pages))
+    return filter(None, chain(*turns))
 
 
 def _size_of(choices: Sequence[Choice]) -> int:
@@ -175,7 +202,9 @@ class _Basket:
             self.add(candidate, aspect)
         return self
 
-    def add(self, candidate: Candidate, aspect: str | None) -> bool:
+    def add(self, candidate: Candidate, aspect: str | None, *, is_pictured: bool = False) -> bool:
+        if is_pictured and candidate.passage.is_labels:
+            self._room_for_labels += _size(candidate)
         if not self._fits(candidate) or (text := _identity(candidate)) in self._texts:
             return False
         self._chosen[candidate] = aspect

@@ -16,6 +16,8 @@ from reviewchain.documents.loading import OnProgress, read_files, recognise_scan
 from reviewchain.documents.masking import masked
 from reviewchain.documents.options import FEWEST_CHARACTERS, MOST_CHARACTERS, GatherOptions, PathName
 from reviewchain.documents.paragraphs import paragraphs_of
+from reviewchain.documents.plans.asking import with_pages_apart
+from reviewchain.documents.plans.choosing import FoundPlan, choose_pictures
 from reviewchain.documents.revisions import amendments
 from reviewchain.documents.shelf import ShelvedFile, files_called
 from reviewchain.documents.sorting import sort_by_name, sort_by_text
@@ -24,6 +26,7 @@ from reviewchain.documents.unread import Reason
 from reviewchain.schemas.account import Account, Fate
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.request import ReviewRequest, parse_request
+from reviewchain.schemas.request_limits import MAX_PICTURES
 from reviewchain.schemas.request_values import clean_reference
 
 _MOST_SCANNED_POSITIONS = 10
@@ -41,6 +44,7 @@ def gather_files(
 ) -> Gathered:
     """The request, and what became of each file. Bad input is refused before the slow reading."""
     reference = _checked_reference(options)
+    options = with_pages_apart(options)
     paths = [_path(name) for name in names]
     files = _found(paths, options, reference)
     with Children() as children:
@@ -49,7 +53,8 @@ def gather_files(
         recognise_scans(
             [file for file in files if file.is_kept], options.max_scanned_pages, children, on_progress
         )
-    sort_by_text(files, include_private=options.include_private)
+        sort_by_text(files, include_private=options.include_private)
+        plans = choose_pictures(files, options, children, on_progress)
 
     documents = sorted(
         (file for file in files if file.passages), key=lambda file: (-file.kind.weight, file.title)
@@ -61,14 +66,18 @@ def gather_files(
     order = list(amendments(listed))
     amended = {file for each in order for file in (each.later, each.earlier)}
     policies = [file for file in documents if file.is_policy]
-    choices = choose(application, policies, options.max_characters, options.proposal, always=amended)
-    account = account_of(files, choices)
+    pictured = [(each.file, each.plan.page, each.plan.is_sheet) for each in plans if each.images]
+    choices = choose(
+        application, policies, options.max_characters, options.proposal, always=amended, pictured=pictured
+    )
+    account = account_of(files, choices, plans)
     request = {
         "application": {"reference": reference, "address": options.address, "proposal": options.proposal},
         "evidence": list(map(_chunk, choices)),
         "documents": [{"title": file.title, "file_path": masked(file.found.name)} for file in listed],
         "context": context_of(account, order),
         "positions": positions,
+        "pictures": [_picture(each, title) for each in plans for title in each.images],
     }
     return Gathered(parse_request(request), account)
 
@@ -107,6 +116,8 @@ def _checked_reference(options: GatherOptions) -> str:
         raise InputError(ErrorCode.INVALID_REQUEST, message)
     if options.max_scanned_pages < 0:
         raise InputError(ErrorCode.INVALID_REQUEST, "--max-scanned-pages must be 0 or more.")
+    if not 0 <= options.max_pictures <= MAX_PICTURES:
+        raise InputError(ErrorCode.INVALID_REQUEST, f"--max-pictures must be from 0 to {MAX_PICTURES}.")
     try:
         return clean_reference(options.reference)
     except ValueError as error:
@@ -169,6 +180,16 @@ def _nothing_readable(paths: Sequence[Path], account: Account) -> InputError:
     ]
     message = f"No document in {', '.join(map(str, paths))} gave any text, so there is nothing to rate."
     return InputError(ErrorCode.NO_EVIDENCE, message, problems)
+
+
+def _picture(plan: FoundPlan, title: str) -> dict[str, object]:
+    return {
+        "source_file": masked(plan.file.found.name),
+        "source_sha256": plan.file.sha256,
+        "page": plan.plan.page,
+        "title": title,
+        "data": plan.images[title],
+    }
 
 
 def _chunk(choice: Choice) -> dict[str, object]:

@@ -23,14 +23,18 @@ _WORTH_SHARING = MB
 
 
 class Progress(NamedTuple):
-    # Reading counts files, and recognising counts pages.
-    stage: Literal["Reading", "Recognising"]
+    # Reading counts files, recognising counts pages, and finding plans counts batches of pages.
+    stage: Literal["Reading", "Recognising", "Finding plans"]
     file: str
     done: float
     total: int
 
 
 OnProgress = Callable[[Progress], None]
+
+
+def readers_for(files: Sequence[ShelvedFile]) -> int:
+    return min(cores(), _MOST_READERS) if sum(file.found.size for file in files) > _WORTH_SHARING else 1
 
 
 def read_files(
@@ -45,9 +49,8 @@ def read_files(
         shares[number] = page / pages
         on_progress(Progress("Reading", files[number].found.name, sum(shares.values()), len(files)))
 
-    at_once = min(cores(), _MOST_READERS) if sum(file.found.size for file in files) > _WORTH_SHARING else 1
     tasks = [partial(open_file, file.found) for file in files]
-    for number, opened in children.run(tasks, at_once=at_once, on_page=on_page):
+    for number, opened in children.run(tasks, at_once=readers_for(files), on_page=on_page):
         file = files[number]
         on_page(number, 1, 1)
         if isinstance(opened, Reason):

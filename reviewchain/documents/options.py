@@ -1,9 +1,12 @@
 """What a user can say about a folder. `--help` loads this, so it imports nothing slow."""
 
 import os
+import re
 from dataclasses import dataclass
 
 PathName = str | os.PathLike[str]
+# A file and its page. None stands for all of the file's pictures.
+PictureName = tuple[PathName, int | None]
 
 # Of evidence in the request
 DEFAULT_CHARACTERS = 100_000
@@ -11,6 +14,7 @@ FEWEST_CHARACTERS = 2_000
 MOST_CHARACTERS = 1_000_000
 
 DEFAULT_SCANNED_PAGES = 300
+DEFAULT_PICTURES = 8
 
 
 @dataclass(frozen=True)
@@ -25,3 +29,12 @@ class GatherOptions:
     include: tuple[PathName, ...] = ()
     exclude: tuple[PathName, ...] = ()
     max_scanned_pages: int = DEFAULT_SCANNED_PAGES
+    max_pictures: int = DEFAULT_PICTURES
+    include_pictures: tuple[PictureName, ...] = ()
+    exclude_pictures: tuple[PictureName, ...] = ()
+
+
+def picture_named(name: PathName) -> PictureName:
+    """`report.pdf#35` is page 35 of that file."""
+    found = re.fullmatch(r"(.+)#(?:page=)?(\d{1,6})", os.fspath(name))
+    return (found[1], int(found[2])) if found and not os.path.lexists(name) else (name, None)

@@ -23,6 +23,8 @@ class Page:
     number: int | None
     lines: list[Line]
     state: PageState = PageState.TEXT
+    # It has a picture, or enough shapes to be searched for a plan.
+    has_artwork: bool = False
 
 
 @dataclass(frozen=True)

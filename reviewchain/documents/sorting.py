@@ -135,8 +135,11 @@ def _leave_out_copies(files: Sequence[ShelvedFile]) -> None:
         ),
     ):
         text = " ".join(line.text for line in file.lines if line.text)
-        if file.fate is Fate.READ and not file.scans:
-            identity: object = hashlib.sha256(text.encode()).digest()
+        if file.fate is Fate.READ and all(page.state is PageState.PICTURE for page in file.pages):
+            # Two drawings may have no typed words but the same title block or stamp.
+            identity: object = file.sha256
+        elif file.fate is Fate.READ and not file.scans:
+            identity = hashlib.sha256(text.encode()).digest()
         else:
             # Drawings have no text to compare, or all have the same.
             identity = file.title, file.found.size

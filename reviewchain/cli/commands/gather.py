@@ -6,7 +6,13 @@ from typing import Annotated
 import typer
 
 from reviewchain.cli.output import emit
-from reviewchain.documents.options import DEFAULT_CHARACTERS, DEFAULT_SCANNED_PAGES, GatherOptions
+from reviewchain.documents.options import (
+    DEFAULT_CHARACTERS,
+    DEFAULT_PICTURES,
+    DEFAULT_SCANNED_PAGES,
+    GatherOptions,
+    picture_named,
+)
 
 _REFERENCE = typer.Option(metavar="REF", help="The council's reference for the application.")
 Reference = Annotated[str | None, _REFERENCE]
@@ -22,10 +28,18 @@ IncludePrivate = Annotated[
 ]
 Include = Annotated[
     list[str] | None,
-    typer.Option(metavar="FILE", help="Send this file, though it would be left out. Repeatable."),
+    typer.Option(
+        metavar="FILE[#PAGE]",
+        help="Send this file, or this page as a picture. Repeatable.",
+    ),
 ]
 Exclude = Annotated[list[str] | None, typer.Option(metavar="FILE", help="Leave this file out. Repeatable.")]
 MaxScannedPages = Annotated[int, typer.Option(metavar="N", help="The most scanned pages to recognise.")]
+MaxPictures = Annotated[int, typer.Option(metavar="N", help="The most plans to show the model; 0 for none.")]
+ExcludePicture = Annotated[
+    list[str] | None,
+    typer.Option(metavar="FILE[#PAGE]", help="Send no picture of this file or page. Repeatable."),
+]
 
 
 def gather(
@@ -44,11 +58,13 @@ def gather(
     include: Include = None,
     exclude: Exclude = None,
     max_scanned_pages: MaxScannedPages = DEFAULT_SCANNED_PAGES,
+    max_pictures: MaxPictures = DEFAULT_PICTURES,
+    exclude_picture: ExcludePicture = None,
 ) -> None:
     """Make a request from a folder of downloads.
 
-    Reads PDFs, scans, office files, emails, saved pages and ZIP archives, and keeps the passages that bear
-    on cycling. It needs no key and no Redis.
+    Reads PDFs, scans, office files, emails, saved pages and ZIP archives, and keeps the passages and plans
+    that bear on cycling. It needs no key and no Redis.
     """
     from reviewchain.cli.inputs.folder_request import check_destination, gather_aloud
     from reviewchain.cli.output import as_json, note
@@ -65,6 +81,8 @@ def gather(
         tuple(include or ()),
         tuple(exclude or ()),
         max_scanned_pages,
+        max_pictures,
+        exclude_pictures=tuple(map(picture_named, exclude_picture or ())),
     )
     if out and str(out) != "-":
         check_destination(out)

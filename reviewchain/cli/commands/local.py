@@ -10,7 +10,13 @@ from reviewchain.cli.commands import gather
 from reviewchain.cli.options import PACE, AsJson, Pace, UseStandIn
 from reviewchain.cli.output import FAILED, emit, emit_json, note
 from reviewchain.cli.running.connecting import exiting_on_signals, summary_state
-from reviewchain.documents.options import DEFAULT_CHARACTERS, DEFAULT_SCANNED_PAGES, GatherOptions
+from reviewchain.documents.options import (
+    DEFAULT_CHARACTERS,
+    DEFAULT_PICTURES,
+    DEFAULT_SCANNED_PAGES,
+    GatherOptions,
+    picture_named,
+)
 
 
 def run(
@@ -35,6 +41,8 @@ def run(
     include: gather.Include = None,
     exclude: gather.Exclude = None,
     max_scanned_pages: gather.MaxScannedPages = DEFAULT_SCANNED_PAGES,
+    max_pictures: gather.MaxPictures = DEFAULT_PICTURES,
+    exclude_picture: gather.ExcludePicture = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Print what would be sent and its cost, and make no call.")
     ] = False,
@@ -71,6 +79,8 @@ def run(
         tuple(include or ()),
         tuple(exclude or ()),
         max_scanned_pages,
+        max_pictures,
+        exclude_pictures=tuple(map(picture_named, exclude_picture or ())),
     )
     requests = requests_to_run(files, options, stand_in=stand_in, dry_run=dry_run)
     if dry_run or out is None:

@@ -17,12 +17,13 @@ from reviewchain.documents.loading import OnProgress, Progress
 from reviewchain.documents.options import GatherOptions, PathName
 from reviewchain.documents.reading import DOCUMENT_ENDINGS
 from reviewchain.gathering import with_default_policies
-from reviewchain.schemas.account import Account, Fate
+from reviewchain.schemas.account import NO_ROOM, Account, Fate
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.text.framework import replaced_notices
 
 _SIGN_OF_LIFE_SECONDS = 5
 _LONGEST_NAME = 40
+_UNITS = {"Reading": " file", "Recognising": " page", "Finding plans": ", step"}
 
 
 def gather_aloud(paths: Sequence[PathName], options: GatherOptions, *, list_files: bool = True) -> Gathered:
@@ -36,6 +37,9 @@ def account_lines(account: Account) -> Iterator[str]:
     for heading, files in account.by_fate().items():
         yield f"{heading}:"
         yield from (f"  {file.name}: {file.summary}" for file in files)
+    if waiting := [each for each in account.pictures if each.why == NO_ROOM]:
+        yield "Plans that there was no room for (--include FILE#PAGE sends one):"
+        yield from (f"  {each.name}#{each.place}: {each.title}" for each in waiting)
 
 
 def check_destination(out: Path) -> None:
@@ -66,8 +70,7 @@ def _progress() -> Iterator[OnProgress]:
             bar.update(task, stage=stage, description=name, completed=done, total=total)
         elif time.monotonic() >= next_line or not done:
             next_line = time.monotonic() + _SIGN_OF_LIFE_SECONDS
-            unit = "file" if stage == "Reading" else "page"
-            note(f"{stage} {unit} {min(int(done) + 1, total):,} of {total:,}: {file}")
+            note(f"{stage}{_UNITS[stage]} {min(int(done) + 1, total):,} of {total:,}: {file}")
 
     with bar if on_terminal else nullcontext():
         yield show
@@ -77,10 +80,12 @@ def _account(gathered: Gathered, list_files: bool) -> Iterator[str]:
     evidence = gathered.request.evidence
     read = [file for file in gathered.account.files if file.fate is Fate.READ]
     policies = sum(file.is_policy for file in read)
+    shown = len(gathered.request.pictures)
+    pictures = f" and {counted(shown, 'picture')}" if shown else ""
     yield (
         f"Read {counted(len(read) - policies, 'application document')} and "
         f"{counted(policies, 'policy document')}, and chose {counted(len(evidence), 'passage')} "
-        f"({sum(len(chunk.text) for chunk in evidence):,} characters)."
+        f"({sum(len(chunk.text) for chunk in evidence):,} characters){pictures}."
     )
     yield from account_lines(gathered.account) if list_files else ()
     yield from replaced_notices(gathered.request)

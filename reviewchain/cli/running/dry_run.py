@@ -12,6 +12,8 @@ from reviewchain.local.estimate import estimate
 from reviewchain.review.evidence.preparing import prepare_evidence
 from reviewchain.schemas.account import Account, Fate
 from reviewchain.schemas.evidence import Evidence, Extract
+from reviewchain.schemas.picture import Picture
+from reviewchain.worker.claude.prices import price_usd
 from reviewchain.worker.settings import Settings
 
 _PLACES_SHOWN = 12
@@ -35,6 +37,7 @@ def _plan(file: RequestFile, settings: Settings) -> dict[str, Any]:
         "review_id": file.id,
         "application_ref": file.request.application.reference,
         "documents": _documents(evidence, {each.title for each in unread}),
+        "pictures": [_picture(number, each, settings) for number, each in evidence.pictures.items()],
         "not_read": [{"file": each.name, "reason": each.why} for each in unread],
         "files": [each.model_dump(mode="json") for each in files],
         "also_sent": [block.title or "a context block" for block in evidence.context]
@@ -43,6 +46,31 @@ def _plan(file: RequestFile, settings: Settings) -> dict[str, Any]:
         "model": settings.model,
         **vars(estimate(evidence, settings)),
     }
+
+
+def _picture(number: int, picture: Picture, settings: Settings) -> dict[str, Any]:
+    return {
+        "number": number,
+        **picture.model_dump(include={"title", "source_file", "page"}),
+        **picture.size._asdict(),
+        "tokens": picture.size.tokens,
+        "cost_usd": price_usd(settings, settings.model, picture.size.tokens, 0),
+    }
+
+
+def _print_pictures(pictures: Sequence[dict[str, Any]]) -> None:
+    rows = [
+        (
+            f"p{each['number']} {each['title']}",
+            str(each["page"] or ""),
+            f"{each['width']} x {each['height']}",
+            f"{each['tokens']:,}",
+            "unknown" if each["cost_usd"] is None else f"${each['cost_usd']:.3f}",
+        )
+        for each in pictures
+    ]
+    say("")
+    print_table(("Picture", "Page", "Pixels", "Tokens", "Cost"), rows, spare=("Pixels",))
 
 
 def _documents(evidence: Evidence, unread: set[str]) -> list[dict[str, Any]]:
@@ -78,6 +106,8 @@ def _print(plan: dict[str, Any], account: Account | None) -> None:
         for each in plan["documents"]
     ]
     print_table(("Document", "Kind", "Passages", "Characters", "From"), rows, spare=("Kind", "From"))
+    if plan["pictures"]:
+        _print_pictures(plan["pictures"])
     lines = ["", *(account_lines(account) if account else ())]
     if plan["also_sent"]:
         lines.append(f"Also sent: {'; '.join(plan['also_sent'])}.")

@@ -28,7 +28,11 @@ def read_word(data: bytes) -> Reading:
         _show_fields(part)
         for run in list(part.iter("{*}r")):
             _show(run, styles.look_of(run))
-    return read_office(bytes(package), "docx")
+    reading = read_office(bytes(package), "docx")
+    for page in reading.pages:
+        # A ZIP file lists its members' names as they are.
+        page.has_artwork = b"media/" in data
+    return reading
 
 
 def _value(element: Any, name: str = "val") -> str | None:

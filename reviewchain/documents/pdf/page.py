@@ -24,6 +24,8 @@ _A_SENTENCE = 80
 # The share of a page that pictures must cover to be worth a look: with little text, and with more
 _SMALL_PICTURE, _LARGE_PICTURE = 0.04, 0.25
 _FEWEST_SHAPES = 20
+# Less than these, in square points of pictures or in shapes, is a logo and a header's rules.
+_LEAST_ARTWORK, _FEWEST_PLAN_SHAPES = 12_000, 5
 # Letters that were turned into shapes
 _FEWEST_OUTLINES = 100
 _LOGO_BANDS = 18
@@ -34,6 +36,15 @@ _WHITE = 250
 def read_page(page: pypdfium2.PdfPage, overlay: Overlay, number: int) -> Page:
     page.set_rotation(0)
     painting = painting_of(page)
+    return replace(_read(page, painting, overlay, number), has_artwork=_has_artwork(painting))
+
+
+def _has_artwork(painting: Painting) -> bool:
+    covered = sum(mark.box.area for mark in painting.pictures)
+    return covered >= _LEAST_ARTWORK or painting.shape_count >= _FEWEST_PLAN_SHAPES
+
+
+def _read(page: pypdfium2.PdfPage, painting: Painting, overlay: Overlay, number: int) -> Page:
     layer = _text_layer(page, painting)
     layout = _layout(page, painting, overlay, layer)
     if is_nonsense(" ".join([run.text for run in layout.runs])):

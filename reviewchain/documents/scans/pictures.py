@@ -1,5 +1,6 @@
 """Picture files: TIFF, with any number of pages, JPEG and PNG."""
 
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,7 +19,8 @@ def read_picture(path: Path) -> Reading:
     count = picture_count(path)
     if count > MAX_FILE_PAGES:
         raise Unreadable(Reason.TOO_LARGE)
-    return Reading([Page(number, [], _state(picture_page(path, number))) for number in range(1, count + 1)])
+    states = (_state(picture_page(path, number)) for number in range(1, count + 1))
+    return Reading([Page(number, [], state, has_artwork=True) for number, state in enumerate(states, 1)])
 
 
 def picture_count(path: Path) -> int:
@@ -27,7 +29,7 @@ def picture_count(path: Path) -> int:
         return getattr(file, "n_frames", 1) if file.format == "TIFF" else 1
 
 
-def picture_page(path: Path, number: int, mode: str = "L") -> Image.Image:
+def picture_page(path: Path | io.BytesIO, number: int, mode: str = "L") -> Image.Image:
     """As a viewer shows it, but by default in grey."""
     with _opened(path) as file:
         file.seek(number - 1)
@@ -55,8 +57,8 @@ def _shown(frame: Image.Image, mode: str) -> Image.Image:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Image.Image]:
-    with path.open("rb") as data:
+def _opened(path: Path | io.BytesIO) -> Iterator[Image.Image]:
+    with path.open("rb") if isinstance(path, Path) else path as data:
         try:
             with Image.open(data, formats=_FORMATS) as file:
                 yield file

@@ -13,7 +13,7 @@ from PIL import Image
 from reviewchain.documents.layout.geometry import Box
 
 # Its page segmentation modes
-PAGE, LIST = 3, 6
+PAGE, LIST, SCATTERED = 3, 6, 11
 _LONGEST_SECONDS = 600
 
 
