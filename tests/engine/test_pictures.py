@@ -80,6 +80,7 @@ def test_only_the_structure_call_sees_them_and_they_are_stored_once(clocked):
         Reply.http_error(500, message="this model is missing data required for image input"),
         Reply.http_error(400, message=f"Bad part: {PLAN['data']}"),
         Reply.raw("<html>Too large</html>", status=413, content_type="text/html"),
+        Reply.http_error(307, headers={"location": "/v1/messages"}),
     ],
 )
 def test_a_model_that_cannot_see_still_gives_a_review(clocked, refusal):

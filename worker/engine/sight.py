@@ -16,7 +16,9 @@ def sends_pictures(job: Job, step: str, steps_of_its_model: Collection[str]) -> 
     if any(_was_answered_without(each) for name in steps_of_its_model for each in job.run_attempts(name)):
         return False
     # If the call without them failed too, the pictures were not the cause.
-    was_tried_without = any(attempt.pictures == "withheld" for attempt in own)
+    was_tried_without = any(
+        (each.pictures, each.outcome) == ("withheld", ErrorCode.API_UNAVAILABLE) for each in own
+    )
     return was_tried_without or sum(attempt.pictures == "suspected" for attempt in own) < _BARE_500S
 
 
