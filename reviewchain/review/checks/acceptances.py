@@ -31,9 +31,11 @@ def _item_name(where: Where, review: Review) -> str:
 def with_acceptances(found: list[Finding], stored: Sequence[Finding]) -> list[Finding]:
     accepted = {new for old, new in same_findings(stored, found).items() if stored[old].accepted}
     # Release 0.2 had one finding for all the repeats of some words in a field.
-    unplaced = [each for each in stored if each.accepted and each.context is None]
+    unplaced = [each for each in stored if each.context is None]
     for index, finding in enumerate(found):
-        finding.accepted = index in accepted or any(_covers(each, finding) for each in unplaced)
+        covering = (each for each in unplaced if _covers(each, finding))
+        own = min(covering, key=lambda each: each.text != finding.text, default=None)
+        finding.accepted = own.accepted if own else index in accepted
     return found
 
 
@@ -54,8 +56,8 @@ def same_findings(old: Sequence[Finding], new: Sequence[Finding]) -> dict[int, i
     free = sorted(set(range(len(new))) - set(pairs.values()))
     for index, finding in enumerate(old):
         if finding.context is None and (matches := [n for n in free if _covers(finding, new[n])]):
-            pairs[index] = matches[0]
-            free.remove(matches[0])
+            pairs[index] = min(matches, key=lambda n: new[n].text != finding.text)
+            free.remove(pairs[index])
     return dict(sorted(pairs.items()))
 
 

@@ -49,3 +49,13 @@ def test_an_acceptance_of_release_0_2_has_no_span_and_holds_for_each_repeat():
     assert accepted(review) == [True, True, False]
     review.findings = findings_of(review, EVIDENCE)
     assert accepted(review) == [True, True, False]
+
+
+def test_an_acceptance_of_release_0_2_does_not_spread_to_an_open_finding_with_like_words():
+    stored = [
+        Finding(kind="figure", where="summary", text=text, message="Not found.", accepted=text == "3.0 m")
+        for text in ("3.0 m", "3.0 m wide")
+    ]
+    review = review_of(summary=f"{TRACK} The gate is 3.0 m wide.", findings=stored)
+
+    assert accepted(review) == [True, False]

@@ -65,6 +65,7 @@ def test_a_figure_stands_beside_the_sentence_that_was_named():
     ("text", "true", "wrong"),
     [
         ("It has {} [@42 cycle].", "42 spaces", "18 spaces"),
+        ("It omits the {} [@five collisions].", "five crashes", "four crashes"),
         ("There were {} [@five collisions].", "five collisions", "two collisions"),
         ("The footway is {} [@footway] and the track 3 m [@The track].", "1.8 m", "3.0 m"),
         ("Kiln Way is {} [@Kiln Way].", "3.4 m", "2.2 m"),

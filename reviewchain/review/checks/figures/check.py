@@ -13,6 +13,8 @@ from reviewchain.schemas.finding import Claim
 from reviewchain.schemas.review import Review
 from reviewchain.schemas.source import Source
 
+_KNOWN_SET = ("the ", "these ", "those ", "all ", "its ")
+
 
 def check_figures(review: Review, texts: Texts, evidence: Evidence) -> Iterator[Claim]:
     sources = Sources(evidence)
@@ -62,13 +64,12 @@ def _is_a_tally(figure: Mention, named: list[Source], sources: Sources) -> bool:
     if not is_small_count(figure):
         return False
     sentences = [sources.of(source) for source in _sentences(named)]
+    is_two, is_known_set = figure.quantity.amount == 2, figure.before(6).endswith(_KNOWN_SET)
     # "Two cyclists cannot pass", or "two stages" for "staggered", has no small count to be a slip for.
-    if figure.quantity.amount == 2 and sentences and not any(each.has_small_count() for each in sentences):
+    if sentences and not any(each.has_small_count() for each in sentences) and (is_two or is_known_set):
         return True
-    is_known_set = figure.before(6).endswith(("the ", "these ", "those ", "all ", "its "))
-    if not is_known_set and figure.quantity.amount != len(sentences):
-        return False
-    return not any(each.counts(figure.noun) for each in sentences or [sources.everything])
+    may_be_one = (is_known_set and (is_two or not sentences)) or figure.quantity.amount == len(sentences)
+    return may_be_one and not any(each.counts(figure.noun) for each in sentences or [sources.everything])
 
 
 def _doubted(
