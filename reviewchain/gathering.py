@@ -32,10 +32,13 @@ def gather(
     max_scanned_pages: int = DEFAULT_SCANNED_PAGES,
     max_pictures: int = DEFAULT_PICTURES,
     exclude_pictures: PathName | Sequence[PathName] = (),
+    notes: PathName | None = None,
+    earlier: PathName | None = None,
 ) -> ReviewRequest:
     """The request for a folder, a file, or a list of either. The same files always give the same request.
 
-    `policies` is a folder or a file, by default `REVIEWCHAIN_POLICY_DIR`; `positions` is a file.
+    `policies` is a folder or a file, by default `REVIEWCHAIN_POLICY_DIR`; `positions` and `notes` are
+    files, and `earlier` is the folder of the last round's review.
     Raises `InputError`, or `SetupError` if a file needs the `documents` extra and it is missing.
     """
     options = GatherOptions(
@@ -51,6 +54,8 @@ def gather(
         max_scanned_pages,
         max_pictures,
         exclude_pictures=tuple(map(picture_named, _listed(exclude_pictures))),
+        notes=notes,
+        earlier=earlier,
     )
     return gather_files(_listed(folder), with_default_policies(options)).request
 

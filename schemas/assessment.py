@@ -20,6 +20,7 @@ from reviewchain.schemas.warning import JobWarning
 Rating = Literal["red", "amber", "green"]
 AspectName = Literal["Cycle Parking", "Cycle Routes", "Junctions", "Permeability", "Policy Compliance"]
 Outcome = Literal["met", "not_met", "not_shown", "justified"]
+FollowUpOutcome = Literal["met", "partly_met", "not_met", "not_shown"]
 DocumentCategory = Literal["Transport & Access", "Design & Layout", "Application Core"]
 
 ASPECT_NAMES: tuple[AspectName, ...] = get_args(AspectName)
@@ -159,3 +160,15 @@ class Assessment(BaseModel):
         if tuple(names) != ASPECT_NAMES and isinstance(info.context, dict):
             info.context.setdefault("warnings", []).append(ASPECTS_REORDERED)
         return sorted(aspects, key=lambda aspect: ASPECT_NAMES.index(aspect.name))
+
+
+class AssessedFollowUp(BaseModel):
+    request: int = Field(description="The earlier request's number, from 1.")
+    notes: _Text = Field(description="What the amended documents show on it, in a sentence or two.")
+    outcome: Annotated[FollowUpOutcome, _LABEL] = Field(description="not_shown where the evidence is silent.")
+
+
+class SecondRoundAssessment(Assessment):
+    follow_up: Annotated[list[AssessedFollowUp], BeforeValidator(_null_as_empty)] = Field(
+        default=[], description="One for each of the earlier requests, in order."
+    )

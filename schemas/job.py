@@ -34,7 +34,13 @@ def content_hash(request: BaseModel) -> str:
     # A portal may stamp each download anew. The same words from another copy are not paid for again.
     provenance = {"__all__": {"metadata": {"read_by", "source_sha256"}}}
     content = request.model_dump_json(
-        exclude={"review_id": True, "evidence": provenance, "pictures": {"__all__": {"source_sha256"}}}
+        exclude={
+            "review_id": True,
+            "evidence": provenance,
+            "pictures": {"__all__": {"source_sha256"}},
+            # The model is not sent these, so accepting one more makes no new request.
+            "earlier": {"review": {"findings"}},
+        }
     )
     return hashlib.sha256(content.encode()).hexdigest()
 

@@ -21,6 +21,7 @@ from pydantic import (
     model_validator,
 )
 
+from reviewchain.schemas.earlier import Earlier
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.picture import Picture
 from reviewchain.schemas.policy_hit import as_chunk
@@ -230,6 +231,12 @@ class ReviewRequest(_Part):
     positions: OptionalText = Field(
         default=None, exclude_if=operator.not_, description="The group's standing positions: its own view."
     )
+    notes: OptionalText = Field(
+        default=None, exclude_if=operator.not_, description="What the group has itself seen or counted."
+    )
+    earlier: Earlier | None = Field(
+        default=None, exclude_if=operator.not_, description="The last round, if these are amended plans."
+    )
     metadata: Metadata = Field(default={}, description="Passed through to the result's `metadata`.")
     finalize: Annotated[
         bool, BeforeValidator(lambda flag: True if flag is None else flag, json_schema_input_type=bool | None)
@@ -249,6 +256,8 @@ def parse_request(data: object) -> ReviewRequest:
         request = ReviewRequest.model_validate({"evidence": None, **fields})
     except ValidationError as error:
         raise _invalid(list_problems(error, fields)) from None
+    if request.review_id and request.earlier and request.review_id == request.earlier.review_id:
+        raise _invalid(["review_id: is the earlier review's; give the second round an id of its own"])
     if all(chunk.source == "policy" for chunk in request.evidence):
         held = "only policy" if request.evidence else "no text"
         raise InputError(

@@ -11,6 +11,7 @@ MAX_PROBLEMS = 20
 _MISSING = {
     "application": 'add it, such as {"reference": "26/00412/F"}',
     "reference": 'give the council\'s reference, such as "26/00412/F"',
+    "review": "give the earlier round's stored result, or its `review`, here",
     "text": 'put the words under the key "text"',
 }
 

@@ -115,6 +115,11 @@ def clean_reference(value: object) -> str:
     return reference
 
 
+def same_reference(reference: str) -> str:
+    """People type 26/00412/F as 26-00412-f too."""
+    return re.sub(r"[\W_]+", " ", reference).strip().casefold()
+
+
 def _review_id(value: object) -> str | None:
     if value is None or is_job_id(value):
         return value

@@ -6,7 +6,14 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from reviewchain.schemas.assessment import AspectName, DocumentCategory, Outcome, Rating, Working
+from reviewchain.schemas.assessment import (
+    AspectName,
+    DocumentCategory,
+    FollowUpOutcome,
+    Outcome,
+    Rating,
+    Working,
+)
 from reviewchain.schemas.evidence import EvidenceSent
 from reviewchain.schemas.finding import Finding
 from reviewchain.schemas.request import Application
@@ -75,6 +82,17 @@ class KeyDocument(BaseModel):
     document_id: str | None = None
 
 
+class FollowUp(BaseModel):
+    """What became of one of the earlier review's recommendations."""
+
+    # Its number there, from 1, and its words
+    request: int
+    request_text: str
+    notes: str = ""
+    # None if it was not assessed
+    outcome: FollowUpOutcome | None = None
+
+
 class ShownBlock(BaseModel):
     """A `context` block with `show`: the sender's own text, printed and not checked."""
 
@@ -99,6 +117,8 @@ class Review(BaseModel):
     suggested_conditions: list[str] | None
     key_documents: list[KeyDocument] | None
     summary: str | None = None
+    # In a second round, in every mode: one for each earlier recommendation
+    follow_up: list[FollowUp] = Field(default=[], exclude_if=operator.not_)
     # In `fallback_markdown` mode, the model's report without its title: what is rendered
     fallback_text: str | None = None
     # The request's document URLs that prose links to. Rendering allows these and the key documents' alone.

@@ -5,10 +5,12 @@ from typing import Literal
 from pydantic import BaseModel
 
 # `application` is a passage of the application's file, and `details` its reference, address and proposal.
+# `notes` is what the group has seen for itself, and `earlier` its review of the last round.
 # `unknown` stands for an id that the model gave and the prompt did not have.
 SourceKind = Literal[
-    "application", "policy", "context", "positions", "details", "picture", "working", "unknown"
-]
+    "application", "policy", "context", "positions", "notes", "earlier", "details", "picture", "working",
+    "unknown",
+]  # fmt: skip
 
 
 class Origin(BaseModel):

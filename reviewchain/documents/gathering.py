@@ -8,10 +8,11 @@ from pathlib import Path
 from reviewchain.documents.accounting import account_of, context_of
 from reviewchain.documents.children import Children
 from reviewchain.documents.choosing import Choice, choose
+from reviewchain.documents.earlier_round import EarlierRound, read_earlier
 from reviewchain.documents.folder import Found, find_files, too_large
 from reviewchain.documents.furniture import without_furniture
 from reviewchain.documents.kinds import is_document_title, is_policy_folder
-from reviewchain.documents.limits import MAX_FILES, MAX_POSITIONS_CHARACTERS
+from reviewchain.documents.limits import MAX_FILES, MAX_OWN_CHARACTERS
 from reviewchain.documents.loading import OnProgress, read_files, recognise_scans
 from reviewchain.documents.masking import masked
 from reviewchain.documents.options import FEWEST_CHARACTERS, MOST_CHARACTERS, GatherOptions, PathName
@@ -27,9 +28,9 @@ from reviewchain.schemas.account import Account, Fate
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.request import ReviewRequest, parse_request
 from reviewchain.schemas.request_limits import MAX_PICTURES
-from reviewchain.schemas.request_values import clean_reference
+from reviewchain.schemas.request_values import clean_reference, same_reference
 
-_MOST_SCANNED_POSITIONS = 10
+_MOST_OWN_SCANS = 10
 _INCLUDABLE = (Fate.PRIVATE, Fate.UNRELATED, Fate.SUPERSEDED)
 
 
@@ -46,18 +47,28 @@ def gather_files(
     reference = _checked_reference(options)
     options = with_pages_apart(options)
     paths = [_path(name) for name in names]
+    last = None if options.earlier is None else _last_round(_path(options.earlier), reference)
     files = _found(paths, options, reference)
     with Children() as children:
-        positions = None if options.positions is None else read_whole(_path(options.positions), children)
+        own = {
+            name: read_whole(_path(path), children, name)
+            for name, path in (("positions", options.positions), ("notes", options.notes))
+            if path is not None
+        }
         files = _read(files, options, children, on_progress)
         recognise_scans(
             [file for file in files if file.is_kept], options.max_scanned_pages, children, on_progress
         )
+        if last and last.earlier.notes:
+            _leave_out_notes(files, last.earlier.notes)
         sort_by_text(files, include_private=options.include_private)
+        if last:
+            last.mark_changed(files)
         plans = choose_pictures(files, options, children, on_progress)
 
     documents = sorted(
-        (file for file in files if file.passages), key=lambda file: (-file.kind.weight, file.title)
+        (file for file in files if file.passages),
+        key=lambda file: (not file.is_changed, -file.kind.weight, file.title),
     )
     application = [file for file in documents if not file.is_policy]
     if not application:
@@ -65,43 +76,65 @@ def gather_files(
     listed = [file for file in files if file.is_named and not file.is_policy]
     order = list(amendments(listed))
     amended = {file for each in order for file in (each.later, each.earlier)}
+    amended |= {file for file in application if file.is_changed and file.kind.is_transport}
     policies = [file for file in documents if file.is_policy]
     pictured = [(each.file, each.plan.page, each.plan.is_sheet) for each in plans if each.images]
     choices = choose(
         application, policies, options.max_characters, options.proposal, always=amended, pictured=pictured
     )
     account = account_of(files, choices, plans)
+    # The proposal is not carried over, as it may be what was amended.
+    address = options.address or (last and last.address)
     request = {
-        "application": {"reference": reference, "address": options.address, "proposal": options.proposal},
+        "application": {"reference": reference, "address": address, "proposal": options.proposal},
         "evidence": list(map(_chunk, choices)),
         "documents": [{"title": file.title, "file_path": masked(file.found.name)} for file in listed],
         "context": context_of(account, order),
-        "positions": positions,
         "pictures": [_picture(each, title) for each in plans for title in each.images],
+        "earlier": last and last.with_changes(listed),
+        **own,
     }
     return Gathered(parse_request(request), account)
 
 
-def read_whole(path: Path, children: Children) -> str:
-    """The text of the group's own file of positions. Raises `InputError`."""
+def read_whole(path: Path, children: Children, what: str) -> str:
+    """The text of one of the group's own files, which `what` names. Raises `InputError`."""
     if not path.is_file():
-        raise InputError(ErrorCode.UNREADABLE_FILE, f"{path} is not a file. Check the path of the positions.")
+        raise InputError(ErrorCode.UNREADABLE_FILE, f"{path} is not a file. Check the path of the {what}.")
     file = ShelvedFile(Found(path, path.name, 0), path.name, [], is_policy=False, is_included=True)
     read_files([file], children, lambda _: None)
-    recognise_scans([file], _MOST_SCANNED_POSITIONS, children, lambda _: None)
-    text = "\n".join(
-        each.text for each in paragraphs_of(without_furniture([page.lines for page in file.pages]))
-    )
+    recognise_scans([file], _MOST_OWN_SCANS, children, lambda _: None)
+    text = _text_of(file)
     if not text or file.scan_faults:
         own = (file.why, file.remedy) if file.why else Reason.NO_TEXT.value
         why, remedy = next(iter(file.scan_faults.values()), own)
-        raise InputError(
-            ErrorCode.UNREADABLE_FILE, f"The positions in {path} cannot be read: {why}. {remedy}"
-        )
-    if len(text) > MAX_POSITIONS_CHARACTERS:
-        message = f"The positions in {path} are over {MAX_POSITIONS_CHARACTERS:,} characters. Shorten them."
+        raise InputError(ErrorCode.UNREADABLE_FILE, f"The {what} in {path} cannot be read: {why}. {remedy}")
+    if len(text) > MAX_OWN_CHARACTERS:
+        message = f"The {what} in {path} are over {MAX_OWN_CHARACTERS:,} characters. Shorten them."
         raise InputError(ErrorCode.REQUEST_TOO_LARGE, message)
     return masked(text)
+
+
+def _text_of(file: ShelvedFile) -> str:
+    paragraphs = paragraphs_of(without_furniture([page.lines for page in file.pages]))
+    return "\n".join(each.text for each in paragraphs)
+
+
+def _last_round(path: Path, reference: str) -> EarlierRound:
+    last = read_earlier(path)
+    if same_reference(last.reference) != same_reference(reference):
+        message = f"--earlier {path} is a review of {last.reference}, not of {reference}. Check both."
+        raise InputError(ErrorCode.INVALID_REQUEST, message)
+    return last
+
+
+def _leave_out_notes(files: Sequence[ShelvedFile], notes: str) -> None:
+    """The last round's notes may still lie among the documents, and are not the applicant's."""
+    for file in files:
+        if not file.is_included and file.characters <= 2 * MAX_OWN_CHARACTERS:
+            lines = masked(_text_of(file)).strip().splitlines()
+            if lines and set(lines) <= set(notes.splitlines()):
+                file.leave_out(Fate.OURS, "the group's notes for the earlier review")
 
 
 def _path(name: PathName) -> Path:
@@ -127,7 +160,7 @@ def _checked_reference(options: GatherOptions) -> str:
 def _found(paths: Sequence[Path], options: GatherOptions, reference: str) -> list[ShelvedFile]:
     """A subfolder of policies is never the applicant's evidence, whatever other folder is named."""
     named = [] if options.policies is None else [_path(options.policies)]
-    apart = [_path(options.positions)] if options.positions else []
+    apart = [_path(name) for name in (options.positions, options.notes, options.earlier) if name]
     own = find_files(paths, apart_from=[*named, *apart])
     # The name of an archive that holds everything says nothing about any one file.
     skip = int(len({found.path for found in own}) == 1 and bool(own[0].member))

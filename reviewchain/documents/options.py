@@ -32,6 +32,10 @@ class GatherOptions:
     max_pictures: int = DEFAULT_PICTURES
     include_pictures: tuple[PictureName, ...] = ()
     exclude_pictures: tuple[PictureName, ...] = ()
+    # A file of what the group has seen or counted
+    notes: PathName | None = None
+    # The folder of the last round's review
+    earlier: PathName | None = None
 
 
 def picture_named(name: PathName) -> PictureName:

@@ -74,7 +74,7 @@ def replaced(files: Sequence[ShelvedFile]) -> dict[ShelvedFile, ShelvedFile]:
     """Each file of which there is a later revision, with one such revision."""
     return {
         earlier.file: later.file
-        for versions in _series(files, _family)
+        for versions in _series(files, family_of)
         for later, earlier in permutations(versions, 2)
         if later.replaces(earlier) and not earlier.replaces(later)
     }
@@ -163,7 +163,7 @@ def _series(files: Sequence[ShelvedFile], name_of: Callable[[str], str]) -> Iter
             yield list(map(_Version.of, group))
 
 
-def _family(title: str) -> str:
+def family_of(title: str) -> str:
     """The title without what tells its versions apart."""
     title = _MARK.sub(" ", _OF_ANOTHER.sub("", title))
     for pattern in _DATES:
@@ -173,7 +173,7 @@ def _family(title: str) -> str:
 
 
 def _series_name(title: str) -> str:
-    name = TITLES["ordinals"].removed_from(_family(title)).strip()
+    name = TITLES["ordinals"].removed_from(family_of(title)).strip()
     return re.sub(r"\b(addendum|comments|response)(?: no)? \d\b", r"\1", name)
 
 

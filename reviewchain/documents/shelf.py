@@ -27,6 +27,8 @@ class ShelvedFile:
     holder: "ShelvedFile | None" = None
     # The user has asked for it, whatever it seems to be.
     is_included: bool = False
+    # In a second round, it is new or not as it was.
+    is_changed: bool = False
     fate: Fate = Fate.READ
     why: str = ""
     remedy: str = ""

@@ -1,7 +1,6 @@
 """The reviews in a folder, with the rounds of each application together."""
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from reviewchain.schemas.errors import InputError
+from reviewchain.schemas.request_values import same_reference
 from reviewchain.schemas.review import ReviewResult
 from reviewchain.workspace.record import read_review
 
@@ -45,11 +45,6 @@ def by_application(paths: Iterator[Path]) -> list[list[Listed]]:
     for each in sorted(map(_listed, paths), key=lambda each: each.date, reverse=True):
         rounds[same_reference(each.result.application_ref) if each.result else str(each.path)].append(each)
     return list(rounds.values())
-
-
-def same_reference(reference: str) -> str:
-    """People type 26/00412/F as 26-00412-f too."""
-    return re.sub(r"[\W_]+", " ", reference).strip().casefold()
 
 
 def _listed(path: Path) -> Listed:

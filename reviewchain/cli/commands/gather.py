@@ -20,6 +20,10 @@ Policies = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Policy documents. [default: REVIEWCHAIN_POLICY_DIR]")
 ]
 Positions = Annotated[Path | None, typer.Option(metavar="FILE", help="The group's standing positions.")]
+Notes = Annotated[Path | None, typer.Option(metavar="FILE", help="What the group has seen or counted.")]
+Earlier = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="For amended plans: the folder of the last review.")
+]
 Address = Annotated[str | None, typer.Option(metavar="TEXT", help="The site's address.")]
 Proposal = Annotated[str | None, typer.Option(metavar="TEXT", help="The proposal, as the council words it.")]
 MaxCharacters = Annotated[int, typer.Option(metavar="N", help="The most evidence to take from documents.")]
@@ -51,6 +55,8 @@ def gather(
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="[default: standard output]")] = None,
     policies: Policies = None,
     positions: Positions = None,
+    notes: Notes = None,
+    earlier: Earlier = None,
     address: Address = None,
     proposal: Proposal = None,
     max_characters: MaxCharacters = DEFAULT_CHARACTERS,
@@ -83,6 +89,8 @@ def gather(
         max_scanned_pages,
         max_pictures,
         exclude_pictures=tuple(map(picture_named, exclude_picture or ())),
+        notes=notes,
+        earlier=earlier,
     )
     if out and str(out) != "-":
         check_destination(out)

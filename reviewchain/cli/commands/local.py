@@ -34,6 +34,8 @@ def run(
     reference: gather.Reference = None,
     policies: gather.Policies = None,
     positions: gather.Positions = None,
+    notes: gather.Notes = None,
+    earlier: gather.Earlier = None,
     address: gather.Address = None,
     proposal: gather.Proposal = None,
     max_characters: gather.MaxCharacters = DEFAULT_CHARACTERS,
@@ -81,6 +83,8 @@ def run(
         max_scanned_pages,
         max_pictures,
         exclude_pictures=tuple(map(picture_named, exclude_picture or ())),
+        notes=notes,
+        earlier=earlier,
     )
     requests = requests_to_run(files, options, stand_in=stand_in, dry_run=dry_run)
     if dry_run or out is None:

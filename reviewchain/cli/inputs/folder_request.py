@@ -89,6 +89,9 @@ def _account(gathered: Gathered, list_files: bool) -> Iterator[str]:
     )
     yield from account_lines(gathered.account) if list_files else ()
     yield from replaced_notices(gathered.request)
+    if earlier := gathered.request.earlier:
+        yield f"A second round, with {counted(len(earlier.review.recommendations), 'request')} to follow up."
+        yield from (f"  {line}" for line in earlier.changes() or ["No document is known to have changed."])
     if not any(chunk.source == "policy" for chunk in evidence):
         advice = "None of the policy bears on transport" if policies else "No policy was read"
         yield f"{advice}, so the review can cite none. Name a folder of policies with --policies."

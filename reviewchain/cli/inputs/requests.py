@@ -11,7 +11,7 @@ from reviewchain.files import read_request
 from reviewchain.local.private_stack import private_settings
 from reviewchain.schemas.account import Account
 from reviewchain.schemas.errors import ErrorCode, InputError
-from reviewchain.schemas.job import content_hash
+from reviewchain.schemas.job import content_hash, id_from
 from reviewchain.schemas.request import ReviewRequest
 
 
@@ -26,7 +26,7 @@ class RequestFile:
     @property
     def id(self) -> str:
         """The request's own id, or one that is the same whenever the content is."""
-        return self.request.review_id or f"rev_{self.content_hash[:20]}"
+        return self.request.review_id or id_from(self.content_hash)
 
 
 def read_requests(paths: Sequence[str]) -> list[RequestFile]:
@@ -60,7 +60,7 @@ def requests_to_run(
         requests = read_requests(paths)
         if options != GatherOptions(options.reference):
             message = (
-                "--policies, --positions, --address, --proposal, --include and the like are "
+                "--policies, --positions, --notes, --earlier, --address, --proposal and the like are "
                 "for documents. A request holds its own: edit it, or name the documents and --reference."
             )
             raise InputError(ErrorCode.INVALID_REQUEST, message)

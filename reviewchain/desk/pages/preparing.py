@@ -13,8 +13,9 @@ from reviewchain.files import read_request
 from reviewchain.local.estimate import estimate
 from reviewchain.local.review_run import RunOptions
 from reviewchain.review.evidence.preparing import prepare_evidence
+from reviewchain.schemas.request_values import same_reference
 from reviewchain.text.framework import replaced_notices
-from reviewchain.workspace.listing import Listed, by_application, same_reference
+from reviewchain.workspace.listing import Listed, by_application
 
 pages = Blueprint("preparing", __name__)
 
