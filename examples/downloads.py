@@ -11,6 +11,7 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Sequence
 from ctypes import POINTER, c_ushort, cast, create_string_buffer
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,46 @@ _OTHER_TEXT = {
 }
 
 
+Colour = tuple[int, int, int]
+Point = tuple[float, float]
+
+_A3 = (1191, 842)
+_BLACK, _RED, _ROAD, _CYCLE = (0, 0, 0), (210, 30, 30), (175, 175, 175), (240, 140, 20)
+_GRASS, _GARDEN, _HOME, _FLATS = (190, 222, 170), (228, 240, 215), (170, 105, 85), (115, 125, 165)
+
+_ROADS = [
+    [(30, 150), (1160, 150)],
+    [(640, 150), (640, 300)],
+    [(640, 300), (880, 300), (880, 600), (400, 600), (400, 300), (640, 300)],
+    [(1040, 450), (1160, 450)],
+]
+_CYCLE_ROUTES = [
+    [(90, 178), (626, 178)],
+    [(654, 178), (1000, 178)],
+    [(90, 136), (90, 40)],
+    [(892, 450), (1040, 450)],
+    [(640, 612), (640, 712)],
+]
+_LABELS = [
+    ("Pippin Lane", 760, 146),
+    ("3.0 m cycle track", 150, 190),
+    ("Osier Greenway", 100, 70),
+    ("Uncontrolled crossing", 100, 120),
+    ("Site access", 660, 212),
+    ("Russet Close", 1070, 446),
+    ("Russet Close link", 905, 460),
+    ("Barriers", 1010, 418),
+    ("Northern path", 650, 704),
+    ("Long Acre allocation", 590, 750),
+    ("Allotments", 180, 460),
+    ("Open space", 610, 446),
+    ("Flats", 500, 268),
+    ("Key: orange, cycle routes; red, site boundary; brown, houses; pale green, gardens", 300, 90),
+    ("Land north of Pippin Lane (invented)", 900, 74),
+    ("Drawing no PL-100, revision D. Do not scale", 900, 58),
+]
+
+
 def write_pdf(path: Path, pages: Sequence[Sequence[str]]) -> None:
     """Each page is a list of lines, set in Helvetica."""
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -45,11 +86,7 @@ def write_pdf(path: Path, pages: Sequence[Sequence[str]]) -> None:
         page = document.new_page(*_A4)
         for row, line in enumerate(lines):
             if line:
-                text = raw.FPDFPageObj_NewTextObj(document, b"Helvetica", 10)
-                characters = create_string_buffer(f"{line}\0".encode("utf-16-le"))
-                raw.FPDFText_SetText(text, cast(characters, POINTER(c_ushort)))
-                raw.FPDFPageObj_Transform(text, 1, 0, 0, 1, 50, 800 - 15 * row)
-                raw.FPDFPage_InsertObject(page, text)
+                _text(page, line, (50, 800 - 15 * row), 10)
         page.gen_content()
         page.close()
     document.save(path)
@@ -65,6 +102,68 @@ def write_report(path: Path, title: str, texts: Sequence[str]) -> None:
     bodies = [lines[start : start + _PAGE_LINES] for start in range(0, len(lines), _PAGE_LINES)]
     pages = [[title, "", *body, "", f"Page {number}"] for number, body in enumerate(bodies, start=1)]
     write_pdf(path, pages)
+
+
+def write_site_plan(path: Path) -> None:
+    """The site layout, as an A3 sheet."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    document = pypdfium2.PdfDocument.new()
+    page = document.new_page(*_A3)
+    _block(page, (500, 400), 280, 100, _GRASS)
+    _block(page, (430, 225), 170, 36, _FLATS)
+    for road in _ROADS:
+        _line(page, road, _ROAD, 24)
+    for x, (y, garden) in product(range(430, 850, 30), ((322, 342), (558, 522), (622, 642))):
+        if abs(x + 12 - 640) > 20 or y < 600:
+            _block(page, (x, garden), 26, 36, _GARDEN)
+            _block(page, (x, y), 26, 20, _HOME)
+    for y in range(300, 600, 30):
+        _block(page, (322, y), 36, 26, _GARDEN)
+        _block(page, (358, y), 20, 26, _HOME)
+    # These homes turn their backs on the link, which only the drawing shows.
+    for x, (y, garden) in product(range(900, 990, 32), ((382, 402), (512, 476))):
+        _block(page, (x, garden), 28, 36, _GARDEN)
+        _block(page, (x, y), 28, 20, _HOME)
+    for y in (370, 544):
+        _line(page, [(880, y), (992, y)], _ROAD, 14)
+    for route in _CYCLE_ROUTES:
+        _line(page, route, _CYCLE, 7)
+    for x, y in ((1016, 441), (1026, 448)):
+        _line(page, [(x, y), (x, y + 11)], _BLACK, 2)
+    _line(page, [(300, 200), (1000, 200), (1000, 722), (300, 722), (300, 200)], _RED, 2)
+    _line(page, [(890, 45), (1160, 45), (1160, 115), (890, 115), (890, 45)], _BLACK, 1)
+    for words, x, y in _LABELS:
+        _text(page, words, (x, y), 11)
+    _text(page, "Proposed Site Layout", (900, 92), 16)
+    page.gen_content()
+    page.close()
+    document.save(path)
+    document.close()
+
+
+def _text(page: pypdfium2.PdfPage, words: str, at: Point, size: float) -> None:
+    text = raw.FPDFPageObj_NewTextObj(page.pdf, b"Helvetica", size)
+    characters = create_string_buffer(f"{words}\0".encode("utf-16-le"))
+    raw.FPDFText_SetText(text, cast(characters, POINTER(c_ushort)))
+    raw.FPDFPageObj_Transform(text, 1, 0, 0, 1, *at)
+    raw.FPDFPage_InsertObject(page, text)
+
+
+def _line(page: pypdfium2.PdfPage, points: Sequence[Point], colour: Colour, width: float) -> None:
+    line = raw.FPDFPageObj_CreateNewPath(*points[0])
+    for point in points[1:]:
+        raw.FPDFPath_LineTo(line, *point)
+    raw.FPDFPageObj_SetStrokeColor(line, *colour, 255)
+    raw.FPDFPageObj_SetStrokeWidth(line, width)
+    raw.FPDFPath_SetDrawMode(line, raw.FPDF_FILLMODE_NONE, True)
+    raw.FPDFPage_InsertObject(page, line)
+
+
+def _block(page: pypdfium2.PdfPage, corner: Point, width: float, height: float, colour: Colour) -> None:
+    block = raw.FPDFPageObj_CreateNewRect(*corner, width, height)
+    raw.FPDFPageObj_SetFillColor(block, *colour, 255)
+    raw.FPDFPath_SetDrawMode(block, raw.FPDF_FILLMODE_WINDING, False)
+    raw.FPDFPage_InsertObject(page, block)
 
 
 def texts_by_title(request: dict[str, Any], source: str) -> dict[str, list[str]]:
@@ -96,8 +195,10 @@ def write_example(folder: Path) -> None:
         path = folder / "downloads" / portal_name(reference, title, number)
         if title in texts:
             write_report(path, f"Land north of Pippin Lane (invented): {title}", texts[title])
+        elif title.startswith("Proposed Site Layout"):
+            write_site_plan(path)
         else:
-            # A drawing
+            # A drawing with nothing to show
             write_pdf(path, [[title, "Scale 1:500"]])
     for title, policies in texts_by_title(request, "policy").items():
         write_report(folder / "policies" / f"{title}.pdf", f"{title} (invented)", policies)

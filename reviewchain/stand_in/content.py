@@ -22,6 +22,7 @@ EXAMPLES = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[2] / "exa
 _REPLY_FILES = {
     "structure": "structure.json",
     "report": "report.md",
+    "with_picture": "with-picture.json",
     "summary": "summary.json",
     "insights": "insights.json",
 }
@@ -34,6 +35,7 @@ _PLACEHOLDERS = {
 }
 # A prompt may escape or rewrap its evidence, but leaves a run of plain words alone.
 _PLAIN_WORDS = re.compile(r"\w+(?:,? \w+){5,}")
+_FIRST_PICTURE = re.compile(r"^\[p1\] ", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,14 @@ class Example:
     replies: dict[str, str]
     # By the ids that the replies use
     sentences: dict[str, str] = field(default_factory=dict)
+    # What its replies say instead, once the prompt has a picture
+    with_picture: dict[str, str] = field(default_factory=dict)
+
+    def reply(self, step: str, prompt: str) -> str:
+        reply = self.replies[step]
+        for old, new in self.with_picture.items() if _FIRST_PICTURE.search(prompt) else ():
+            reply = reply.replace(old, new)
+        return renumbered(reply, self.sentences, prompt)
 
     def is_in(self, prompt: str) -> bool:
         return self.reference in prompt and any(passage in prompt for passage in self.passages)
@@ -53,7 +63,7 @@ def normal_text(step: str | None, prompt: str) -> str:
         return "OK"
     for example in _articles() if step in ("summary", "insights") else _reviews():
         if step in example.replies and example.is_in(prompt):
-            return renumbered(example.replies[step], example.sentences, prompt)
+            return example.reply(step, prompt)
     return _PLACEHOLDERS[step]
 
 
@@ -72,7 +82,10 @@ def _reviews() -> list[Example]:
         # Policy extracts are the same in everyone's requests.
         own = (chunk["text"] for chunk in request["evidence"] if chunk.get("source") != "policy")
         whole = structure_prompt(prepare_evidence(parse_request(request), sys.maxsize)).evidence
-        examples.append(Example(application["reference"], _passages(own), replies, sentences_in(whole)))
+        changes = json.loads(replies.pop("with_picture", "{}"))
+        examples.append(
+            Example(application["reference"], _passages(own), replies, sentences_in(whole), changes)
+        )
     return examples
 
 

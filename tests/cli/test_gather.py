@@ -35,7 +35,8 @@ def test_a_folder_is_reviewed_once_and_its_request_is_the_one_that_gather_writes
     assert first["status"] == "completed"
     assert result["application"]["address"] == "Pippin Lane"
     assert result["metadata"]["generation"]["warnings"] == []
-    assert result["review"]["findings"] == []
+    [finding] = result["review"]["findings"]
+    assert (finding["kind"], "between back gardens" in finding["text"]) == ("picture", True)
     assert result["review"]["aspects"][0]["quotes"][0]["document"] == "Transport Assessment"
     assert "### Documents that could not be read" in result["review"]["full_markdown"]
     sheet = invoke("render", tmp_path / plan["review_id"] / "review.json", "--format", "check").stdout
@@ -53,6 +54,7 @@ def test_a_dry_run_needs_no_key_and_writes_nothing(documents, tmp_path):
     assert result.exit_code == 0
     assert "26_01873_F-TRANSPORT_ASSESSMENT-4100200.pdf: read pages 1-2; sent from pages 1-2." in rows
     assert any(row.startswith("Aldermere Local Plan policy") and "Policy TR3" in row for row in rows)
+    assert any(row.startswith("p1 Proposed Site Layout") and "$0.00" in row for row in rows)
     assert "Likely cost: $0." in result.stdout
     assert not (tmp_path / "out").exists()
 

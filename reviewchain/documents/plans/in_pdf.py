@@ -18,7 +18,15 @@ from reviewchain.documents.pdf.painting import Mark, painting_of
 from reviewchain.documents.plans.judging import judge, likeness_of
 from reviewchain.documents.plans.plan import PageToSearch, Plan, Words
 from reviewchain.documents.plans.regions import is_title, regions_of, sheet_title, text_in, words_for
-from reviewchain.documents.plans.signs import BLANK, CAPTION, SIGNS, Verdict, judge_title, names_drawing
+from reviewchain.documents.plans.signs import (
+    BLANK,
+    CAPTION,
+    SUPERSEDED,
+    Verdict,
+    has_title_block,
+    judge_title,
+    names_drawing,
+)
 from reviewchain.documents.plans.surface import Phrase, Surface
 from reviewchain.documents.scans.looks import JUDGED_PIXELS
 from reviewchain.documents.vocabulary import TITLES, words_of
@@ -29,7 +37,7 @@ _LITTLE_PROSE = 300
 # `painting_of` places no more shapes than this.
 _PLACED_SHAPES = 10_000
 # Type covers more than this share of a table, and less of a plan.
-_TABLE_INK = 0.1
+_TABLE_INK = 0.07
 _FEWEST_CURVES = 6
 _MARGIN = 8
 # In square points. A smaller figure that is not called a plan is an icon or a thumbnail.
@@ -91,18 +99,20 @@ class _Page:
         if plan and any(
             TITLES["stamps"].is_all_of(each.text) and each.text.isupper() for each in self.phrases
         ):
-            return replace(plan, verdict=Verdict(refusal="marked as superseded"))
+            return replace(plan, verdict=Verdict(refusal=SUPERSEDED))
         return plan
 
     def _is_sheet(self) -> bool:
         page = self.surface.box
         prose = sum(len(each.text) for each in self.phrases if is_sentence(each.text))
-        has_block = SIGNS["title_block"].count_in(self.wanted.text) > 1
         has_captions = any(each.text.lower().startswith("fig") for each in self.phrases)
-        is_large = max(page.width, page.height) > _A3_POINTS
-        if has_block and not has_captions:
-            return is_large or page.width > page.height or prose < _LITTLE_PROSE
-        return (is_large or bool(self.wanted.drawing_title)) and prose < _LITTLE_PROSE * (1 + 4 * is_large)
+        has_block = has_title_block(self.wanted.text) and not has_captions
+        if max(page.width, page.height) > _A3_POINTS:
+            return (has_block or prose < 5 * _LITTLE_PROSE) and not self._is_table(page)
+        if self.wanted.drawing_title:
+            return prose < _LITTLE_PROSE or (has_block and page.width > page.height)
+        # A report's list of approved drawings has a title block's words too.
+        return has_block and self._is_drawn(page) and (page.width > page.height or prose < _LITTLE_PROSE)
 
     def _sheet(self) -> Plan:
         own, named = sheet_title(self.phrases), self.wanted.drawing_title
@@ -164,12 +174,14 @@ class _Page:
     def _pasted_share(self, region: Box) -> float:
         return sum(box.within(region).area for box, _ in self.pasted) / region.area
 
-    def _is_table(self, region: Box) -> bool:
+    def _is_drawn(self, region: Box) -> bool:
+        """Whether it has more than the straight lines of a table."""
         curves = sum(region.holds(*box.middle) for box in self.curves)
-        if self._pasted_share(region) > 0.2 or curves >= _FEWEST_CURVES:
-            return False
+        return self._pasted_share(region) > 0.2 or curves >= _FEWEST_CURVES
+
+    def _is_table(self, region: Box) -> bool:
         ink = sum(each.box.area for each in self.phrases if region.holds(*each.box.middle))
-        return ink > _TABLE_INK * region.area
+        return ink > _TABLE_INK * region.area and not self._is_drawn(region)
 
     def _judged(self, words: Words, region: Box, box: Box) -> Plan:
         @cache

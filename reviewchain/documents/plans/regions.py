@@ -12,8 +12,8 @@ from reviewchain.documents.plans.surface import Phrase
 _TOUCHING, _CAPTION_GAP, _NEARBY = 8, 50, 90
 # A logo or an icon is smaller.
 _LEAST_SIDE, _LEAST_AREA = 60, 12_000
-# A mark under so many characters of sentences is a panel or the page's background.
-_PANEL_CHARACTERS = 400
+# A mark under so many characters of sentences, which cover such a share of it, is a panel or a background.
+_PANEL_CHARACTERS, _PANEL_INK = 400, 0.05
 _TITLE_WORDS = 12
 
 
@@ -22,7 +22,7 @@ def regions_of(marks: Iterable[Box], phrases: Sequence[Phrase]) -> list[Box]:
     prose = [each for each in phrases if is_sentence(each.text)]
     regions: list[Box] = []
     for mark in marks:
-        if mark.area > _LEAST_AREA and len(text_in(mark, prose)) > _PANEL_CHARACTERS:
+        if mark.area > _LEAST_AREA and _is_panel(mark, prose):
             continue
         grown = mark
         while touching := [each for each in regions if each.meets(grown.grown(_TOUCHING))]:
@@ -31,6 +31,12 @@ def regions_of(marks: Iterable[Box], phrases: Sequence[Phrase]) -> list[Box]:
         regions.append(grown)
     large = [box for box in regions if box.area >= _LEAST_AREA and min(box.width, box.height) >= _LEAST_SIDE]
     return sorted(large, key=lambda box: (-box.top, box.left))
+
+
+def _is_panel(mark: Box, prose: Sequence[Phrase]) -> bool:
+    over = [each for each in prose if mark.holds(*each.box.middle)]
+    is_long = sum(len(each.text) for each in over) > _PANEL_CHARACTERS
+    return is_long and sum(each.box.area for each in over) > _PANEL_INK * mark.area
 
 
 def text_in(box: Box, phrases: Iterable[Phrase]) -> str:

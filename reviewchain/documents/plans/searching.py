@@ -4,15 +4,23 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
 from reviewchain.documents.children import Children, cores
+from reviewchain.documents.layout.page import is_sentence
 from reviewchain.documents.letters import has_doubtful_name
 from reviewchain.documents.loading import OnProgress, Progress, readers_for
 from reviewchain.documents.pages import Page, PageState
 from reviewchain.documents.plans.child_tasks import find_plans, read_lettering
 from reviewchain.documents.plans.plan import PageToSearch, Plan
-from reviewchain.documents.plans.signs import CAPTION, SIGNS, judge_title, names_drawing, subject_in
+from reviewchain.documents.plans.signs import (
+    CAPTION,
+    SIGNS,
+    has_title_block,
+    judge_title,
+    names_drawing,
+    subject_in,
+)
 from reviewchain.documents.shelf import ShelvedFile
 from reviewchain.documents.unread import Reason
-from reviewchain.documents.vocabulary import words_of
+from reviewchain.documents.vocabulary import KINDS, words_of
 
 Place = tuple[ShelvedFile, int | None]
 
@@ -20,6 +28,7 @@ _PAGES_A_TASK = 25
 # Recognising a plan's lettering takes seconds.
 _MOST_RECOGNISED = 16
 _LINES_BEFORE = 4
+_PROSE_CHARACTERS = 500
 # A page with fewer characters, before a drawing, is its appendix's cover.
 _COVER_CHARACTERS = 250
 # Less than a planning statement's: a report on ecology, noise or drainage
@@ -75,12 +84,11 @@ def _may_be_shown(file: ShelvedFile) -> bool:
 
 
 def _pages_to_search(file: ShelvedFile, asked: Collection[Place]) -> Iterator[PageToSearch]:
-    is_report = sum(page.state in (PageState.TEXT, PageState.RECOGNISED) for page in file.pages) > 1
-    names_sheet = names_drawing(file.title) or SIGNS["side_views"].count_in(file.title)
-    is_drawing = len(file.pages) == 1 or bool(names_sheet) or not is_report
-    is_searched = _may_be_shown(file) and not (is_report and file.kind.weight < _SPECIALIST_WEIGHT)
-    # "Transport Statement" is no title for a picture in it.
-    is_titled = names_sheet or (not is_report and judge_title(file.title).is_clear and _is_bare(file))
+    is_report = sum(map(_is_prose, file.pages)) > 1
+    is_searched = _may_be_shown(file) and not (is_report and _is_specialist(file.title))
+    is_named = names_drawing(file.title) or SIGNS["side_views"].count_in(file.title)
+    # "Access Strategy" is no title for a picture in that report.
+    is_titled = not is_report and (is_named or (judge_title(file.title).is_clear and _is_bare(file)))
     for at, page in enumerate(file.pages):
         is_asked_for = any(
             each is file and (None in (place, page.number) or place == page.number) for each, place in asked
@@ -93,10 +101,21 @@ def _pages_to_search(file: ShelvedFile, asked: Collection[Place]) -> Iterator[Pa
         before = _last_words(file.pages[at - 1], file.pages[at]) if at else ""
         opening = [line.text for each in file.pages[at + 1 : at + 2] for line in each.lines if line.text][:3]
         after = next(filter(CAPTION.match, opening), "")
-        is_bare = is_drawing or page.state is PageState.PICTURE
+        is_bare = not is_report or page.state is PageState.PICTURE
         if is_asked_for or is_bare or subject_in(f"{before} {text} {after}").subject:
             title = file.title if is_titled else ""
             yield PageToSearch(page.number, text, title, len(file.pages) == 1, before, after, is_asked_for)
+
+
+def _is_prose(page: Page) -> bool:
+    prose = sum(len(line.text) for line in page.lines if is_sentence(line.text))
+    return prose > _PROSE_CHARACTERS and not has_title_block(" ".join(line.text for line in page.lines))
+
+
+def _is_specialist(title: str) -> bool:
+    """True for "Noise Assessment", but not for "Fire station: officer report"."""
+    weights = [kind.weight for kind in KINDS if kind.titles.count_in(title)]
+    return max(weights, default=1) < _SPECIALIST_WEIGHT
 
 
 def _is_bare(file: ShelvedFile) -> bool:

@@ -5,7 +5,7 @@ import tomllib
 from importlib.resources import files
 from typing import NamedTuple
 
-from reviewchain.documents.vocabulary import Phrases, words_of
+from reviewchain.documents.vocabulary import TITLES, Phrases, words_of
 
 _DATA = tomllib.loads(files("reviewchain.documents.plans").joinpath("signs.toml").read_text(encoding="utf-8"))
 _SUBJECTS = [(each["name"], each["weight"], Phrases(each["titles"])) for each in _DATA.pop("subjects")]
@@ -17,6 +17,7 @@ CAPTION = re.compile(
 )
 
 PHOTOGRAPH, WRITING, BLANK = "a photograph or a view", "a scan or a picture of writing", "blank"
+SUPERSEDED = "marked as superseded"
 
 
 class Verdict(NamedTuple):
@@ -34,6 +35,8 @@ class Verdict(NamedTuple):
 
 def judge_title(title: str) -> Verdict:
     words = SIGNS["false_friends"].removed_from(title)
+    if TITLES["superseded"].count_in(words):
+        return Verdict(refusal=SUPERSEDED)
     if SIGNS["photographs"].count_in(words):
         return Verdict(refusal=PHOTOGRAPH)
     if SIGNS["other_subjects"].count_in(words):
@@ -64,5 +67,13 @@ def without_number(caption: str) -> str:
 
 def label_count(text: str) -> int:
     """How many different words about movement it has."""
+    return _different(SIGNS["labels"], text)
+
+
+def has_title_block(text: str) -> bool:
+    return _different(SIGNS["title_block"], text) > 1
+
+
+def _different(signs: Phrases, text: str) -> int:
     words = f" {' '.join(words_of(text))} "
-    return sum(f" {phrase} " in words for phrase in SIGNS["labels"].phrases)
+    return sum(f" {phrase} " in words for phrase in signs.phrases)

@@ -13,7 +13,7 @@ from reviewchain.documents.gathering import gather_files
 from reviewchain.documents.options import GatherOptions
 from reviewchain.schemas.errors import InputError
 from reviewchain.schemas.image_files import SEEN_SIDE, SEEN_TOKENS
-from tests.documents.pdf.drawing import box, lines, pdf, rule, scan_of, sideways, text
+from tests.documents.pdf.drawing import box, lines, pdf, rule, scan_of, sideways, table, text
 
 PROSE = [
     f"The council has read the transport statement, and notes point {n} about the site." for n in range(8)
@@ -134,6 +134,12 @@ def test_the_user_adds_and_leaves_out_pictures(tmp_path):
 def test_a_wish_that_cannot_be_met_is_refused(tmp_path, options, message):
     with pytest.raises(InputError, match=message):
         gathered(tmp_path, {name: FOLDER[name] for name in ("Plans.pdf", "Neighbour comment.pdf")}, **options)
+
+
+def test_a_reports_cover_and_its_list_of_drawings_are_no_plans(tmp_path):
+    rows = [("Drawing no", "Title", "Rev"), *[(f"PL-{n}", "Site access plan", "A") for n in range(8)]]
+    pages = PASTED + text("Access Strategy"), lines(*PROSE), lines(*PROSE), table(rows)
+    assert not places(gathered(tmp_path, {"Access Strategy.pdf": pdf(*pages, picture=photograph())}))
 
 
 def test_a_large_sheet_goes_in_parts_with_its_words(tmp_path):
