@@ -14,7 +14,7 @@ from reviewchain.documents.plans.asking import Wishes
 from reviewchain.documents.plans.child_tasks import draw
 from reviewchain.documents.plans.plan import Plan
 from reviewchain.documents.plans.searching import search, with_lettering_read
-from reviewchain.documents.plans.signs import BLANK, WRITING
+from reviewchain.documents.plans.signs import BLANK, WRITING, judge_title
 from reviewchain.documents.plans.sizing import needs_parts, parts_of
 from reviewchain.documents.shelf import ShelvedFile
 from reviewchain.documents.unread import Reason
@@ -101,6 +101,8 @@ def _candidate(file: ShelvedFile, plan: Plan, wishes: Wishes) -> FoundPlan:
     candidate = FoundPlan(file, plan, bool(places & wishes.pages) or is_named_sheet)
     if not candidate.is_asked_for and (plan.verdict.refusal or _worth(candidate) < _LEAST_WORTH):
         candidate.why = plan.verdict.refusal or "nothing shows that it bears on cycling"
+    elif not (candidate.is_asked_for or file.is_named or judge_title(plan.words.caption).subject):
+        candidate.why = "it has no title, and may be a private person's"
     return candidate
 
 

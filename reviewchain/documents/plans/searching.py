@@ -77,7 +77,7 @@ def with_lettering_read(
 def _may_be_shown(file: ShelvedFile) -> bool:
     """A file that gave no text and is named only by a drawing's number, such as 2281-SK04, names nobody."""
     is_numbered = not any(word.isalpha() and len(word) > 3 for word in words_of(file.title))
-    is_numbered &= any(map(str.isdigit, file.title)) and not has_doubtful_name(file.title, file.folders)
+    is_numbered &= sum(map(str.isdigit, file.title)) > 2 and not has_doubtful_name(file.title, file.folders)
     # A Word file's pictures are found in it, with their captions.
     is_pasted = bool(file.holder and any(page.has_artwork and not page.number for page in file.holder.pages))
     return file.is_kept and not file.is_policy and not is_pasted and (file.is_named or is_numbered)
