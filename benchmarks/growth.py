@@ -38,8 +38,9 @@ def evidence() -> Iterator[Figure]:
 
 
 def checks() -> Iterator[Figure]:
-    """All five checks of one finished review, in this process."""
+    """All the checks of one review, in this process. It names no source, so all the evidence is read."""
     review, usual_evidence = honest_review(EXAMPLES / "replies" / "amber")
+    review.sources = []
     extracts = usual_evidence.extracts
     copies = [replace(each, text=f"Copy {n}. {each.text}") for n in range(1, 10) for each in extracts]
     works = [
