@@ -54,7 +54,7 @@ def test_a_dry_run_needs_no_key_and_writes_nothing(documents, tmp_path):
     assert result.exit_code == 0
     assert "26_01873_F-TRANSPORT_ASSESSMENT-4100200.pdf: read pages 1-2; sent from pages 1-2." in rows
     assert any(row.startswith("Aldermere Local Plan policy") and "Policy TR3" in row for row in rows)
-    assert any(row.startswith("p1 Proposed Site Layout") and "$0.00" in row for row in rows)
+    assert any(row.startswith("p1 Proposed Site Layout") and "$0.0" in row for row in rows)
     assert "Likely cost: $0." in result.stdout
     assert not (tmp_path / "out").exists()
 

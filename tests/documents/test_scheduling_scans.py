@@ -70,7 +70,12 @@ def test_transport_goes_first_the_rest_is_named_and_no_page_is_recognised_twice(
     assert noise.summary == "a scan that was not recognised. Raise --max-scanned-pages."
     assert gathered.request.context[0].text.endswith("the following: Acoustic Assessment.")
     assert "--max" not in gathered.request.model_dump_json()
-    assert progress[-1] == ("Recognising", "all.zip/Transport Statement.pdf", 1, 1)
+    assert [each for each in progress if each.stage == "Recognising"][-1] == (
+        "Recognising",
+        "all.zip/Transport Statement.pdf",
+        1,
+        1,
+    )
 
     monkeypatch.setenv("PATH", "")
     assert gather_files([archive], options) == gathered

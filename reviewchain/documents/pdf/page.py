@@ -36,12 +36,21 @@ _WHITE = 250
 def read_page(page: pypdfium2.PdfPage, overlay: Overlay, number: int) -> Page:
     page.set_rotation(0)
     painting = painting_of(page)
-    return replace(_read(page, painting, overlay, number), has_artwork=_has_artwork(painting))
+    read = _read(page, painting, overlay, number)
+    return replace(read, has_artwork=_has_artwork(painting, read.lines))
 
 
-def _has_artwork(painting: Painting) -> bool:
-    covered = sum(mark.box.area for mark in painting.pictures)
-    return covered >= _LEAST_ARTWORK or painting.shape_count >= _FEWEST_PLAN_SHAPES
+def _has_artwork(painting: Painting, lines: list[Line]) -> bool:
+    if (
+        sum(mark.box.area for mark in painting.pictures) >= _LEAST_ARTWORK
+        or len(painting.figures) >= _FEWEST_PLAN_SHAPES
+    ):
+        return True
+    # Among running text, straight lines alone are a table, unless a caption says otherwise.
+    return painting.shape_count >= _FEWEST_PLAN_SHAPES and (
+        any(line.text.lower().startswith(("fig", "plan ")) for line in lines)
+        or sum(len(line.text) for line in lines if is_sentence(line.text)) < _LITTLE_TEXT
+    )
 
 
 def _read(page: pypdfium2.PdfPage, painting: Painting, overlay: Overlay, number: int) -> Page:

@@ -49,8 +49,8 @@ class Painting:
     shape_count: int = 0
 
 
-def painting_of(page: pypdfium2.PdfPage) -> Painting:
-    painter = _Painter(Painting(Box(*page.get_bbox())))
+def painting_of(page: pypdfium2.PdfPage, most_shapes: int = _MOST_SHAPES) -> Painting:
+    painter = _Painter(Painting(Box(*page.get_bbox())), most_shapes)
     handle = page.raw
     objects = [raw.FPDFPage_GetObject(handle, i) for i in range(raw.FPDFPage_CountObjects(handle))]
     painter.paint(objects, IDENTITY, painter.painting.box)
@@ -64,8 +64,9 @@ def show(marks: list[Mark], shown: bool) -> None:
 
 
 class _Painter:
-    def __init__(self, painting: Painting) -> None:
+    def __init__(self, painting: Painting, most_shapes: int) -> None:
         self.painting = painting
+        self._most_shapes = most_shapes
         self._order = 0
         self._floats = [c_float() for _ in range(4)]
         self._colour = [c_uint() for _ in range(4)]
@@ -112,7 +113,7 @@ class _Painter:
 
     def _path(self, path: Any, matrix: Matrix, frame: Box) -> None:
         self.painting.shape_count += 1
-        if self.painting.shape_count > _MOST_SHAPES:
+        if self.painting.shape_count > self._most_shapes:
             return
         filled, stroked = c_int(), c_int()
         raw.FPDFPath_GetDrawMode(path, filled, stroked)

@@ -27,15 +27,16 @@ from reviewchain.documents.plans.signs import (
     judge_title,
     names_drawing,
 )
+from reviewchain.documents.plans.sizing import A3_POINTS
 from reviewchain.documents.plans.surface import Phrase, Surface
 from reviewchain.documents.scans.looks import JUDGED_PIXELS
 from reviewchain.documents.vocabulary import TITLES, words_of
 
-_A3_POINTS = 1_250
 # Characters of sentences: a page with fewer has no text of its own, beside its picture.
 _LITTLE_PROSE = 300
-# `painting_of` places no more shapes than this.
-_PLACED_SHAPES = 10_000
+# Placing more shapes than this takes too long, so such a page is not cropped.
+_PLACED_SHAPES = 60_000
+_PLACED_ON_A_SHEET = 2_000
 # Type covers more than this share of a table, and less of a plan.
 _TABLE_INK = 0.07
 _FEWEST_CURVES = 6
@@ -44,7 +45,8 @@ _MARGIN = 8
 _LEAST_UNCAPTIONED = 30_000
 # Lettering is legible at this height in pixels. Scales are in pixels for each point.
 _LEGIBLE = 15
-_LEAST_SCALE, _MOST_SCALE = 2.5, 5
+_LEAST_SCALE, _MOST_SCALE = 2.5, 6
+_FEWEST_TYPED, _FEWEST_OUTLINES = 10, 100
 _WHITE = 250
 
 
@@ -73,7 +75,11 @@ class _Page:
 
     @classmethod
     def of(cls, page: pypdfium2.PdfPage, wanted: PageToSearch) -> "_Page":
-        painting, surface = painting_of(page), Surface(page)
+        is_large = max(page.get_size()) > A3_POINTS
+        painting, surface = (
+            painting_of(page, _PLACED_ON_A_SHEET if is_large else _PLACED_SHAPES),
+            Surface(page),
+        )
         seen = set(words_of(wanted.text))
         phrases = [
             each._replace(text=text)
@@ -89,7 +95,7 @@ class _Page:
             [(each.box.moved(surface.upright), _resolution(each)) for each in shown],
             [box.moved(surface.upright) for box in painting.figures],
             [box.moved(surface.upright) for box in (*painting.strokes, *fills)],
-            painting.shape_count > _PLACED_SHAPES,
+            painting.shape_count > (_PLACED_ON_A_SHEET if is_large else _PLACED_SHAPES),
         )
 
     def plan(self) -> Plan | None:
@@ -107,7 +113,7 @@ class _Page:
         prose = sum(len(each.text) for each in self.phrases if is_sentence(each.text))
         has_captions = any(each.text.lower().startswith("fig") for each in self.phrases)
         has_block = has_title_block(self.wanted.text) and not has_captions
-        if max(page.width, page.height) > _A3_POINTS:
+        if max(page.width, page.height) > A3_POINTS:
             return (has_block or prose < 5 * _LITTLE_PROSE) and not self._is_table(page)
         if self.wanted.drawing_title:
             return prose < _LITTLE_PROSE or (has_block and page.width > page.height)
@@ -134,14 +140,11 @@ class _Page:
         regions = [page] if self.is_dense else regions_of(marks, self.phrases)
         plans = []
         for region in regions:
-            if not self._is_table(region):
-                words, box = words_for(region, regions, self.phrases)
-                if (
-                    region.area >= _LEAST_UNCAPTIONED
-                    or CAPTION.match(words.caption)
-                    or names_drawing(words.caption)
-                ):
-                    plans.append(self._judged(self._across_pages(words, region), region, box))
+            words, box = words_for(region, regions, self.phrases)
+            is_captioned = CAPTION.match(words.caption) or names_drawing(words.caption)
+            is_large = region.area >= _LEAST_UNCAPTIONED and self._is_drawn(region)
+            if (is_captioned or is_large) and not self._is_table(region):
+                plans.append(self._judged(self._across_pages(words, region), region, box))
         if not plans:
             return None
         best = max(plans, key=lambda plan: plan.verdict.worth)
@@ -195,8 +198,15 @@ class _Page:
         needs = [
             resolution for each, resolution in self.pasted if each.within(region).area > region.area / 10
         ]
-        # Lettering that is not typed may be of any size.
-        needs.append(_LEGIBLE / sizes[len(sizes) // 10] if len(sizes) > 4 else _LEAST_SCALE + (not is_pasted))
+        # Lettering that was turned into shapes may be of any size.
+        is_outlined = (
+            len(sizes) < _FEWEST_TYPED
+            and sum(region.holds(*each.middle) for each in self.curves) > _FEWEST_OUTLINES
+        )
+        needs += [
+            _MOST_SCALE if is_outlined else _LEAST_SCALE,
+            *(_LEGIBLE / size for size in sizes[len(sizes) // 10 :][:1]),
+        ]
         return Plan(
             self.wanted.number,
             words,

@@ -21,16 +21,27 @@ def regions_of(marks: Iterable[Box], phrases: Sequence[Phrase]) -> list[Box]:
     """From the top of the page down."""
     prose = [each for each in phrases if is_sentence(each.text)]
     regions: list[Box] = []
-    for mark in marks:
-        if mark.area > _LEAST_AREA and _is_panel(mark, prose):
+    # The largest come first, so that most of a plan's many shapes fall inside a region that is there already.
+    for mark in sorted(marks, key=lambda box: -box.area):
+        if any(each.within(mark) == mark for each in regions) or (_is_large(mark) and _is_panel(mark, prose)):
             continue
         grown = mark
-        while touching := [each for each in regions if each.meets(grown.grown(_TOUCHING))]:
+        while touching := [each for each in regions if _touch(each, grown)]:
             regions = [each for each in regions if each not in touching]
             grown = around([grown, *touching])
         regions.append(grown)
-    large = [box for box in regions if box.area >= _LEAST_AREA and min(box.width, box.height) >= _LEAST_SIDE]
-    return sorted(large, key=lambda box: (-box.top, box.left))
+    return sorted(filter(_is_large, regions), key=lambda box: (-box.top, box.left))
+
+
+def _is_large(box: Box) -> bool:
+    return box.area >= _LEAST_AREA and min(box.width, box.height) >= _LEAST_SIDE
+
+
+def _touch(one: Box, other: Box) -> bool:
+    """Two pictures side by side are parted by a hair, and the strips of one picture are not."""
+    if not one.meets(other.grown(_TOUCHING)):
+        return False
+    return one.meets(other.grown(1)) or not (_is_large(one) and _is_large(other))
 
 
 def _is_panel(mark: Box, prose: Sequence[Phrase]) -> bool:

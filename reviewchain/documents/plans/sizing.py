@@ -10,7 +10,8 @@ from reviewchain.schemas.image_files import PATCH_PIXELS, SEEN_SIDE, SEEN_TOKENS
 _OVERLAP = 0.04
 # A sheet is worth cutting if it would be sent at less than this share of the scale that its lettering needs.
 _TOO_SMALL = 0.7
-_A3_POINTS = 1_250
+# The longer side of A3, and a little more
+A3_POINTS = 1_250
 
 
 def scale_for(plan: Plan, box: Box) -> float:
@@ -24,7 +25,7 @@ def scale_for(plan: Plan, box: Box) -> float:
 
 
 def needs_parts(plan: Plan) -> bool:
-    is_large = plan.is_sheet and max(plan.box.width, plan.box.height) > _A3_POINTS
+    is_large = plan.is_sheet and max(plan.box.width, plan.box.height) > A3_POINTS
     return is_large and scale_for(plan, plan.box) < _TOO_SMALL * plan.scale
 
 

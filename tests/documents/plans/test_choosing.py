@@ -142,6 +142,15 @@ def test_a_reports_cover_and_its_list_of_drawings_are_no_plans(tmp_path):
     assert not places(gathered(tmp_path, {"Access Strategy.pdf": pdf(*pages, picture=photograph())}))
 
 
+def test_a_dense_plan_is_cropped_apart_from_its_neighbour_and_a_bare_table_is_not_sent(tmp_path):
+    beside = "q 150 0 0 200 403 300 cm /I Do Q\n" + text("Figure 2: The gate", 410, 280)
+    crowded = figure("Figure 1: Site layout", streets() * 400 + beside)
+    parking = lines("Cycle parking and access are shown below.", y=620) + table([("A", "4", "")] * 9)
+    result = gathered(tmp_path, {"Officer report.pdf": pdf(crowded, parking, picture=photograph())})
+    [picture] = result.request.pictures
+    assert picture.size.width / picture.size.height == pytest.approx(316 / 238, abs=0.03)
+
+
 def test_a_large_sheet_goes_in_parts_with_its_words(tmp_path):
     words = random.Random(2)
     filler = "\n\n".join(
