@@ -1,6 +1,7 @@
 """Where each source's statement stands in a review, which a person may have edited since."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterable
 from functools import cache, partial
 from os.path import commonprefix
@@ -105,7 +106,11 @@ def _anchor(fields: list[_Field], where: str, statement: str, start: int) -> Anc
 
 def _telling_start(text: str, others: list[str]) -> str | None:
     """The fewest whole words with which `text` starts and none of the others does."""
-    shared = (len(commonprefix([text, other])) for other in others)  # noqa: RUF071 (these are not paths)
+    # The one that shares most is next to it in sorted order, and a clause may have hundreds of repeats.
+    ordered = sorted(others)
+    place = bisect(ordered, text)
+    nearest = ordered[max(0, place - 1) : place + 1]
+    shared = (len(commonprefix([text, other])) for other in nearest)  # noqa: RUF071 (these are not paths)
     length = max(shared, default=min(_CONTEXT_OF_A_LONE_CLAUSE, len(text) - 1))
     rest = _REST_OF_WORD.match(text, length)
     return text[: rest.end()] if rest and length < len(text) else None
