@@ -9,7 +9,7 @@ from typing import Any
 from reviewchain.prompts.filling import fill
 from reviewchain.prompts.prompt import Image, Part, Prompt, Text
 from reviewchain.schemas.assessment import ASPECT_NAMES
-from reviewchain.schemas.evidence import EVIDENCE_TRIMMED, Evidence, Extract, NumberedSentence
+from reviewchain.schemas.evidence import EVIDENCE_TRIMMED, Evidence, Extract, NumberedSentence, kind_of_block
 from reviewchain.schemas.ids import picture_id, sentence_id, without_forged_ids
 from reviewchain.schemas.request import Document
 from reviewchain.schemas.review import DEFAULT_PROSE_WORDS
@@ -25,6 +25,7 @@ _ASSESSMENT = {
     "recommendations": (),
     "suggested_conditions": (),
     "workings": (),
+    "follow_up": ("request", "notes", "outcome"),
 }
 
 
@@ -42,6 +43,7 @@ def report_prompt(
         if keys
         else review[name]
         for name, keys in _ASSESSMENT.items()
+        if name in review
     }
     return _prompt(
         evidence, "review/report.jinja", shows_pictures=False, assessment=assessment, prose_words=prose_words
@@ -64,7 +66,12 @@ def _prompt(evidence: Evidence, task_template: str, *, shows_pictures: bool = Tr
         for n, each in enumerate(evidence.extracts)
     ]
     return Prompt(
-        system=fill("review/system.jinja", has_pictures=bool(evidence.pictures)),
+        system=fill(
+            "review/system.jinja",
+            has_pictures=bool(evidence.pictures),
+            has_notes="notes" in map(kind_of_block, evidence.context),
+            is_second_round=bool(evidence.earlier),
+        ),
         evidence=fill(
             "review/evidence.jinja",
             application=evidence.application.model_dump(),
@@ -72,7 +79,7 @@ def _prompt(evidence: Evidence, task_template: str, *, shows_pictures: bool = Tr
             application_sources=_by_source([each for each in extracts if not each.is_policy]),
             policy_sources=_by_source([each for each in extracts if each.is_policy]),
             context=[
-                (each.title, _numbered(each.text, sentences["context", n]))
+                (kind_of_block(each), each.title, _numbered(each.text, sentences[kind_of_block(each), n]))
                 for n, each in enumerate(evidence.context)
             ],
             positions=_numbered(evidence.positions or "", sentences["positions", 0]),
@@ -80,7 +87,12 @@ def _prompt(evidence: Evidence, task_template: str, *, shows_pictures: bool = Tr
             unlisted=len(evidence.documents) - len(evidence.listed_documents),
             trimmed=any(warning.code == EVIDENCE_TRIMMED for warning in evidence.warnings),
         ),
-        task=fill(task_template, aspect_names=ASPECT_NAMES, **values),
+        task=fill(
+            task_template,
+            aspect_names=ASPECT_NAMES,
+            earlier_requests=len(evidence.earlier_requests),
+            **values,
+        ),
         opening=_pictures(evidence, shown=shows_pictures),
     )
 

@@ -62,6 +62,7 @@ class EarlierFinding(_Part):
     text: Text
     message: Text = ""
     accepted: bool = False
+    code: OptionalText = None
     context: OptionalText = Field(default=None, description="The sentence that holds the words.")
     sources: _List[Text] = Field(default=[], description="The sentences that were named for the words.")
 
@@ -100,12 +101,16 @@ def _with_sources(finding: object, named: Mapping[str, list[Mapping[str, Any]]])
         return finding
     # A caret marks the doubted words in their sentence.
     words, sentence = str(finding.get("text")), str(finding.get("context") or "").replace("‸", "")
-    texts = {
-        str(source.get("text"))
+    own = [
+        source
         for source in named.get(str(finding.get("where")), ())
         if all(_overlap(each, str(source.get("statement"))) for each in (words, sentence))
-    }
-    return {**finding, "sources": sorted(texts)}
+    ]
+    # A redrawn plan keeps its title, so only its file's digest shows that it is the one that was looked at.
+    digests = [source.get("source_sha256") for source in own if source.get("kind") == "picture"]
+    is_known = all(digests) and (digests or finding.get("kind") != "picture")
+    sources = sorted({*(str(source.get("text")) for source in own), *map(str, digests)})
+    return {**finding, "sources": sources} | ({} if is_known else {"accepted": False})
 
 
 def _overlap(one: str, other: str) -> bool:

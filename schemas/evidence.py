@@ -1,12 +1,15 @@
 """A request's evidence as the model sees it: each text once, within the input budget."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from pydantic import BaseModel, NonNegativeInt
 
+from reviewchain.schemas.assessment import Assessment, SecondRoundAssessment
+from reviewchain.schemas.earlier import Earlier
 from reviewchain.schemas.picture import Picture
 from reviewchain.schemas.request import Application, ContextBlock, Document
-from reviewchain.schemas.source import Origin
+from reviewchain.schemas.source import Origin, SourceKind
 from reviewchain.schemas.warning import JobWarning
 
 EVIDENCE_TRIMMED = "evidence_trimmed"
@@ -20,6 +23,16 @@ class EvidenceSent(BaseModel):
     cuts: dict[str, NonNegativeInt] = {}
     # Of the passages as they were sent. It shows whether a request still gives the same ones.
     digest: str = ""
+
+
+class OwnBlock(ContextBlock):
+    """The group's notes, or a part of its earlier review. It is budgeted and numbered as context is."""
+
+    kind: Literal["notes", "earlier"]
+
+
+def kind_of_block(block: ContextBlock) -> SourceKind:
+    return block.kind if isinstance(block, OwnBlock) else "context"
 
 
 @dataclass(frozen=True)
@@ -44,7 +57,7 @@ class NumberedSentence:
 
     number: int
     origin: Origin
-    # Which of the evidence's `extracts` holds it, or of its `context` for that kind, and its span there
+    # Which of the evidence's `extracts` holds it, or of its `context` for those kinds, and its span there
     block: int = 0
     start: int = 0
     end: int = 0
@@ -70,3 +83,14 @@ class Evidence:
     # Those that the model is shown, by their place in the request, from 1; and the rest
     pictures: dict[int, Picture] = field(default_factory=dict)
     unseen_pictures: list[Picture] = field(default_factory=list)
+    # The request's own. What the model is shown of it is in `context`.
+    earlier: Earlier | None = None
+
+    @property
+    def earlier_requests(self) -> list[str]:
+        return self.earlier.review.recommendations if self.earlier else []
+
+    @property
+    def contract(self) -> type[Assessment]:
+        """Of the structure call's reply."""
+        return SecondRoundAssessment if self.earlier_requests else Assessment

@@ -35,6 +35,8 @@ _DISCOUNT = 2
 # A passage that scores less is not worth its tokens, even if there is room.
 _LEAST_SCORE = 1.5
 _LEAST_POLICY_SCORE = 4.0
+# Times the score of a passage whose document is new or changed
+_CHANGED = 3
 # A travel plan repeats the transport assessment. This much of a passage, in runs of three words, is a repeat.
 _REPEAT = 0.75
 _PARAGRAPH_NUMBER = re.compile(r"^\d+(?:\.\d+)+\.? (?=[A-Z])", re.MULTILINE)
@@ -71,6 +73,7 @@ def choose(
     with closing(Index(candidates)) as index:
         rankings = rank(index, [topic for topic in TOPICS if topic.for_application], is_policy=False)
         stages = rank_stages(index)
+    rankings = {topic: _changed_first(ranking) for topic, ranking in rankings.items()}
     uses = _uses_in(proposal or "") or _uses_in(_best_descriptions(rankings))
     topics = [topic for topic in TOPICS if topic.for_policy]
     with closing(Index(policy_candidates)) as index:
@@ -99,6 +102,15 @@ def choose(
     room = characters - _size_of(own)
     policy = _whole(policy_candidates, policy_rankings, room, _MOST_POLICY_PASSAGES)
     return own + (policy or policy_within(min(room, characters * _MOST_POLICY)))
+
+
+def _changed_first(ranking: Ranking) -> Ranking:
+    """In a second round. A passage that was not worth sending does not become so."""
+    scored = (
+        (score * _CHANGED if each.document.is_changed and score >= _LEAST_SCORE else score, each)
+        for score, each in ranking
+    )
+    return sorted(scored, key=lambda each: -round(each[0], 6))
 
 
 def _whole(

@@ -4,7 +4,6 @@ import json
 from dataclasses import dataclass
 
 from reviewchain.prompts.review import fallback_prompt, structure_prompt
-from reviewchain.schemas.assessment import Assessment
 from reviewchain.schemas.errors import ErrorCode
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.tasks.review import RETRIES
@@ -33,7 +32,7 @@ def estimate(evidence: Evidence, settings: Settings) -> Estimate:
     """The report's prompt needs an assessment, so the fallback's, less its pictures, stands in for it."""
     first = structure_prompt(evidence)
     pictures = first.picture_tokens
-    structure = estimate_tokens(*first.texts, json.dumps(Assessment.model_json_schema())) + pictures
+    structure = estimate_tokens(*first.texts, json.dumps(evidence.contract.model_json_schema())) + pictures
     prose = estimate_tokens(*fallback_prompt(evidence).texts) + _ASSESSMENT_TOKENS
     if unpriced_models(settings):
         return Estimate(structure + prose, None, None)

@@ -1,4 +1,4 @@
-"""A fallback report's text, with the sender's blocks and the open findings set into its sections."""
+"""A fallback report's text, with the follow-up, the sender's blocks and the open findings set into it."""
 
 import re
 from bisect import bisect_right
@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from reviewchain.report import notices
+from reviewchain.report.follow_up import as_block
 from reviewchain.report.references import References
 from reviewchain.report.view import BlockView, Check, FallbackView, Prose, View
 from reviewchain.review.reading.fallback_report import Section, parse_report
@@ -28,7 +29,8 @@ def fallback_view(result: ReviewResult, shared: View, references: References) ->
         (body[a:b].rstrip("\n"), []) for a, b in pairwise([*starts, None])
     ]
     stored_starts = _starts(parse_report(written.plain).sections) if shared.findings else []
-    for check in shared.findings:
+    of_follow_up = [check for check in shared.findings if check.section == "follow_up" and shared.follow_up]
+    for check in (each for each in shared.findings if each not in of_follow_up):
         finding = review.findings[check.number - 1]
         span = finding.span_in(written.plain)
         if span and len(stored_starts) == len(starts):
@@ -37,11 +39,18 @@ def fallback_view(result: ReviewResult, shared: View, references: References) ->
             # Whole words only, so that a doubt about "37" is not set under "137".
             words = re.compile(rf"(?<!\w){re.escape(finding.text)}(?!\w)")
             next((its for text, its in pieces if words.search(text)), pieces[-1][1]).append(check)
+    headed = [section for section in sections if section.start in starts]
+    end, heading = _end_of_details(headed)
+    last = len(pieces) if end is None else starts.index(end)
+
+    def insert(index: int, shown: str, checks: list[Check]) -> None:
+        pieces[index:] = [(shown, checks), *((text, _after(shown, its)) for text, its in pieces[index:])]
+
     if shared.shown_context:
-        end, heading = _end_of_details([section for section in sections if section.start in starts])
-        shown = heading + under_headings(shared.shown_context)
-        index = len(pieces) if end is None else starts.index(end)
-        pieces[index:] = [(shown, []), *((text, _after(shown, checks)) for text, checks in pieces[index:])]
+        insert(last, ("" if shared.follow_up else heading) + under_headings(shared.shown_context), [])
+    if shared.follow_up:
+        first = next((starts.index(each.start) + 1 for each in headed if each.kind == "detailed"), last)
+        insert(first, heading + under_headings([as_block(shared.follow_up)]), of_follow_up)
     corrections = notices.of_corrections(review, cleaner.clean(written.plain) if written.references else body)
     findings = sorted((check for _, checks in pieces for check in checks), key=lambda check: check.number)
     return FallbackView(
@@ -62,7 +71,7 @@ def _starts(sections: list[Section]) -> list[int]:
 
 
 def _after(shown: str, checks: list[Check]) -> list[Check]:
-    """The checks, with the sender's blocks counted in what is printed before them."""
+    """The checks, with an inserted section counted in what is printed before them."""
     return [
         each if each.before is None else replace(each, before=f"{shown}\n\n{each.before}") for each in checks
     ]

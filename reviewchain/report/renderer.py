@@ -9,6 +9,7 @@ from jinja2 import FileSystemLoader, Template, TemplateNotFound, TemplateSyntaxE
 from reviewchain.report import trial
 from reviewchain.report.environments import SUFFIXES, TextFormat, environment_for, fill
 from reviewchain.report.fitting import fitted
+from reviewchain.report.follow_up import has_details_heading, opening_details
 from reviewchain.report.response import Response
 from reviewchain.report.view import FallbackView, ResponseView, View
 from reviewchain.report.viewing import view_of, with_omissions
@@ -65,8 +66,14 @@ class Renderer:
         kind = "fallback" if isinstance(view, FallbackView) else "report"
         try:
             report, printed = fill(self._templates[kind, format], view)
+            section = ""
+            is_left_out = kind == "report" and any(id(each.prose) not in printed for each in view.follow_up)
+            if is_left_out and has_details_heading(report):
+                section, in_section = fill(self._compile("follow_up", format), view)
+                printed |= in_section
             if (whole := with_omissions(view, printed)) is not view:
                 report, _ = fill(self._templates[kind, format], whole)
+            report = opening_details(report, section) if section else report
             return report.strip() + "\n"
         except Exception as error:  # A user's template can raise anything.
             raise self._refusal(kind, format, [_describe(error)]) from error
@@ -82,7 +89,9 @@ class Renderer:
             text = fill(self._response_template, view)[0].strip()
         except Exception as error:  # A user's template can raise anything.
             raise self._refusal("response", "text", [_describe(error)]) from error
-        omitted = [each for each in (*view.notices, view.left_out, view.ai_line) if each not in text]
+        answers = (f"{each.label}: {each.text}" for each in view.answers if each.text not in text)
+        needed = (view.since, *answers, *view.notices, view.left_out, view.ai_line)
+        omitted = [each for each in needed if each not in text]
         return "\n\n".join([text, *omitted]) + "\n"
 
     def check_templates(self) -> None:

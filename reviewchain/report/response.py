@@ -6,6 +6,7 @@ from itertools import chain, zip_longest
 
 from reviewchain.report import notices
 from reviewchain.report.declaration import declaration
+from reviewchain.report.follow_up import tally
 from reviewchain.report.notices import WORDING
 from reviewchain.report.passages import Passage, as_sentence, has_words, opening, without_ratings
 from reviewchain.report.view import Check, FallbackView, Numbered, Reason, ResponseView, StructuredView, View
@@ -17,11 +18,12 @@ from reviewchain.text.markdown.escaping import one_line
 
 _WORDS = WORDING["response"]
 _WORST_FIRST = ("red", "amber", None, "green")
+_LEAST_MET_FIRST = ("not_met", "partly_met", "not_shown", "met", None)
 _POLICY = "Policy Compliance"
 # So many objections are argued before any room goes to conditions.
 _ARGUED = 3
 
-# A field of `ResponseView` that can be left out, or `explanation`; and the index within that field
+# A field of `ResponseView` that can be left out, `explanation` or `earlier_requests`; and an index within it
 Item = tuple[str, int]
 
 
@@ -52,6 +54,8 @@ class Response:
             address=one_line(application.address or ""),
             proposal=one_line(application.proposal or ""),
             position=_with_marks(_position(review, view.group), about_ratings),
+            since=tally(view.follow_up),
+            answers=self._answers(with_requests=True),
             summary=self._marked_passage(summary, "summary"),
             reasons_heading=_WORDS["reasons"].get(review.overall_rating, _WORDS["reasons"]["unknown"]),
             reasons=tuple(each.reason for each in self._points),
@@ -71,16 +75,21 @@ class Response:
         by_need = (
             main if is_support else [*main[:1], *sorted(main[1:], key=lambda i: points[i].name != _POLICY)]
         )
-        in_turn = zip_longest(_items("reasons", by_need), _items("requests", range(len(whole.requests))))
+        outcomes = [_LEAST_MET_FIRST.index(each.outcome) for each in whole.follow_up]
+        in_turn = zip_longest(
+            _items("answers", sorted(range(len(outcomes)), key=outcomes.__getitem__)),
+            _items("reasons", by_need),
+            _items("requests", range(len(whole.requests))),
+        )
         # What is acceptable needs no arguing.
         explained = [i for i, each in enumerate(points) if each.reason.explanation and each.rating != "green"]
         argued = [index for index in explained if points[index].rating == "red"][:_ARGUED]
         return [
-            # What must lead the response goes here, and first in `ResponseView` and its two forms.
-            [("address", 0), *filter(None, chain.from_iterable(in_turn))],
+            [("since", 0), ("address", 0), *filter(None, chain.from_iterable(in_turn))],
             [
                 ("summary", 0),
                 ("proposal", 0),
+                ("earlier_requests", 0),
                 *_items("reasons", others),
                 *_items("explanation", argued),
                 *_items("conditions", range(len(whole.conditions))),
@@ -95,6 +104,12 @@ class Response:
             whole,
             address=whole.address if ("address", 0) in kept else "",
             proposal=whole.proposal if ("proposal", 0) in kept else "",
+            since=whole.since if ("since", 0) in kept else "",
+            answers=tuple(
+                each
+                for index, each in enumerate(self._answers(with_requests=("earlier_requests", 0) in kept))
+                if {("since", 0), ("answers", index)} <= kept
+            ),
             summary=whole.summary if ("summary", 0) in kept else "",
             reasons=tuple(
                 each if ("explanation", index) in kept else replace(each, explanation="")
@@ -110,6 +125,7 @@ class Response:
         whole, review = self._whole, self._review
         parts = [
             "the evidence",
+            "what became of each earlier request" if len(view.answers) < len(whole.answers) else "",
             _more(view.reasons, whole.reasons, "point"),
             # A fallback report's list is None if it could not be read whole.
             "our requests"
@@ -135,6 +151,15 @@ class Response:
                 yield _Point(name, aspect.rating, Reason(label, text, explanation))
             elif explanation:
                 yield _Point(name, None, Reason(label, explanation, ""))
+
+    def _answers(self, *, with_requests: bool) -> tuple[Reason, ...]:
+        """A note names its own subject, so the request's words are given only if there is room for all."""
+        answers = []
+        for each in self._view.follow_up:
+            asked = f"We asked: “{each.request}”" if with_requests or not each.notes else ""
+            text = self._marked(f"{asked} {as_sentence(each.notes)}".strip(), each.where)
+            answers.append(Reason(f"Earlier request {each.number} ({each.outcome_label.lower()})", text, ""))
+        return tuple(answers)
 
     def _numbered(self, field: str, texts: Sequence[str] | None) -> tuple[Numbered, ...]:
         return tuple(

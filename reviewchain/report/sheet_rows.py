@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from reviewchain.report.view import StructuredView, View
-from reviewchain.report.viewing import source_of
+from reviewchain.report.viewing import label_of, source_of
 from reviewchain.review.placing import place_sources
 from reviewchain.review.where import Where
 from reviewchain.schemas.finding import Claim, Finding
@@ -17,11 +17,11 @@ from reviewchain.text.sentences import sentence_around
 
 _HEADINGS = {"figure": "Figures", "quotation": "Quotations", "citation": "Citations"}
 _OWN_SUM = "The review's own figure"
-_UNTITLED = {"positions": "The group's positions", "details": "The application's details"}
 # The fields that hold statements, in the report's order
 _ORDER = (
     "key_documents",
     "summary",
+    "follow_up",
     "aspects",
     "policy_compliance",
     "recommendations",
@@ -137,7 +137,7 @@ class Rows:
             own = next((each for each in self._review.workings if each.id == source.working), None)
             sum_ = own and " = ".join(filter(None, [own.sum, own.figure]))
             return ShownSource(_OWN_SUM, f"{own.about}: {sum_}" if own else source.text)
-        label = source_of(source.document or _UNTITLED.get(source.kind), source.pages)
+        label = label_of(source)
         if source.read_by:
             label += " (recognised text)"
         under = [*(source.heading or "").splitlines(), source.table_header]

@@ -6,7 +6,7 @@ A template gets a view's fields as its values, so docs/templates.md promises the
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from reviewchain.schemas.assessment import Outcome, Rating
+from reviewchain.schemas.assessment import FollowUpOutcome, Outcome, Rating
 from reviewchain.schemas.finding import FindingKind
 from reviewchain.schemas.request import Application
 
@@ -50,6 +50,17 @@ class Check:
 class BlockView:
     title: str
     prose: Prose
+
+
+@dataclass(frozen=True)
+class FollowUpView:
+    number: int  # In the earlier review
+    request: str
+    outcome: FollowUpOutcome | None
+    outcome_label: str  # Such as "Partly met" or "Not assessed"
+    notes: str
+    prose: Prose  # All of the above, with page references
+    where: str
 
 
 @dataclass(frozen=True)
@@ -112,6 +123,7 @@ class View:
     notices: tuple[str, ...]
     findings: tuple[Check, ...]
     shown_context: tuple[BlockView, ...]
+    follow_up: tuple[FollowUpView, ...]
 
 
 @dataclass(frozen=True)
@@ -156,6 +168,8 @@ class ResponseView(View):
     address: str
     proposal: str
     position: str
+    since: str  # In a second round, the outcomes of the earlier requests in one sentence
+    answers: tuple[Reason, ...]  # What became of each
     summary: str
     reasons_heading: str
     reasons: tuple[Reason, ...]

@@ -7,6 +7,7 @@ from types import MappingProxyType
 from reviewchain.report import notices
 from reviewchain.report.declaration import declaration
 from reviewchain.report.fallback_view import fallback_view, under_headings
+from reviewchain.report.follow_up import as_block, follow_up_views
 from reviewchain.report.notices import WORDING
 from reviewchain.report.references import Referenced, References
 from reviewchain.report.view import (
@@ -73,6 +74,7 @@ def view_of(result: ReviewResult, title: str, group: str | None = None) -> View:
             )
             for each in review.shown_context
         ),
+        follow_up=follow_up_views(review, references),
     )
     if is_fallback:
         return fallback_view(result, shared, references)
@@ -88,6 +90,8 @@ def with_omissions(view: View, printed: set[int]) -> View:
     # A fallback report has its blocks in its body.
     if isinstance(view, StructuredView):
         blocks = [block for block in view.shown_context if id(block.prose) not in printed]
+        if any(id(each.prose) not in printed for each in view.follow_up):
+            blocks.insert(0, as_block(view.follow_up))
         if blocks and view.aspects and id((last := view.aspects[-1]).prose) in printed:
             prose = Prose(f"{last.prose.markdown}\n\n{under_headings(blocks)}")
             view = replace(view, aspects=(*view.aspects[:-1], replace(last, prose=prose)))

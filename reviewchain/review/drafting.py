@@ -5,13 +5,14 @@ from datetime import datetime
 
 from reviewchain.prompts.prompt import Prompt
 from reviewchain.prompts.review import fallback_prompt, report_prompt, structure_prompt
-from reviewchain.review.checking import check_again, checking
+from reviewchain.review.checking import check_again, checking, renew_citation_marks
 from reviewchain.review.checks.citations.marking import CITATION_NOT_FOUND
+from reviewchain.review.checks.earlier_findings import accept_again
 from reviewchain.review.reading.fallback import read_fallback
 from reviewchain.review.reading.grounding import ground
 from reviewchain.review.reading.sections import add_prose, add_shown_context, read_sections
 from reviewchain.review.reading.sources import dump_with_ids
-from reviewchain.schemas.assessment import AspectName, Assessment
+from reviewchain.schemas.assessment import AspectName
 from reviewchain.schemas.draft import Draft
 from reviewchain.schemas.errors import ErrorCode, ReplyError
 from reviewchain.schemas.evidence import Evidence
@@ -33,7 +34,7 @@ class Drafter:
         return structure_prompt(self.evidence)
 
     def read_structure(self, text: str, stop_reason: str | None) -> Draft:
-        reading = read_reply(text, Assessment, stop_reason)
+        reading = read_reply(text, self.evidence.contract, stop_reason)
         review, warnings = ground(reading.value, self.evidence)
         return self._first_draft(review, [*reading.warnings, *warnings])
 
@@ -97,6 +98,9 @@ class Drafter:
         )
         with checking(result, on_check_fault):
             check_again(result, self.evidence)
+            if self.request.earlier:
+                accept_again(result.review, self.request.earlier.review)
+                renew_citation_marks(result)
         return result
 
     def _best(self, drafts: Mapping[str, Draft]) -> tuple[Mode, Draft]:

@@ -18,6 +18,7 @@ _ITEM_NAMES = {
     "aspects": "name",
     "policy_compliance": "requirement",
     "key_documents": "title",
+    "follow_up": "request_text",
     "workings": "about",
 }
 # A position inside a word or a number: "2.5 m" does not stand in "12.5 m", nor "48" in "48,000".

@@ -9,6 +9,7 @@ from reviewchain.schemas.review import Aspect, Review
 
 # The lists that have a section of their own: what an item is called within that section, and elsewhere
 LISTS = {
+    "follow_up": ("earlier request", "Earlier request"),
     "key_documents": ("", "Key document"),
     "policy_compliance": ("row", "Matrix row"),
     "recommendations": ("recommendation", "Recommendation"),

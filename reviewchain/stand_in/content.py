@@ -33,6 +33,7 @@ _PLACEHOLDERS = {
     "summary": json.dumps(placeholder.SUMMARY),
     "insights": json.dumps(placeholder.INSIGHTS),
 }
+_EARLIER_REQUESTS = re.compile(r"^# The earlier requests\n.*? made (\d{1,4}) ", re.MULTILINE)
 # A prompt may escape or rewrap its evidence, but leaves a run of plain words alone.
 _PLAIN_WORDS = re.compile(r"\w+(?:,? \w+){5,}")
 _FIRST_PICTURE = re.compile(r"^\[p1\] ", re.MULTILINE)
@@ -63,8 +64,19 @@ def normal_text(step: str | None, prompt: str) -> str:
         return "OK"
     for example in _articles() if step in ("summary", "insights") else _reviews():
         if step in example.replies and example.is_in(prompt):
-            return example.reply(step, prompt)
-    return _PLACEHOLDERS[step]
+            return _followed_up(example.reply(step, prompt), step, prompt)
+    return _followed_up(_PLACEHOLDERS[step], step, prompt)
+
+
+def _followed_up(reply: str, step: str, prompt: str) -> str:
+    """In a second round, with a placeholder for each earlier request."""
+    if not (asked := _EARLIER_REQUESTS.search(prompt)):
+        return reply
+    answers = [{"request": number + 1, **placeholder.FOLLOW_UP} for number in range(int(asked[1]))]
+    if step == "structure":
+        return json.dumps(json.loads(reply) | {"follow_up": answers}, ensure_ascii=False)
+    lines = (" | ".join(map(str, each.values())) for each in answers)
+    return "\n".join([reply, "<follow_up>", *lines, "</follow_up>"]) if step == "fallback" else reply
 
 
 @cache

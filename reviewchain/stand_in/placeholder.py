@@ -28,6 +28,8 @@ STRUCTURE: dict[str, Any] = {
     "key_documents": [],
 }
 
+FOLLOW_UP = {"notes": f"{_NOTICE} What became of the request would stand here [s0].", "outcome": "not_shown"}
+
 REPORT = "\n\n".join(
     f'<aspect name="{name}">\n{_NOTICE} An assessment of {name.lower()} would stand here [s0].\n</aspect>'
     for name in ASPECT_NAMES

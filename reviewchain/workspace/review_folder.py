@@ -43,7 +43,7 @@ class ReviewFolder:
         if os.path.lexists(self.path) and not (self.path.is_dir() and os.access(self.path, os.W_OK)):
             message = f"{self.path} is not a folder that can be written to. Move it, or choose another --out."
             raise InputError(ErrorCode.MISCONFIGURED, message)
-        if self._stand_in and not fresh and self._holds_real_review():
+        if self._stand_in and not fresh and self.holds_real_review():
             raise InputError(
                 ErrorCode.ID_CONFLICT,
                 f"{self.path} holds a real review, which the stand-in's would replace. "
@@ -55,7 +55,7 @@ class ReviewFolder:
 
         Raises `InputError` for one that cannot be read, or that cannot be seen to be of this request.
         """
-        if not self._files.review.exists() or self._holds_real_review() == self._stand_in:
+        if not self._files.review.exists() or self.holds_real_review() == self._stand_in:
             return None
         if (found := self.review()) and self._is_of(found, request):
             return found
@@ -135,7 +135,7 @@ class ReviewFolder:
             return read_request(self._files.request) == request
         return False
 
-    def _holds_real_review(self) -> bool:
+    def holds_real_review(self) -> bool:
         if not set(self.files()) - {self._files.request}:
             return False
         receipt, found = self._files.receipt(), self.review()

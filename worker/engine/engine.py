@@ -89,7 +89,8 @@ class Engine:
         step = kind.step(name)
         allowance = step.allowance_with_thinking(settings)
         grant = limits.grant(job, name, allowance, kind.token_budget(settings), settings.time_budget)
-        prompt = step.prompt(self._logic(job, sends_pictures=sends_pictures))
+        logic = self._logic(job, sends_pictures=sends_pictures)
+        prompt = step.prompt(logic)
         if (index := job.refused_attempt(name)) is not None:
             refused = job.attempts[index]
             reply = waiting_for_redis(lambda: self._store.replies(job.id, [index])).get(index, "")
@@ -99,7 +100,7 @@ class Engine:
             prompt,
             model=step.model_name(settings),
             max_tokens=grant.max_tokens,
-            contract=step.contract,
+            contract=step.contract_for(logic) if step.contract_for else step.contract,
             thinks=step.thinks,
             shares_evidence=name in job.plan and len(job.plan) > 1,
         )

@@ -31,6 +31,8 @@ class Step(Generic[Logic]):
     timeout: Callable[[Settings], float]
     # With a contract the reply is JSON: its schema is sent, and a bad reply may be corrected.
     contract: type[BaseModel] | None = None
+    # For a job whose request calls for more than `contract`
+    contract_for: Callable[[Logic], type[BaseModel]] | None = None
     # Another model than CLAUDE_MODEL
     model: Callable[[Settings], str | None] = lambda settings: None
     # The settings for thinking and effort apply to this call.

@@ -63,6 +63,7 @@ def run(
     again, it resumes an interrupted review, replays a failed one and makes no call for a completed one.
     """
     from reviewchain.cli.inputs.requests import requests_to_run
+    from reviewchain.cli.running.earlier_reviews import point_out_earlier
     from reviewchain.cli.running.outcomes import report_run
     from reviewchain.cli.running.progress import Display
     from reviewchain.local.private_stack import private_settings
@@ -87,6 +88,9 @@ def run(
         earlier=earlier,
     )
     requests = requests_to_run(files, options, stand_in=stand_in, dry_run=dry_run)
+    if out:
+        with exiting_on_signals():
+            point_out_earlier(requests, out, stand_in=stand_in, pays=not (stand_in or dry_run))
     if dry_run or out is None:
         from reviewchain.cli.running.dry_run import print_dry_run
 

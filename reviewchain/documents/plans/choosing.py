@@ -44,6 +44,11 @@ class FoundPlan:
     images: dict[str, bytes] = field(default_factory=dict)
 
     @property
+    def precedence(self) -> tuple[bool, bool]:
+        """Lower for what the user asked for, and then for what is new or changed in a second round."""
+        return not self.is_asked_for, not self.file.is_changed
+
+    @property
     def title(self) -> str:
         own, document = masked(self.plan.title)[:_LONGEST_TITLE].rstrip(" .:"), self.file.title
         return document if own.casefold() in document.casefold() else f"{document}: {own}"
@@ -117,7 +122,7 @@ def _ranked(candidates: Sequence[FoundPlan]) -> list[tuple[FoundPlan, float]]:
     subjects: Counter[str] = Counter()
     first: dict[str, FoundPlan] = {}
     ranked = []
-    for each in sorted(candidates, key=lambda each: (not each.is_asked_for, -_worth(each))):
+    for each in sorted(candidates, key=lambda each: (*each.precedence, -_worth(each))):
         if each.why:
             continue
         original = first.setdefault(each.plan.likeness, each) if each.plan.likeness else each
@@ -126,7 +131,7 @@ def _ranked(candidates: Sequence[FoundPlan]) -> list[tuple[FoundPlan, float]]:
             continue
         ranked.append((each, _worth(each) * _REPEAT ** subjects[each.plan.verdict.subject]))
         subjects[each.plan.verdict.subject] += 1
-    return sorted(ranked, key=lambda pair: (not pair[0].is_asked_for, -pair[1]))
+    return sorted(ranked, key=lambda pair: (*pair[0].precedence, -pair[1]))
 
 
 def _draw(views: Sequence[tuple[FoundPlan, str, Box]], most_bytes: int, children: Children) -> int:

@@ -23,6 +23,10 @@ def write_letter(view: ResponseView, to: str | None, signature: str | None) -> b
     for notice in view.notices:
         writer.paragraph(Span("Notice: ", bold=True), notice, style="Notice")
     writer.paragraph(Span(view.position, bold=True))
+    if view.since:
+        writer.paragraph(view.since, style="LeadIn")
+    for answer in view.answers:
+        writer.paragraph(Span(f"{answer.label}: ", bold=True), answer.text)
     if view.summary:
         writer.paragraph(view.summary)
     if view.reasons:

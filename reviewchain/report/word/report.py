@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from docx.text.paragraph import Paragraph
 
+from reviewchain.report import follow_up
 from reviewchain.report.view import FallbackView, StructuredView, View
 from reviewchain.report.word.comments import add_comment
 from reviewchain.report.word.package import bytes_of, new_document
@@ -102,6 +103,12 @@ class _Report:
     def _details(self, view: StructuredView) -> None:
         writer = self._writer
         writer.heading("Detailed Assessment", 2)
+        if view.follow_up:
+            self.places["follow_up"] = [writer.heading(follow_up.TITLE, 3)]
+        for each in view.follow_up:
+            request, *notes = write_prose(writer, each.prose.markdown)
+            request.paragraph_format.keep_with_next = bool(notes)
+            self.places[each.where] = notes
         for index, aspect in enumerate(view.aspects):
             heading = writer.heading(f"{index + 1}. {aspect.name}", 3)
             writer.paragraph("Rating: ", rating(aspect.rating), style="Rating")

@@ -24,7 +24,9 @@ def context_of(claim: Claim, review: Review) -> str:
 
 def _item_name(where: Where, review: Review) -> str:
     """Two rows may have the same note, and a person may accept it in only one."""
-    name = {"policy_compliance": "requirement", "key_documents": "title"}.get(where.field)
+    name = {"policy_compliance": "requirement", "key_documents": "title", "follow_up": "request_text"}.get(
+        where.field
+    )
     return f"{Where((*where.steps[:2], name)).get(review)}\n" if name and where.part != name else ""
 
 
@@ -86,7 +88,11 @@ def _is_moved(old: Finding, new: Finding) -> bool:
 
 
 def _is_reworded(old: Finding, new: Finding) -> bool:
-    ours, theirs = (re.findall(rf"\w+|{_MARK}", each.context or "") for each in (old, new))
+    return is_same_sentence(old.context, new.context)
+
+
+def is_same_sentence(old: str | None, new: str | None) -> bool:
+    ours, theirs = (re.findall(rf"\w+|{_MARK}", each or "") for each in (old, new))
     kept = sum(
         block.size for block in SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
     )

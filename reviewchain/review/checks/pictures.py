@@ -16,7 +16,7 @@ from reviewchain.schemas.source import Source
 from reviewchain.text.excerpts import NEGATION
 
 # The kinds of source that can say what is proposed. A policy says only what is required.
-_ABOUT_THE_SCHEME = ("application", "context", "details")
+_ABOUT_THE_SCHEME = ("application", "context", "notes", "details")
 # "The plan shows a gate" and "A gate is shown" are one statement.
 _FILLER = re.compile(r"an?|the|is|are|it|that|this|and|but|also|show(?:s|n|ing)?|plans?|drawings?")
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d]+")

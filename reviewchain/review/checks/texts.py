@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from reviewchain.review.placing import Placed, place_sources
 from reviewchain.review.reading.fallback_report import Part, parse_report
 from reviewchain.review.reading.stated_ratings import contradictions, ratings_of
-from reviewchain.schemas.evidence import Evidence, Extract
+from reviewchain.schemas.evidence import Evidence, Extract, kind_of_block
 from reviewchain.schemas.finding import SourceSentence
 from reviewchain.schemas.review import Aspect, Review
 from reviewchain.schemas.source import Origin, Source
@@ -20,19 +20,18 @@ class Texts:
     """A review's printed texts, and the sources that each of their clauses names."""
 
     def __init__(self, review: Review) -> None:
-        self._is_fallback = bool(review.fallback_text)
         # A fallback report is cut into the same parts as a structured review has.
         self.parts = parse_report(review.fallback_text).parts if review.fallback_text else _fields(review)
         # By the path that a finding names
-        self.stored = {part.path: part.text for part in self.parts}
+        self.stored = texts_of(review)
         if review.fallback_text:
-            self.stored = {"fallback_text": review.fallback_text}
+            self.parts += _follow_up(review)
         self.placed: dict[str, list[Placed]] = defaultdict(list)
         for placed in place_sources(review):
             self.placed[placed.where].append(placed)
 
     def where(self, part: Part) -> str:
-        return "fallback_text" if self._is_fallback else part.path
+        return part.path if part.path in self.stored else "fallback_text"
 
     def named(self, where: str, start: int, end: int) -> list[Source]:
         """The sentences and workings that the clause around this span names. Unknown ids name nothing."""
@@ -43,14 +42,20 @@ class Texts:
 def texts_of(review: Review) -> dict[str, str]:
     """The printed texts by path, such as `aspects.2.detail`, in the report's order."""
     if review.fallback_text:
-        return {"fallback_text": review.fallback_text}
+        return {"fallback_text": review.fallback_text} | {each.path: each.text for each in _follow_up(review)}
     return {part.path: part.text for part in _fields(review)}
+
+
+def _follow_up(review: Review) -> list[Part]:
+    notes = (Part(f"follow_up.{index}.notes", each.notes) for index, each in enumerate(review.follow_up))
+    return [each for each in notes if each.text.strip()]
 
 
 def _fields(review: Review) -> list[Part]:
     fields = [("summary", review.summary)]
     for index, document in enumerate(review.key_documents or []):
         fields.append((f"key_documents.{index}.summary", document.summary))
+    fields += [(each.path, each.text) for each in _follow_up(review)]
     for index, aspect in enumerate(review.aspects or []):
         for name in ("key_issue", *_printed_prose(aspect, review)):
             fields.append((f"aspects.{index}.{name}", getattr(aspect, name)))
@@ -77,13 +82,15 @@ def is_label(where: str) -> bool:
 
 
 def quotable(evidence: Evidence) -> list[Extract]:
-    """The extracts and the context blocks, the application's own words first."""
+    """The extracts, the context blocks and the group's notes, the application's own words first."""
     extracts = sorted(evidence.extracts, key=lambda extract: extract.is_policy)
-    return extracts + [Extract(block.text, False, document=block.title) for block in evidence.context]
+    # The earlier review is left out: a figure that stands only there is likely to be out of date.
+    blocks = (block for block in evidence.context if kind_of_block(block) != "earlier")
+    return extracts + [Extract(block.text, False, document=block.title) for block in blocks]
 
 
 def all_evidence(evidence: Evidence) -> list[Extract]:
-    """Everything that the model was shown."""
+    """Everything that the model was shown, but for an earlier review."""
     details = evidence.application.model_dump(mode="json", exclude_none=True)
     others = {
         "The application's details": "\n\n".join(details.values()),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from reviewchain.review.evidence.splitting import units_of
-from reviewchain.schemas.evidence import Evidence, Extract, NumberedSentence
+from reviewchain.schemas.evidence import Evidence, Extract, NumberedSentence, kind_of_block
 from reviewchain.schemas.source import Origin, SourceKind
 from reviewchain.text.excerpts import as_printed
 
@@ -44,7 +44,7 @@ def _blocks(evidence: Evidence) -> Iterator[tuple[SourceKind, int, Extract]]:
         extract = evidence.extracts[index]
         yield "policy" if extract.is_policy else "application", index, extract
     for index, block in enumerate(evidence.context):
-        yield "context", index, Extract(block.text, is_policy=False, document=block.title)
+        yield kind_of_block(block), index, Extract(block.text, is_policy=False, document=block.title)
     if evidence.positions:
         yield "positions", 0, Extract(evidence.positions, is_policy=False, document=POSITIONS)
 

@@ -10,6 +10,7 @@ from itertools import zip_longest
 from reviewchain.review.evidence import coverage
 from reviewchain.review.evidence.documents import DocumentsByFile, documents_of, relevance_rank
 from reviewchain.review.evidence.numbering import number_sentences
+from reviewchain.review.evidence.own_texts import own_blocks
 from reviewchain.review.evidence.splitting import tokens_with_ids
 from reviewchain.review.evidence.trimming import Count, Piece, share_evenly
 from reviewchain.schemas.errors import ErrorCode, InputError
@@ -149,6 +150,7 @@ def _evidence(
         focus_areas=heading.focus_areas,
         warnings=[*warnings, *coverage.unnamed_policy_warnings(extracts)],
         positions=heading.positions,
+        earlier=request.earlier,
         documents_analysed=coverage.documents_analysed(request.metadata, len(origins)),
         sent=EvidenceSent(cuts=dict(cuts), digest=digest),
         pictures={n + 1: each for n, each in enumerate(request.pictures) if f"pictures.{n}" not in cuts},
@@ -191,7 +193,7 @@ def _distinct_blocks(request: ReviewRequest) -> dict[str, ContextBlock]:
     return {
         f"context.{first.setdefault((block.title, block.text), n)}": block
         for n, block in enumerate(request.context)
-    }
+    } | own_blocks(request)
 
 
 def _extracts(whole: list[_Sourced], cuts: Cuts) -> list[_Sourced]:
@@ -326,7 +328,9 @@ def _dropped(
     texts, origins = {each.extract.text for each in kept}, {each.origin for each in kept}
     origins |= {each.origin for each in given if each.extract.text in texts}
     documents = {each.origin: each.extract.document for each in given if each.origin not in origins}
-    blocks = {_label(block) or "" for block in request.context} - {block.title for block in context}
+    blocks = {_label(block) or "" for block in _distinct_blocks(request).values()} - {
+        block.title for block in context
+    }
     return list(filter(None, [*documents.values(), *sorted(blocks)]))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from reviewchain.review.reading.clauses import CitedText, take_ids
 from reviewchain.review.reading.fallback_fields import READABLE_FIELDS, read_fields
+from reviewchain.review.reading.follow_up import take_follow_up, with_follow_up
 from reviewchain.review.reading.looping import sign_of_looping
 from reviewchain.review.reading.sources import SOURCES_MISSING, with_sources
 from reviewchain.schemas.assessment import Working, with_distinct_ids
@@ -48,7 +49,7 @@ def read_fallback(
     Ids are taken out, and become sources if `evidence` is given.
     Raises ReplyError (`invalid_reply`) if the reply has nothing but headings, is an apology, or loops.
     """
-    text = without_thinking(text)
+    text, answers = take_follow_up(without_thinking(text))
     workings, sums = _workings(text)
     cited = take_ids(_without_title(_unwrapped(_WORKINGS.sub("", text)), application.reference))
     written = cited.text
@@ -81,7 +82,8 @@ def read_fallback(
     review = shown.model_copy(update=stored | {"workings": workings})
     if evidence:
         review = with_sources(review, {"fallback_text": cited, **sums}, evidence)
-        warnings += [] if cited.has_ids else [SOURCES_MISSING]
+        review, unanswered = with_follow_up(review, answers, evidence)
+        warnings += unanswered if cited.has_ids else [*unanswered, SOURCES_MISSING]
     return review, warnings
 
 

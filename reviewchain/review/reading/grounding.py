@@ -6,9 +6,10 @@ from typing import Any
 from reviewchain.review.evidence.documents import resolve_key_documents
 from reviewchain.review.placing import sources_for
 from reviewchain.review.reading.clauses import CitedText, Clause, take_ids
+from reviewchain.review.reading.follow_up import with_follow_up
 from reviewchain.review.reading.quoting import Quoter, names_ids
 from reviewchain.review.reading.sources import SOURCES_MISSING, with_sources
-from reviewchain.schemas.assessment import Assessment, Rating
+from reviewchain.schemas.assessment import Assessment, Rating, SecondRoundAssessment
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.ids import find_ids, sentence_id
 from reviewchain.schemas.review import Aspect, Requirement, Review
@@ -27,7 +28,8 @@ _UNNAMED_POLICY = "Unnamed policy extract"
 def ground(written: Assessment, evidence: Evidence) -> tuple[Review, list[JobWarning]]:
     """No rating or verdict changes."""
     texts: dict[str, CitedText] = {}
-    assessment = Assessment.model_validate(_without_ids(written.model_dump(), (), texts, evidence))
+    fields = written.model_dump(exclude={"follow_up"})
+    assessment = Assessment.model_validate(_without_ids(fields, (), texts, evidence))
     quoter = Quoter(evidence)
     quotes, dropped = zip(*map(quoter.quotes_of, assessment.aspects), strict=True)
     aspects = [
@@ -55,6 +57,9 @@ def ground(written: Assessment, evidence: Evidence) -> tuple[Review, list[JobWar
         for number, (quote, origins) in enumerate(quoted):
             where = f"aspects.{index}.quotes.{number}.text"
             review.sources += sources_for(review, where, 0, len(quote.text), origins)
+    if isinstance(written, SecondRoundAssessment):
+        review, unanswered = with_follow_up(review, written.follow_up, evidence)
+        warnings += unanswered
     return review, list(dict.fromkeys(warnings))
 
 

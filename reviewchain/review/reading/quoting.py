@@ -16,7 +16,8 @@ from reviewchain.text.sentences import ELLIPSIS
 
 QUOTE_NOT_FOUND = "quote_not_found"
 
-_QUOTABLE = ("application", "policy", "context")
+_DOCUMENTS = ("application", "policy")
+_QUOTABLE = (*_DOCUMENTS, "context", "notes")
 _LONGEST_NAMED_QUOTE = 200
 
 # A quote, and the sentences that it holds
@@ -70,7 +71,7 @@ class Quoter:
             passages.setdefault((sentence.origin.kind, sentence.block), []).append(sentence)
         evidence = self._evidence
         return [
-            (QuoteFinder((evidence.context if kind == "context" else evidence.extracts)[block].text), held)
+            (QuoteFinder((evidence.extracts if kind in _DOCUMENTS else evidence.context)[block].text), held)
             for (kind, block), held in passages.items()
         ]
 

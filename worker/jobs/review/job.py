@@ -24,6 +24,7 @@ REVIEW: "JobKind[ReviewLogic]" = JobKind(
                 reply.text, reply.stop_reason
             ).model_dump_json(),
             contract=Assessment,
+            contract_for=lambda review: review.drafter.evidence.contract,
             allowance=Allowance(min_tokens=4_000, leaves_tokens=6_000, time_share=0.5),
             timeout=lambda settings: settings.structure_timeout,
             thinks=True,
@@ -55,7 +56,7 @@ REVIEW: "JobKind[ReviewLogic]" = JobKind(
     },
     last_step="persist",
     result_model=ReviewResult,
-    open_findings=lambda result: len(result.review.findings),
+    open_findings=lambda result: sum(not each.accepted for each in result.review.findings),
     host=HostRecords(),
 )
 

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from reviewchain.review.checks.earlier_findings import still_doubted
 from reviewchain.review.checks.figures.mentions import Mention, mentions_in
 from reviewchain.review.checks.figures.own import is_asked, is_deadline, is_no_figure, is_small_count
-from reviewchain.review.checks.figures.stated import Sources
+from reviewchain.review.checks.figures.stated import Sources, Stated
 from reviewchain.review.checks.figures.workings import Declared, declared_in
 from reviewchain.review.checks.texts import Texts, is_label, quoted, sentence_of
+from reviewchain.review.where import Where
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.finding import Claim
 from reviewchain.schemas.review import Review
@@ -25,8 +27,15 @@ def check_figures(review: Review, texts: Texts, evidence: Evidence) -> Iterator[
                 continue
             claim = Claim("figure", texts.where(part), figure.words, start=part.start + figure.quantity.start)
             named = texts.named(claim.where, claim.start, claim.start + 1)
-            if passed := _passed(claim, figure, part.path, named, sources, declared):
+            if (doubted := still_doubted(named, evidence)) and Stated(doubted).has(figure):
+                doubt = f"“{figure.words}” is from the earlier review, where it was still in doubt."
+                others = [each for each in named if each.kind != "earlier"]
+                passed = others and _passed(claim, figure, part.path, others, sources, declared)
+                yield passed or replace(claim, doubt=doubt)
+            elif passed := _passed(claim, figure, part.path, named, sources, declared):
                 yield passed
+            elif _is_in_its_request(figure, part.path, review) and not named:
+                yield replace(claim, basis="working", working="The earlier request's own figure")
             elif not _is_a_tally(figure, named, sources):
                 yield _doubted(claim, figure, named, sources, declared)
 
@@ -46,6 +55,14 @@ def _passed(
     if not named and sources.has_anywhere(figure):
         return replace(claim, basis="found")
     return None
+
+
+def _is_in_its_request(figure: Mention, path: str, review: Review) -> bool:
+    """ "A 3 m track is not shown" names no source, and repeats what was asked for."""
+    where = Where.parse(path)
+    return where.field == "follow_up" and Stated([review.follow_up[where.index or 0].request_text]).has(
+        figure
+    )
 
 
 def _rests_on(working: Declared, figure: Mention, path: str, named: list[Source]) -> bool:

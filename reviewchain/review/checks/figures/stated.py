@@ -95,6 +95,9 @@ class Sources:
     def of(self, source: Origin) -> Stated:
         # With the space, a cell that is a number alone is not taken for a page's number.
         text = f"{with_headings(source)} "
+        # The earlier review bears out only a statement that names it, so `has_anywhere` must not find it.
+        if source.kind == "earlier":
+            return Stated([text])
         if text not in self._read:
             self._read[text] = Stated([text])
         return self._read[text]
