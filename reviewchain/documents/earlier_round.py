@@ -159,8 +159,9 @@ def _differs(known: _Known, file: ShelvedFile) -> bool:
         return known.sha256 != file.sha256
     if not _has_same_name(known, file):
         return True
-    # Word pairs, and not whole sentences, since that release may have read a page in another order.
     now = words_of(masked("\n".join(line.text for line in file.lines)))
-    pairs = set(pairwise(now))
-    sentences = (words_of(each) for passage in known.passages for each in _SENTENCE_END.split(passage))
-    return any(not pairs.issuperset(pairwise(words)) for words in sentences)
+    sentences = (each for passage in known.passages for each in _SENTENCE_END.split(passage))
+    # That release read a PDF's tables and page breaks otherwise, so whole passages would always differ.
+    sent = [words_of(each) for each in sentences if each.endswith(".") or "|" in each]
+    figures = {pair for words in sent for pair in pairwise(words) if any(map(str.isdigit, pair))}
+    return not (figures <= set(pairwise(now)) and set().union(*sent) <= set(now))

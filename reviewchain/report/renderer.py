@@ -115,6 +115,7 @@ class Renderer:
         names = [
             f"{part}.{SUFFIXES[format]}.j2" for part in ((kind,) if kind == "response" else (kind, "page"))
         ]
+        names += [f"follow_up.{SUFFIXES[format]}.j2"] if kind == "report" else []
         names += ["style.css"] if format == "html" else []
         return [
             str(path) for folder in self._folders[:-1] for name in names if (path := folder / name).exists()

@@ -156,7 +156,7 @@ class Response:
         """A note names its own subject, so the request's words are given only if there is room for all."""
         answers = []
         for each in self._view.follow_up:
-            asked = f"We asked: “{each.request}”" if with_requests or not each.notes else ""
+            asked = f"“{each.request}”" if with_requests or not each.notes else ""
             text = self._marked(f"{asked} {as_sentence(each.notes)}".strip(), each.where)
             answers.append(Reason(f"Earlier request {each.number} ({each.outcome_label.lower()})", text, ""))
         return tuple(answers)

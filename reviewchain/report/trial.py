@@ -124,6 +124,7 @@ def _marked_review() -> dict[str, object]:
     return {
         "overall_rating": "amber",
         "summary": _TAG,
+        "follow_up": [{"request": 1, "request_text": _TAG, "notes": _TAG}],
         "aspects": [{**aspect, "name": name} for name in ASPECT_NAMES],
         "policy_compliance": [
             {"requirement": f"{row} {_TAG}", "policy_source": _TAG, "notes": _TAG, "compliant": compliant}

@@ -6,12 +6,14 @@ from reviewchain.documents.gathering import gather_files
 from reviewchain.documents.options import GatherOptions
 from reviewchain.schemas.errors import InputError
 from tests import rounds
+from tests.documents.pdf.drawing import pdf
+from tests.documents.plans.test_choosing import sheet
 
 
 def gathered(folder, files, **options):
     folder.mkdir()
     for name, text in files.items():
-        (folder / name).write_text(text)
+        (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
     return gather_files([folder], GatherOptions(rounds.REFERENCE, **options))
 
 
@@ -70,6 +72,18 @@ def test_a_changed_document_has_most_of_a_short_budget(tmp_path):
         return sum("Design" in chunk.metadata.source_file for chunk in evidence) / len(evidence)
 
     assert share("2") < 0.5 < share("3", earlier=earlier)
+
+
+def test_a_new_plan_takes_the_place_of_a_better_one_that_was_seen_before(tmp_path):
+    old = {"Transport Statement.md": rounds.STATEMENT, "Site Layout.pdf": pdf(sheet("Proposed Site Layout"))}
+    new = old | {"Ground Floor Plan.pdf": pdf(sheet("Proposed Ground Floor Plan"))}
+    earlier = saved(tmp_path / "rev", gathered(tmp_path / "1", old, max_pictures=0))
+
+    def shown(folder, **options):
+        [picture] = gathered(tmp_path / folder, new, max_pictures=1, **options).request.pictures
+        return picture.source_file
+
+    assert (shown("2"), shown("3", earlier=earlier)) == ("Site Layout.pdf", "Ground Floor Plan.pdf")
 
 
 def test_notes_pass_from_round_to_round(tmp_path):

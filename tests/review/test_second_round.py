@@ -10,11 +10,15 @@ from reviewchain.report.fitting import portal_length
 from reviewchain.report.formats import in_format
 from reviewchain.report.renderer import BUILT_IN_TEMPLATES, Renderer
 from reviewchain.review.checking import check_again
+from reviewchain.review.checks.earlier_findings import accept_again
 from reviewchain.review.drafting import Drafter
 from reviewchain.review.evidence.preparing import prepare_evidence
-from reviewchain.schemas.errors import InputError
+from reviewchain.schemas.earlier import EarlierReview
+from reviewchain.schemas.errors import InputError, SetupError
+from reviewchain.schemas.finding import Finding
 from reviewchain.schemas.job import content_hash
 from reviewchain.schemas.request import parse_request
+from reviewchain.schemas.source import Source
 from reviewchain.stand_in.content import normal_text
 from tests import rounds
 
@@ -165,6 +169,29 @@ def test_an_acceptance_needs_the_same_words_and_source(first, second, statement,
     check_again(result, drafter.evidence)
 
     assert [each.accepted for each in result.review.findings] == [is_accepted]
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "is_accepted"), [("a", "a", True), ("a", "b", False), (None, None, False)]
+)
+def test_what_was_confirmed_on_a_plan_is_asked_again_if_it_may_be_redrawn(before, now, is_accepted):
+    def seen_in(digest, accepted):
+        review = reviewed(drafter_for(), summary="The gate is narrow.").review
+        place = {"kind": "picture", "where": "summary"}
+        review.sources = [Source(**place, text="Plan", statement="The gate is narrow", source_sha256=digest)]
+        review.findings = [Finding(**place, text="The gate is narrow", message="Look.", accepted=accepted)]
+        return review
+
+    accept_again(review := seen_in(now, False), EarlierReview.model_validate(seen_in(before, True)))
+
+    assert review.findings[0].accepted == is_accepted
+
+
+def test_a_broken_follow_up_template_is_refused_before_any_call(tmp_path):
+    (tmp_path / "follow_up.md.j2").write_text("{% for each in follow_up %}{{ each.typo }}{% endfor %}")
+
+    with pytest.raises(SetupError, match=r"follow_up\.md\.j2"):
+        Renderer(tmp_path).check_templates()
 
 
 @pytest.mark.parametrize("format", ["markdown", "html", "text", "docx"])
