@@ -13,7 +13,12 @@ from pydantic import BaseModel, Field
 
 from reviewchain.desk.group import Group
 from reviewchain.desk.uploads import Uploads
-from reviewchain.documents.options import DEFAULT_CHARACTERS, DEFAULT_SCANNED_PAGES, GatherOptions
+from reviewchain.documents.options import (
+    DEFAULT_CHARACTERS,
+    DEFAULT_PICTURES,
+    DEFAULT_SCANNED_PAGES,
+    GatherOptions,
+)
 from reviewchain.files import read_request
 from reviewchain.gathering import with_default_policies
 from reviewchain.schemas.account import Account
@@ -22,14 +27,19 @@ from reviewchain.workspace.account_file import read_account, write_account
 from reviewchain.writing import as_json, write_atomically, writing
 
 _CHANGING = RLock()
+AMOUNTS = {"max_characters", "max_pictures", "max_scanned_pages"}
 
 
 class Choices(BaseModel):
     """What the user can change about what is sent, once the documents have been read."""
 
     # Files, by their names in the account
-    include: list[str] = []
-    exclude: list[str] = []
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    # Pictures, by their file's name and their place in it
+    include_pictures: tuple[tuple[str, int | None], ...] = ()
+    exclude_pictures: tuple[tuple[str, int | None], ...] = ()
+    max_pictures: int = DEFAULT_PICTURES
     max_characters: int = DEFAULT_CHARACTERS
     max_scanned_pages: int = DEFAULT_SCANNED_PAGES
 
@@ -103,10 +113,7 @@ class Draft:
             positions=self._text_file("positions.txt", group.details().positions),
             address=form.address or None,
             proposal=form.proposal or None,
-            max_characters=form.choices.max_characters,
-            max_scanned_pages=form.choices.max_scanned_pages,
-            include=tuple(form.choices.include),
-            exclude=tuple(form.choices.exclude),
+            **dict(form.choices),
         )
         return _top(self.documents.path), with_default_policies(options)
 

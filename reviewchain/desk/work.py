@@ -64,6 +64,9 @@ class Work:
     def review(self, draft: Draft, options: RunOptions, settings: Settings) -> None:
         def work(task: Task) -> None:
             def show(jobs: list[JobStatus]) -> None:
+                if task.job is None:
+                    # Remarks about starting are for a terminal. Later ones are news, such as a full disk.
+                    task.remarks.clear()
                 task.job = jobs[0]
                 if task.cancelled.is_set():
                     run.cancel()

@@ -1,7 +1,7 @@
 """What a person can do to a review. Each function gives a changed copy, whose sources follow their words."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from typing import Any
 
@@ -97,12 +97,14 @@ def with_source(review: Review, where: str, start: int, end: int, origin: Origin
     return review.model_copy(update={"sources": [*review.sources, *added]})
 
 
-def without_sources(review: Review, where: str, start: int, end: int, text: str | None = None) -> Review:
-    """Takes from these words all their sources, or only the one with this text."""
+def without_sources(review: Review, where: str, start: int, end: int, only: Sequence[Origin] = ()) -> Review:
+    """Takes from these words all their sources, or only some."""
+    chosen = {(each.working or each.text, each.pages) for each in only}
     gone = {
         id(each.source)
         for each in place_sources(review)
-        if each.where == where and start <= each.start < end and text in (None, each.source.text)
+        if each.where == where and start <= each.start < end
+        if not only or (each.source.working or each.source.text, each.source.pages) in chosen
     }
     return review.model_copy(update={"sources": [each for each in review.sources if id(each) not in gone]})
 

@@ -26,8 +26,8 @@ from reviewchain.writing import write_atomically
 
 MOST_HITS = 100
 _MOST_TERMS = 12
-# A shorter word would match the start of too many others.
-_SHORTEST_PREFIX = 4
+# The stemmer joins cycle and cycling, but not cyclist, cycleway or bike.
+_ON_CYCLES = re.compile(r"(?:bi)?cycl(?:es?|ing|ists?)|bikes?", re.IGNORECASE)
 _NEIGHBOURS = 4
 _TERM = re.compile(r'["“]([^"“”]+)["”]|(\S+)')
 _FUNCTION_WORDS = frozenset(word_list("function_words"))
@@ -164,10 +164,11 @@ def _sentences(file: FileAccount, children: Children) -> Iterator[Origin]:
 
 
 def _quoted(term: str) -> str:
-    """Bare, `two-way` and `LTN 1/20` are syntax errors. The star lets "cycle" find "cycleway"."""
-    is_prefix = term.isalpha() and len(term) >= _SHORTEST_PREFIX
+    """Bare, `two-way` and `LTN 1/20` are syntax errors."""
+    if _ON_CYCLES.fullmatch(term):
+        return "(cycl* OR bicycl* OR bike*)"
     words = re.sub(r"\W+", " ", term)
-    return f'"{words}"' + "*" * is_prefix
+    return f'"{words}"'
 
 
 def _letters(text: str) -> str:

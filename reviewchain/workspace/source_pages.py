@@ -2,6 +2,8 @@
 
 import re
 import threading
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,13 +32,21 @@ class ShownPage:
 
 @dataclass(frozen=True)
 class ShownPassage:
-    before: str
-    words: str
-    after: str
+    # Each passage in pieces. Every second piece is a source's words.
+    passages: list[list[str]]
     # Why no page is shown. Blank for what never had one, such as the group's positions.
     why: str = ""
     # Set if the original is to hand
     file: FileAccount | None = None
+
+
+@dataclass(frozen=True)
+class ShownPicture:
+    """As the model was sent it."""
+
+    number: int
+    # Where it was taken from, if that file's pages are known
+    page: int | None
 
 
 class SourcePages:
@@ -60,26 +70,35 @@ class SourcePages:
             return self._checked[key]
 
     def show(
-        self, origin: Origin, account: Account | None, texts: list[str], page: int | None = None
-    ) -> ShownPage | ShownPassage:
-        """`texts` are the stored passages. `page` turns to another page of the source's file."""
-        if origin.kind not in ("application", "policy"):
-            return _passage(origin, texts)
-        if not (file := _file_of(origin, account)):
-            return _passage(origin, texts, _NO_RECORD)
+        self, origins: Sequence[Origin], account: Account | None, texts: list[str], page: int | None = None
+    ) -> ShownPage | ShownPassage | ShownPicture:
+        """`origins` are of one place, and `texts` the stored passages. `page` turns to another page."""
+        origin = origins[0]
+        file = _file_of(origin, account)
+        if origin.picture and not page:
+            has_pages = file and file.page_count
+            return ShownPicture(origin.picture, next(iter(_numbers(origin.pages)), 1) if has_pages else None)
+        if origin.kind not in ("application", "policy", "picture"):
+            return _passages(origins, texts)
+        if not file:
+            return _passages(origins, texts, _NO_RECORD)
         try:
             path = self.original(file)
             if not file.page_count:
-                return _passage(
-                    origin, texts, "This kind of file has no fixed pages, so this is its text.", file
+                return _passages(
+                    origins, texts, "This kind of file has no fixed pages, so this is its text.", file
                 )
             count = page_count(path)
             named = [number for number in _numbers(origin.pages) if 1 <= number <= count][:_MOST_PAGES_TRIED]
-            marks = {number: highlights(path, file.sha256 or "", number, origin.text) for number in named}
+            words = [each.text for each in origins if not each.picture]
+            marks = {
+                n: [box for text in words for box in highlights(path, file.sha256 or "", n, text)]
+                for n in named
+            }
         except InputError as error:
-            return _passage(origin, texts, f"{error.message} This is the passage that was stored.")
+            return _passages(origins, texts, f"{error.message} This is the passage that was stored.")
         except Unreadable:
-            return _passage(origin, texts, "This file's pages cannot be drawn, so this is its text.", file)
+            return _passages(origins, texts, "This file's pages cannot be drawn, so this is its text.", file)
         marked = [number for number in named if marks[number]]
         number = min(max(page or next(iter([*marked, *named]), 1), 1), count)
         return ShownPage(file, number, count, marks.get(number, []), marked)
@@ -107,12 +126,15 @@ def _numbers(pages: str | None) -> list[int]:
     return [number for run in runs for number in run[:_MOST_PAGES_TRIED]]
 
 
-def _passage(
-    origin: Origin, texts: list[str], why: str = "", file: FileAccount | None = None
+def _passages(
+    origins: Sequence[Origin], texts: list[str], why: str = "", file: FileAccount | None = None
 ) -> ShownPassage:
-    words = re.compile(r"[\W_]+".join(re.findall(r"[^\W_]+", origin.text)) or "(?!)")
-    for text in texts:
-        if found := words.search(text):
-            return ShownPassage(text[: found.start()], found[0], text[found.end() :], why, file)
-    above = "".join(f"{line}\n" for line in (origin.heading, origin.table_header) if line)
-    return ShownPassage(above, origin.text, "", why, file)
+    holders: dict[str, list[str]] = defaultdict(list)
+    for origin in origins:
+        # A source's text is on one line and without markup, which its passage may not be.
+        words = r"[\W_]+".join(re.findall(r"[^\W_]+", origin.text)) or "(?!)"
+        alone = "\n".join(filter(None, (origin.heading, origin.table_header, origin.text)))
+        holders[next((text for text in texts if re.search(words, text)), alone)].append(words)
+    return ShownPassage(
+        [re.split(f"({'|'.join(words)})", text) for text, words in holders.items()], why, file
+    )

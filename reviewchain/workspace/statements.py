@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from reviewchain.review.checks.texts import texts_of
-from reviewchain.review.placing import place_sources
+from reviewchain.review.placing import Placed, place_sources
 from reviewchain.review.where import Where
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.finding import Claim, Finding
@@ -21,12 +21,13 @@ _LATER = ("aspects", "policy_compliance", "recommendations", "suggested_conditio
 _HAS_WORDS = re.compile(r"(?!#+ ).*?\w", re.DOTALL)
 
 
-class Support(NamedTuple):
-    # The part of the statement that rests on `origin`
-    words: str
-    origin: Origin
-    # False for one that a check found, and that is not in `review.sources`
-    is_named: bool = True
+@dataclass
+class Support:
+    """The sentences of one page that a statement rests on, or a picture, or the review's own sums."""
+
+    origins: list[Origin]
+    # False if a check found them, or a sum names them. They are then not the statement's in `review.sources`.
+    is_named: bool
 
 
 class Doubt(NamedTuple):
@@ -58,6 +59,15 @@ class Statement:
     def open_doubts(self) -> list[Doubt]:
         return [each for each in self.doubts if not each.finding.accepted]
 
+    def rest_on(self, origin: Origin, *, is_named: bool) -> None:
+        for support in self.supports:
+            if any(each.text == origin.text for each in support.origins):
+                return None
+            if _page_of(support.origins[0]) == _page_of(origin):
+                support.origins.append(origin)
+                return
+        self.supports.append(Support([origin], is_named))
+
     def support(self, number: int) -> Support:
         if not 0 <= number < len(self.supports):
             raise InputError(ErrorCode.INVALID_REQUEST, "The statement has no such source.")
@@ -70,7 +80,12 @@ class Statement:
         if where.field == "policy_compliance" and where.index is not None:
             with suppress(LookupError):
                 owner = Where(where.steps[:2]).get(review).requirement
-        parts = [owner, where.part, self.text, *sorted(each.origin.text for each in self.supports)]
+        parts = [
+            owner,
+            where.part,
+            self.text,
+            *sorted(o.text for each in self.supports for o in each.origins),
+        ]
         return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:16]
 
 
@@ -83,18 +98,16 @@ def statements_of(review: Review, claims: Sequence[Claim]) -> list[Statement]:
     def at(where: str, start: int, end: int) -> Iterator[Statement]:
         return (each for each in fields.get(where, ()) if each.start < end and start < each.end)
 
-    for placed in (each for each in place_sources(review) if each.source.kind != "unknown"):
+    for placed, origin, is_named in _origins(review):
         for statement in at(placed.where, placed.start, placed.end):
-            if all(each.origin.text != placed.source.text for each in statement.supports):
-                statement.supports.append(Support(placed.source.statement, placed.source))
+            statement.rest_on(_with_its_sum(review, origin), is_named=is_named)
     for claim in claims:
         if not claim.doubt and (holder := next(at(claim.where, claim.start, claim.end), None)):
             _add_claim(holder, claim)
     for where, statement in quotes.items():
         if not statement.supports:
             quote = Where.parse(where.removesuffix(".text")).get(review)
-            origin = Origin(text=quote.text, document=quote.document, pages=quote.pages)
-            statement.supports.append(Support(quote.text, origin, is_named=False))
+            statement.rest_on(Origin(**quote.model_dump()), is_named=False)
     for number, finding in enumerate(review.findings, 1):
         span = _span(review, finding)
         if not fields.get(finding.where):
@@ -102,6 +115,19 @@ def statements_of(review: Review, claims: Sequence[Claim]) -> list[Statement]:
         statement = next(at(finding.where, *span or (0, 0)), fields[finding.where][0])
         statement.doubts.append(Doubt(number, finding, span))
     return [each for where in sorted(fields, key=_position) for each in fields[where]]
+
+
+def _origins(review: Review) -> Iterator[tuple[Placed, Origin, bool]]:
+    """What each clause names, and then what the sums that it names are made from."""
+    placed = [each for each in place_sources(review) if each.source.kind != "unknown"]
+    # A picture comes first, as it is what a person has to confirm.
+    for each in sorted(placed, key=lambda each: each.source.kind != "picture"):
+        yield each, each.source, True
+    sums = {own.id: f"workings.{index}.sum" for index, own in enumerate(review.workings) if own.id}
+    for each in (each for each in placed if each.source.working in sums):
+        yield from (
+            (each, part.source, False) for part in placed if part.where == sums[each.source.working or ""]
+        )
 
 
 def _sentences(where: str, text: str) -> Iterator[Statement]:
@@ -116,23 +142,30 @@ def _quotes(review: Review) -> Iterator[Statement]:
             yield Statement(f"aspects.{index}.quotes.{number}.text", 0, len(quote.text), quote.text)
 
 
+def _page_of(origin: Origin) -> tuple[object, ...]:
+    return origin.kind, origin.document, origin.pages, origin.picture
+
+
+def _with_its_sum(review: Review, origin: Origin) -> Origin:
+    own = next((each for each in review.workings if origin.working and each.id == origin.working), None)
+    if own is None:
+        return origin
+    return origin.model_copy(
+        update={"text": f"{own.about}: {' = '.join(filter(None, [own.sum, own.figure]))}"}
+    )
+
+
 def _add_claim(statement: Statement, claim: Claim) -> None:
     if claim.basis == "named":
         return
     if claim.working:
-        origin = Origin(kind="working", text=claim.working)
+        if all(each.origins[0].kind != "working" for each in statement.supports):
+            statement.rest_on(Origin(kind="working", text=claim.working), is_named=False)
     elif source := claim.source:
         where = {"document": source.document, "pages": source.pages, "source_file": source.source_file}
-        origin = Origin(text=source.sentence).model_copy(update=where)
-    else:
-        statement.found += [claim.text] * (claim.basis == "found")
-        return
-    is_shown = (
-        each.origin.text == origin.text or each.origin.kind == origin.kind == "working"
-        for each in statement.supports
-    )
-    if not any(is_shown):
-        statement.supports.append(Support(claim.text, origin, is_named=False))
+        statement.rest_on(Origin(text=source.sentence).model_copy(update=where), is_named=False)
+    elif claim.basis == "found":
+        statement.found.append(claim.text)
 
 
 def _text_at(review: Review, where: str) -> str:

@@ -112,4 +112,4 @@ def _with_statement_changed(editor: Editor, asked: Change) -> Review:
         case "cite":
             origin = the_desk().search(editor).result().origin(str(asked.value))
             return corrections.with_source(*words, origin)
-    return corrections.without_sources(*words, chosen.support(asked.number).origin.text)
+    return corrections.without_sources(*words, chosen.support(asked.number).origins)

@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from reviewchain.desk.choosing import choices_from
 from reviewchain.desk.desk import the_desk
-from reviewchain.desk.drafts import Choices, Draft, Form
+from reviewchain.desk.drafts import AMOUNTS, Choices, Draft, Form
 from reviewchain.desk.pages.home import remember_group, save_key
+from reviewchain.desk.pages.sources import page_response
 from reviewchain.files import read_request
 from reviewchain.local.estimate import estimate
 from reviewchain.local.review_run import RunOptions
@@ -87,6 +88,19 @@ def show(id: str) -> ResponseReturnValue:
     )
 
 
+@pages.get("/new/<id>/pictures/<int:index>")
+def picture(id: str, index: int) -> Response:
+    """As it would be sent, or else its whole page."""
+    draft = the_desk().draft(id)
+    account = draft.account()
+    if not account or index >= len(account.pictures):
+        abort(404, "There is no such picture.")
+    if (listed := account.pictures[index]).numbers:
+        sent = draft.request().pictures[listed.numbers[0] - 1]
+        return Response(sent.content, mimetype=sent.media_type)
+    return page_response(next(each for each in account.files if each.name == listed.name), listed.page or 1)
+
+
 @pages.get("/new/<id>/progress")
 def progress(id: str) -> dict[str, str | None]:
     task = the_desk().work.task(the_desk().draft(id))
@@ -108,7 +122,7 @@ def save_details(id: str) -> ResponseReturnValue:
             form.problem = "Add the application's documents first."
             return _to(draft)
         # The files that were chosen before may have been taken away.
-        form.choices = Choices(**form.choices.model_dump(include={"max_characters", "max_scanned_pages"}))
+        form.choices = Choices(**form.choices.model_dump(include=AMOUNTS))
     return _read(draft)
 
 

@@ -8,11 +8,16 @@ from reviewchain.desk.desk import the_desk
 from reviewchain.documents.page_view import page_image
 from reviewchain.documents.unread import Unreadable
 from reviewchain.schemas.account import Fate, FileAccount
-from reviewchain.workspace.source_pages import ShownPage, stored_texts
+from reviewchain.workspace.source_pages import ShownPage, ShownPassage, ShownPicture, stored_texts
 
 pages = Blueprint("sources", __name__, url_prefix="/reviews/<name>")
 _WIDTH, _NARROWEST, _WIDEST = 1_200, 200, 4_800
 _FOR_AN_EVENING = "private, max-age=21600"
+_TEMPLATES = {
+    ShownPage: "parts/page.html",
+    ShownPassage: "parts/passage.html",
+    ShownPicture: "parts/picture.html",
+}
 
 
 @pages.get("/source")
@@ -24,14 +29,13 @@ def source(name: str) -> str:
     formats = edition.review.formats
     if hit := request.args.get("hit"):
         search = desk.search(editor).result()
-        origin, texts = search.origin(hit), [search.around(hit)]
+        origins, texts = [search.origin(hit)], [search.around(hit)]
     else:
         edition.check_version(request.args["version"])
-        origin = edition.statement(request.args["id"]).support(request.args.get("number", 0, int)).origin
-        texts = stored_texts(formats.evidence, origin)
-    shown = desk.source_pages.show(origin, formats.account, texts, request.args.get("page", type=int))
-    template = "parts/page.html" if isinstance(shown, ShownPage) else "parts/passage.html"
-    return render_template(template, name=name, origin=origin, shown=shown, review=formats.result.review)
+        origins = edition.statement(request.args["id"]).support(request.args.get("number", 0, int)).origins
+        texts = stored_texts(formats.evidence, origins[0])
+    shown = desk.source_pages.show(origins, formats.account, texts, request.args.get("page", type=int))
+    return render_template(_TEMPLATES[type(shown)], name=name, origins=origins, shown=shown)
 
 
 @pages.get("/search")
@@ -43,13 +47,25 @@ def search(name: str) -> str:
 
 @pages.get("/originals/<digest>/<int:number>")
 def page(name: str, digest: str, number: int) -> Response:
-    path = the_desk().source_pages.original(_file(name, digest))
+    return page_response(_file(name, digest), number)
+
+
+def page_response(file: FileAccount, number: int) -> Response:
+    path = the_desk().source_pages.original(file)
     width = min(max(request.args.get("width", _WIDTH, int), _NARROWEST), _WIDEST)
     try:
         picture = page_image(path, number, width)
     except (IndexError, Unreadable):
         abort(404, "That page cannot be shown.")
     return Response(picture, mimetype="image/webp", headers={"Cache-Control": _FOR_AN_EVENING})
+
+
+@pages.get("/pictures/<int:number>")
+def picture(name: str, number: int) -> Response:
+    evidence = the_desk().editor(name).current().review.formats.evidence
+    if not evidence or number not in evidence.pictures:
+        abort(404, "The review has no such picture.")
+    return Response(evidence.pictures[number].content, mimetype=evidence.pictures[number].media_type)
 
 
 @pages.get("/originals/<digest>")
