@@ -111,6 +111,8 @@ class Draft:
             form.reference,
             policies=_top(policies) if policies.exists() else None,
             positions=self._text_file("positions.txt", group.details().positions),
+            notes=self._text_file("notes.txt", form.notes),
+            earlier=earlier,
             address=form.address or None,
             proposal=form.proposal or None,
             **dict(form.choices),

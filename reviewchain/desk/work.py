@@ -130,6 +130,8 @@ class Work:
             problem = (
                 f"A fault in reviewchain stopped this ({type(error).__name__}). The terminal has the details."
             )
+        # The user knows the folder as what they dropped, and not by its place on disk.
+        problem = problem.replace(str(draft.documents.path), "your files")
         with suppress(ReviewchainError), draft.changing() as form:
             form.problem = problem or form.problem
         with self._changed:

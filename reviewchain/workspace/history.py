@@ -11,7 +11,7 @@ from reviewchain.writing import write_atomically
 
 
 class Step(BaseModel):
-    # What led to this version, such as "Correct Recommendation 2"
+    # What led to this version, such as "corrected Recommendation 2"
     label: str
     version: str
 
@@ -34,7 +34,7 @@ class History:
         with suppress(FileNotFoundError, ValueError):
             self._steps = _Steps.model_validate_json((folder / "steps.json").read_bytes())
         # A hand edit, or `reviewchain accept`, is a step like any other. Undoing past it must not lose it.
-        self._add("Changes made outside the desk")
+        self._add("changes made outside the desk")
 
     @property
     def to_undo(self) -> str | None:

@@ -62,7 +62,7 @@ class Statement:
     def rest_on(self, origin: Origin, *, is_named: bool) -> None:
         for support in self.supports:
             if any(each.text == origin.text for each in support.origins):
-                return None
+                return
             if _page_of(support.origins[0]) == _page_of(origin):
                 support.origins.append(origin)
                 return

@@ -5,28 +5,12 @@ import subprocess
 import pytest
 
 from tests.acceptance.stack import PATIENCE, ROOT
+from tests.browser import OFFLINE, chromium
 from tests.deployment.dashboard import flower_for, review_twice
-
-BROWSERS = (
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-)
-OFFLINE = (
-    "--disable-quic",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--no-first-run",
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-)
 
 
 def browse(url, profile, *options):
-    program = next(filter(None, map(shutil.which, BROWSERS)), None)
-    assert program, "Chromium is missing; `make test-browser` installs it"
-    command = [program, "--headless", "--disable-gpu", f"--user-data-dir={profile}", *OFFLINE]
+    command = [chromium(), "--headless", "--disable-gpu", f"--user-data-dir={profile}", *OFFLINE]
     command += ["--no-sandbox"] if os.geteuid() == 0 else []
     command += ["--virtual-time-budget=3000", "--window-size=1440,690", "--hide-scrollbars", *options, url]
     return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE, check=True).stdout

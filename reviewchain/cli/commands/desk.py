@@ -1,6 +1,5 @@
 """`reviewchain desk`."""
 
-import signal
 import threading
 import webbrowser
 from contextlib import suppress
@@ -41,7 +40,7 @@ def desk(
             if not no_browser:
                 # A browser that runs in the terminal does not return until it is closed.
                 threading.Thread(target=webbrowser.open, args=[server.first_link], daemon=True).start()
-            signal.pause()
+            threading.Event().wait()
         if server.desk.work.is_reviewing():
             with suppress(OSError):
                 note("Stopping once the review under way has been written. Ctrl-C again stops at once.")

@@ -81,6 +81,7 @@ def show(id: str) -> ResponseReturnValue:
         evidence=evidence,
         estimate=estimate(evidence, settings),
         policy_notices=replaced_notices(asked),
+        changes=asked.earlier.changes() if asked.earlier else [],
         model=settings.model,
         needs_key=desk.stand_in_pace is None and (form.needs_key or not settings.api_key),
         is_reviewed=_review_path(form).is_file(),
