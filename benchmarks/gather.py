@@ -1,12 +1,16 @@
 """Gathering from a folder: how much of the evidence it finds, its time and its memory."""
 
 import json
-import os
+import resource
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import psutil
 
 from benchmarks.figure import Figure
 from benchmarks.gather_folders import example_request, write_buried
@@ -20,6 +24,7 @@ from reviewchain.text.sentences import split_sentences
 _COLOURS = ("red", "amber", "green")
 _BURIED_PAGES = 300
 _LARGE_PAGES = 2_000
+_SAMPLE_SECONDS = 0.05
 _BARE_EXTRACTION = """
 import pathlib, sys, pypdfium2
 for path in pathlib.Path(sys.argv[1]).rglob("*.pdf"):
@@ -96,14 +101,20 @@ def large_folder() -> Iterator[Figure]:
     name = f"Gathering {_LARGE_PAGES:,} pages of PDF"
     beside = f"bare extraction {bare:.1f} s"
     yield Figure(f"{name}: CPU", f"{seconds:.1f} s", beside, "3 times, plus 2 s", seconds <= 3 * bare + 2)
-    yield Figure(f"{name}: peak memory", f"{megabytes:.0f} MB", "", "500 MB", megabytes <= 500)
+    yield Figure(f"{name}: peak memory, all processes", f"{megabytes:.0f} MB", "", "500 MB", megabytes <= 500)
 
 
 def _cost(*arguments: str) -> tuple[float, float]:
-    """The CPU seconds and the peak megabytes of one Python process, from its start."""
-    with subprocess.Popen(
+    """The CPU seconds and the peak megabytes of a Python process and its children together."""
+    before, peak = resource.getrusage(resource.RUSAGE_CHILDREN), 0
+    with psutil.Popen(
         [sys.executable, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, arguments
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(each.memory_info().rss for each in family))
+            time.sleep(_SAMPLE_SECONDS)
+    assert process.returncode == 0, arguments
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, peak / 1024**2

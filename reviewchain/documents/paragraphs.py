@@ -49,12 +49,13 @@ _SHAPES = {
     Role.FOOTNOTE: Shape.FOOTNOTE,
 }
 _ALONE = (Role.HEADING, Role.CAPTION, Role.HEADER, Role.ROW, Role.LABEL)
-_ITEM = re.compile(r"[•·*+–-] |•|\(?(?:[a-z]|[ivx]{1,4})[.)] |\(?\d{1,2}\) ")
+_ITEM = re.compile(r"[•·*+–−→✓✗☐☑☒-] |•|\(?(?:[a-z]|[ivx]{1,4})[.)] |\(?\d{1,2}\) ")
 _CONTENTS_ENTRY = re.compile(r"(?:\. ?){6}\s?\d{1,4}$")
 _CHAPTER = re.compile(rf"(?:\d\d? )?(?:{'|'.join(LAYOUT['parts'].split())}) \w{{1,3}}\b", re.IGNORECASE)
 _ENDS_OPEN = re.compile(rf"(?:,|\b(?:{'|'.join(LAYOUT['open_endings'].split())}))$")
 _CHAPTER_NUMBER = re.compile(r"^\d{1,2} (?=[A-Z])")
 _DIGIT = re.compile(r"\d")
+_LABELLED_FIGURE = re.compile(r"[A-Z][^:.]{2,50}: £?\d")
 _HEADING_WORDS = 8
 _LONGEST_HEADING = 120
 # A line of prose fills at least this much of the usual width, unless it is its paragraph's last.
@@ -135,6 +136,8 @@ def _are_rows(first: str, second: str, full: float) -> bool:
     """A table's row may be nearly as wide as prose, but it ends in a figure, or leaves room for a word."""
     if not second[0].isupper():
         return False
+    if _LABELLED_FIGURE.match(first) and _LABELLED_FIGURE.match(second):
+        return True
     if first[-1].isdigit() and _ends_open(first.rpartition(" ")[0]):
         # Prose that wraps after a number, as in "…to 31" and then "December 2025"
         return False

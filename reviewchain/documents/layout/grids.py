@@ -8,7 +8,8 @@ from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from reviewchain.documents.layout.geometry import Box, Run, around
-from reviewchain.documents.layout.rows import Row, parts_of, rows_downwards, rows_of
+from reviewchain.documents.layout.rows import Row, parts_of, rows_downwards, rows_of, text_of
+from reviewchain.documents.numbering import CAPTION
 
 # In points. Rules closer than this are one, such as the halves of a double border.
 _NEAR = 3.0
@@ -132,7 +133,8 @@ def unruled_columns(rules: Rules, runs: Sequence[Run]) -> Iterator[Rules]:
                 band = Box(below.start, below.at, below.end, top.at)
                 rows = rows_downwards(run for run in runs if band.holds(*run.middle))
                 found = [around(run.box for run in part) for row in rows for part in parts_of(row)]
-                if gutters(found) and len(gutters(parts + found)) >= max(len(gutters(parts)), 1):
+                keeps_columns = len(gutters(parts + found)) >= max(len(gutters(parts)), 1)
+                if gutters(found) and keeps_columns and not _is_between_tables(rows):
                     # A lid must not cut through the header's letters.
                     at = max(top.at, around(found).top + _NEAR) if top is lid else top.at
                     level = [*(level or [below]), *_between_rows(rows, below), top._replace(at=at)]
@@ -141,6 +143,18 @@ def unruled_columns(rules: Rules, runs: Sequence[Run]) -> Iterator[Rules]:
             if not level or level[-1] != above:
                 yield from _with_gutters(level, parts)
                 level, parts = [], []
+
+
+def _is_between_tables(rows: list[Row]) -> bool:
+    """A caption or a short sentence may leave some of the gutters clear."""
+    cells = [parts for row in rows if len(parts := parts_of(row)) > 1]
+    gaps = gutters([around(run.box for run in part) for parts in cells for part in parts])
+    return any(
+        CAPTION.match(text := text_of(row))
+        or (text.endswith(".") and any(row[0].left < x < row[-1].right for x in gaps))
+        for row in rows
+        if len(parts_of(row)) == 1
+    )
 
 
 def _between_rows(rows: list[Row], below: Rule) -> Iterator[Rule]:

@@ -11,6 +11,7 @@ _RAISED_DIGIT = re.compile(f"[{_DIGITS}]")
 # Not the power in "25 m²". The comma is that of "guidance⁵,⁶".
 _MARK = re.compile(rf"(?<=[^{_DIGITS}])(?<![\d\s/]m)(?<![\d\s/]km)([{_DIGITS}]+)(?:, ?(?=[{_DIGITS}]))?")
 _NOTE = re.compile(rf"([{_DIGITS}]{{1,3}}) ?(?=\S)|(\d{{1,3}})(\.)? ?(?=[A-Z‘“(]|http|www)")
+_FOOT_LINES = 5
 
 
 def with_footnotes(texts: Sequence[str], sizes: Sequence[float]) -> list[tuple[str, bool]]:
@@ -23,8 +24,10 @@ def with_footnotes(texts: Sequence[str], sizes: Sequence[float]) -> list[tuple[s
     for index, (text, size) in enumerate(zip(texts, sizes, strict=True)):
         note = _NOTE.match(text) if marks else None
         number = (note[1] or note[2]).translate(_LOWERED) if note else ""
-        # "20. The" opens a numbered paragraph, unless it is in smaller type.
-        if note and number in marks and size < sizes[marks[number]] + (-0.4 if note[3] else 0.4):
+        # "20. The" opens a note only in smaller type. So does "3 Sheffield stands", above the page's foot.
+        is_foot = note_size or index >= len(lines) - _FOOT_LINES
+        is_likely = note and (note[1] or (is_foot and not note[3]))
+        if note and number in marks and size < sizes[marks[number]] + (0.4 if is_likely else -0.4):
             at = marks.pop(number)
             lines[at] = _without_mark(lines[at], number.translate(RAISED))
             lines[index] = f"{number}{note[3] or ''} {text[note.end() :]}"

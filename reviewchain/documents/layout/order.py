@@ -108,7 +108,10 @@ def _block(rows: list[Row], start: int, gap_left: float, gap_right: float) -> li
         and not any(part[0].left < gutter < part[-1].right for part in parts_of(rows[end]))
     ):
         end += 1
-    return rows[start:end]
+    # A new paragraph beneath the end of the right column follows both columns.
+    last = max(at for at in range(start, end) if rows[at][-1].right > gutter)
+    is_new = last + 1 < end and rows[last][0].base - rows[last + 1][0].base > 1.7 * em
+    return rows[start : last + 1 if is_new else end]
 
 
 def _is_prose(column: list[Row]) -> bool:

@@ -26,6 +26,8 @@ _SENTENCE = re.compile(r"(?:\S+ ){2}[a-z]+,? (?:\S+ ){2}|(?:\S+ ){2}[a-z]+[.:;]$
 _MARKER = re.compile(r"\W|\(?\w{1,3}[.)]|\d+(?:\.\d+)+\.?")
 _FEWEST_LABELS = 8
 _FEWEST_UNRULED_ROWS = 3
+# In points
+_SMALLEST_WATERMARK = 20
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,9 @@ def is_sentence(text: str) -> bool:
 def _tables(layout: Layout) -> list[Table]:
     if not (layout.rules.level or layout.shading):
         return []
-    runs, tables = list(layout.runs), []
+    # A watermark lies across a table, and is in none of its cells.
+    runs = [run for run in layout.runs if not (run.angle % 90 and run.size > _SMALLEST_WATERMARK)]
+    tables = []
 
     def take(grids: Iterable[Rules]) -> None:
         for grid in grids:

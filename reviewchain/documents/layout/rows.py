@@ -65,13 +65,13 @@ def text_of(row: Row) -> str:
             if run.base - main.base > RISE * main.size:
                 raised += space + run.text
             else:
-                text += _as_raised(raised, text) + space + run.text
+                text += as_raised(raised, text) + space + run.text
                 raised = ""
-        text += _as_raised(raised, text)
+        text += as_raised(raised, text)
     return " ".join(text.split())
 
 
-def _as_raised(raised: str, before: str) -> str:
+def as_raised(raised: str, before: str) -> str:
     # Note "m" after 24 is not 24 metres.
     if before[-1].isdigit() and raised.strip().isalpha() and not _ORDINAL.fullmatch(raised.strip()):
         return "°" if raised.strip() == "o" else f" ({raised.strip()})" + " " * raised.endswith(" ")

@@ -189,5 +189,12 @@ def _is_figure(text: str) -> bool:
 
 
 def _unruled_rows(cells: list[list[Run]]) -> Iterator[list[Cell]]:
+    """A line of nothing but the rest of a wrapped cell belongs to the row above."""
+    rows: list[Row] = []
     for line in rows_downwards(run for cell in cells for run in cell):
-        yield [Cell(paragraph_of([run for run in cell if run in line])) for cell in cells]
+        if rows and all(part[0].text[0].islower() for part in parts_of(line)):
+            rows[-1] += line
+        else:
+            rows.append(line)
+    for row in rows:
+        yield [Cell(paragraph_of([run for run in cell if run in row])) for cell in cells]

@@ -1,17 +1,22 @@
 """A page's characters, each with its place."""
 
 import math
+import re
 from collections import Counter
-from ctypes import addressof, c_double
+from ctypes import addressof, c_double, create_string_buffer
 
 import pypdfium2
 from pypdfium2 import raw
 
+from reviewchain.documents.appearance import symbol
 from reviewchain.documents.layout.geometry import BROKEN, IDENTITY, Box, Matrix
 
 # By the quarter turns, anticlockwise, at which text lies: what sets it upright
 _UPRIGHT: list[Matrix] = [IDENTITY, (0, -1, 1, 0, 0, 0), (-1, 0, 0, -1, 0, 0), (0, 1, -1, 0, 0, 0)]
 _SAMPLES = 11
+# Word leaves ≥, − and ☑ as their font's private codes, and some printers as the Latin letters of those codes.
+_MAY_BE_SYMBOL = re.compile("[\uf021-\uf0ff£³¨ûüýþ]")
+_SYMBOL_FONT = re.compile(r"wingdings(?!\W?3)(\W?2)?|(?<![a-z ])(?:open)?symbol")
 
 
 class Characters:
@@ -35,7 +40,18 @@ class Characters:
             # PDFium's text leaves some characters out and counts 𝑥 as two, which shifts all that follow.
             codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(count))
             text = "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes)
-        self.text = text.replace("\x02", BROKEN)
+        self.text = _MAY_BE_SYMBOL.sub(self._symbol, text.replace("\x02", BROKEN))
+
+    def _symbol(self, found: re.Match[str]) -> str:
+        name = create_string_buffer(128)
+        raw.FPDFText_GetFontInfo(self._handle, found.start(), name, len(name), None)
+        if not (font := _SYMBOL_FONT.search(name.value.decode("latin-1").lower())):
+            return found[0]
+        # LibreOffice draws both fonts with its own, and keeps their private codes.
+        if font[0] == "opensymbol":
+            signs = (symbol(each, ord(found[0])) for each in ("wingdings", "symbol") if found[0] > "\xff")
+            return next((sign for sign in signs if sign != "•"), found[0])
+        return symbol("wingdings 2" if font[1] else font[0], ord(found[0]))
 
     def usual_turns(self) -> int:
         """The quarter turns, anticlockwise, at which most of the text lies."""

@@ -15,7 +15,13 @@ from reviewchain.documents.pdf.characters import Characters
 from reviewchain.documents.pdf.nonsense import is_nonsense
 from reviewchain.documents.pdf.painting import Mark, Painting, painting_of, show
 from reviewchain.documents.pdf.runs import Markings, runs_of
-from reviewchain.documents.pdf.unseen import MOST_RENDERED_SHAPES, Trial, take_out_unseen, unseen_characters
+from reviewchain.documents.pdf.unseen import (
+    MOST_RENDERED_SHAPES,
+    Trial,
+    shadow_characters,
+    take_out_unseen,
+    unseen_characters,
+)
 from reviewchain.documents.scans.looks import JUDGED_PIXELS, Look, look_of
 
 # In characters. A caption, a running header and a council's stamp together have fewer than the first.
@@ -135,7 +141,7 @@ def _upright(characters: Characters, painting: Painting, overlay: Overlay, trial
         [box for box in strokes if box.width > box.height],
         rules.upright + shading.upright,
         [box.moved(upright) for box in overlay.erased],
-        unseen_characters(characters, trials),
+        unseen_characters(characters, trials) | shadow_characters(characters),
     )
     runs = runs_of(characters, markings)
     for text, place in overlay.undrawn:

@@ -16,6 +16,7 @@ from reviewchain.documents.pdf.characters import Characters
 
 _LINE = re.compile(rf"[^\s{BROKEN}](?:[^\r\n{BROKEN}]*[^\s{BROKEN}])?(?: *{BROKEN})?")
 _WORD = re.compile(r"\S+")
+_NUMBER = re.compile(r"\w{1,3}[.)] (?=[A-Za-z])")
 _HALF_OF_PAIR = re.compile("[\ud800-\udfff]")
 _SMALLEST_POINTS = 1.2
 _STEEPEST_DEGREES = 10
@@ -88,6 +89,8 @@ def _at_one_angle(
 
 def _hides_gap(characters: Characters, start: int, end: int) -> bool:
     wide = WIDE_GAP * characters.style(start)[0]
+    # The gap after a paragraph's number says nothing about the rest of the page.
+    start = number.end() if (number := _NUMBER.match(characters.text, start, end)) else start
     words = [word.span() for word in _WORD.finditer(characters.text, start, end)]
     return any(
         characters.origin(after)[0] - characters.right(before - 1) > wide
@@ -128,8 +131,10 @@ def _line(
     shifted = [each for each in pieces if _is_shifted(each, line)]
     if is_close_set and not (gapped or shifted or any(markings)):
         return [line]
+    # An underline is no doubt, unless lowered type may be behind it.
+    struck = box if shifted else box._replace(bottom=base + _STRIKE_LOW * size / 2)
     doubts = _Doubts(
-        [each for each in markings.level_strokes if each.meets(box) and _may_strike(each, box, size)],
+        [each for each in markings.level_strokes if each.meets(struck) and _may_strike(each, box, size)],
         [each for each in markings.erased if each.meets(box)],
         [rule.at for rule in markings.upright_rules if box.left < rule.at < box.right and rule.spans(base)],
         shifted,
@@ -162,14 +167,15 @@ def _word(
         return Run(characters.text[first:last], left, characters.right(last - 1), base, size)
 
     word = run_of(start, end)
-    runs = [word]
+    runs, box = [word], word.box
     if (
         word.right - word.left > _WIDEST_LETTERS * word.size * (end - start)
         or doubts.unseen
         # PDFium may join a lone figure to the one in the cell above it.
         or (doubts.shifted and abs(characters.origin(end - 1)[1] - word.base) > RISE * word.size)
         or any(word.left < x < word.right for x in doubts.rules)
-        or any(each.meets(word.box) for each in doubts.strikes + doubts.erased + doubts.shifted)
+        or any(map(box.meets, doubts.strikes + doubts.erased))
+        or any(box.meets(each) and not _covers(each, word) for each in doubts.shifted)
     ):
         # The letters of a ligature share one place, as do the two halves of 𝑥.
         firsts = [
@@ -182,6 +188,11 @@ def _word(
     if runs and characters.text[end : end + 1] == " " and not runs[-1].text.endswith(BROKEN):
         runs[-1].text += " "
     return runs
+
+
+def _covers(piece: Box, word: Run) -> bool:
+    """After a footnote's raised number, the whole line is off that number's baseline."""
+    return piece.left < word.left + RISE * word.size and word.right - RISE * word.size < piece.right
 
 
 def _is_struck(letter: Run, doubts: _Doubts) -> bool:

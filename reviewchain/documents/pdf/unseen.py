@@ -5,6 +5,7 @@ nothing changes, the text is not seen. So a highlight hides nothing, and white o
 """
 
 import math
+import re
 from bisect import bisect_left, bisect_right
 from ctypes import addressof
 from dataclasses import dataclass
@@ -23,6 +24,9 @@ _PIXELS_A_POINT = 2
 _MOST_PIXELS = 6_000_000
 # A drawing with more shapes takes seconds to render.
 MOST_RENDERED_SHAPES = 20_000
+_DOUBLED, _DOUBLED_WORD = re.compile(r"(\S)\1"), re.compile(r"(\w)\1(\w)\2")
+# In ems. The narrowest letter has 0.22.
+_FURTHEST_SHADOW = 0.18
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,20 @@ def unseen_characters(characters: Characters, trials: list[Trial]) -> set[int]:
                 unseen.add(index)
     return {index for index in unseen if not _is_only_thin(text, index, unseen)} | {
         index + 1 for index in unseen if index + 2 in unseen and not text[index + 1].isalnum()
+    }
+
+
+def shadow_characters(characters: Characters) -> set[int]:
+    """A text's shadow is the same letters a little to one side, so that 75 is extracted as 7755."""
+    if not _DOUBLED_WORD.search(characters.text):
+        return set()
+    doubled = (found.start() for found in _DOUBLED.finditer(characters.text))
+    return {
+        index + 1
+        for index in doubled
+        if 0
+        < math.dist(characters.origin(index), characters.origin(index + 1))
+        < _FURTHEST_SHADOW * characters.style(index)[0]
     }
 
 

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from reviewchain.documents.scans.sheet import Sheet
 
 # Raise it when a change to recognition should reach pages that are kept already.
-_VERSION = 1
+_VERSION = 2
 _SHEET = TypeAdapter(Sheet)
 
 

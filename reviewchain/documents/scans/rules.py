@@ -12,6 +12,8 @@ _SKEWS = [step / 4 for step in sorted(range(-14, 15), key=abs)]
 _SHORTEST_POINTS = 16
 # Of a double border, blurred
 _THICKEST_POINTS = 5.5
+# The paper's own edge would make a table of the page.
+_MARGIN_POINTS = 12
 
 
 def skew_of(picture: Image.Image) -> float:
@@ -34,7 +36,8 @@ def strokes_in(picture: Image.Image, pixels_a_point: float) -> list[Box]:
         for found in line.finditer(image.tobytes()):
             at, start = (each / pixels_a_point for each in divmod(found.start(), image.width))
             end = start + len(found[0]) / pixels_a_point
-            pieces.append(Box(at, -end, at, -start) if is_upright else Box(start, -at, end, -at))
+            if _MARGIN_POINTS < at < image.height / pixels_a_point - _MARGIN_POINTS:
+                pieces.append(Box(at, -end, at, -start) if is_upright else Box(start, -at, end, -at))
     rules = rules_of(pieces, _THICKEST_POINTS)
     level = [Box(start, at, end, at) for at, start, end in rules.level]
     return level + [Box(at, start, at, end) for at, start, end in rules.upright]

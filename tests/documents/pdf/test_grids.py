@@ -106,3 +106,31 @@ def test_the_rest_of_a_row_on_the_next_page_is_no_header(saved):
     second = table([["to school", "lamps"], ["3) Stands", "None"]])
 
     assert [line.role.name for line in joined(saved(first, second))] == ["HEADER", "ROW", "ROW", "ROW"]
+
+
+@pytest.mark.parametrize("between", ["These are all the figures.", "Table 2: In the opening year"])
+def test_a_short_line_between_two_tables_does_not_join_them(saved, between):
+    def open_table(top):
+        content = table(ROWS, top, upright=False).splitlines(keepends=True)
+        return "".join(line for line in content if not line.endswith(f" {top} l S\n"))
+
+    assert texts(saved(open_table(700) + text(between, y=590) + open_table(560))) == [*PIPES, between, *PIPES]
+
+
+@pytest.mark.parametrize("upright", [True, False])
+def test_a_watermark_is_in_no_cell(saved, upright):
+    watermark = f"q 0.8 0.6 -0.6 0.8 130 500 cm {text('DRAFT', 0, 0, '0.8 g', size=50)}Q"
+
+    assert texts(saved(table(ROWS, upright=upright) + watermark)) == [*PIPES, "DRAFT"]
+
+
+def test_a_wrapped_label_stays_in_its_row_where_only_columns_are_ruled(saved):
+    frame = "50 500 240 100 re S\n" + rule(170, 500, 170, 600) + rule(50, 580, 290, 580)
+    labels = text("Use", 56, 586) + lines("Clinic and", "its annexe", "Depot", x=56, y=560)
+    figures = text("Staff", 176, 586) + lines("4", "", "22", x=176, y=560)
+
+    assert texts(saved(frame + labels + figures)) == [
+        "| Use | Staff |",
+        "| Clinic and its annexe | 4 |",
+        "| Depot | 22 |",
+    ]

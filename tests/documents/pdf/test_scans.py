@@ -7,8 +7,10 @@ from reviewchain.documents.reading import read_document
 from reviewchain.documents.scans import recognition
 from reviewchain.documents.scans.pictures import picture_page
 from reviewchain.documents.scans.recognition import recognise_page
-from reviewchain.documents.scans.tesseract import TesseractMissing, install_command
-from tests.documents.pdf.drawing import digest_of, lines, placed, scan_of, table, text
+from reviewchain.documents.scans.rules import strokes_in
+from reviewchain.documents.scans.sheet import with_missed
+from reviewchain.documents.scans.tesseract import LIST, TesseractMissing, install_command, words_in
+from tests.documents.pdf.drawing import box, digest_of, lines, placed, rule, scan_of, table, text
 
 LETTER = [
     "The highway authority objects to the access from Quay Street.",
@@ -112,3 +114,38 @@ def test_a_picture_of_a_rule_is_blank(tmp_path):
     Image.new("L", (9000, 2)).save(tmp_path / "a.png")
 
     assert read_document(tmp_path / "a.png").pages[0].state is PageState.BLANK
+
+
+def test_struck_blacked_out_and_raised_figures_do_not_join_their_neighbours(saved):
+    struck = (
+        text("The store holds", y=620, size=11)
+        + text("9635 cycles.", 130, 620, size=11)
+        + rule(130, 623.5, 142, 623.5)
+    )
+    raised = (
+        text("The yard has", y=600, size=11) + text("16", 120, 600, size=11) + text("2", 133, 604, size=7)
+    )
+    raised += text("stands for staff.", 141, 600, size=11)
+    covered = text("The sum is", y=580, size=11) + box(108, 577, 30, 12) + text("in all.", 142, 580, size=11)
+
+    page = recognised(saved(placed(), picture=scan_of(PROSE + struck + raised + covered)))
+
+    read = ["The store holds 35 cycles.", "The yard has 16² stands for staff.", "The sum is in all."]
+    assert [line.text for line in page.lines] == LETTER + read
+
+
+def test_the_papers_edge_is_no_tables_rule():
+    picture = scan_of("2 2 591 838 re S\n" + rule(50, 700, 500, 700))
+
+    assert [round(stroke.width, -1) for stroke in strokes_in(picture, 2)] == [450]
+
+
+def test_a_figure_that_the_first_reading_missed_is_put_in_its_line():
+    picture = scan_of(text("Clinic", size=11) + text("340", 250, size=11) + text("312", 400, size=11))
+    label, _, last = words_in(picture, LIST, 144)
+
+    words = with_missed(picture, [label, last], 144)
+
+    assert sorted((word.text, word.line) for word in words) == [
+        (each, label.line) for each in ("312", "340", "Clinic")
+    ]

@@ -1,6 +1,7 @@
 import pytest
 
 from reviewchain.documents.pages import PageState
+from reviewchain.documents.paragraphs import paragraphs_of
 from reviewchain.documents.reading import read_document
 from tests.documents.pdf.drawing import WIDTH, box, lines, pdf, rule, stream, text
 from tests.documents.reading_helpers import texts
@@ -119,3 +120,66 @@ def test_a_page_whose_font_maps_to_nonsense_gives_no_text(saved, shift):
 
     assert sound.state is PageState.TEXT
     assert (garbled.state, garbled.lines) == (PageState.NEEDS_RECOGNITION, [])
+
+
+def test_a_paragraph_beneath_two_columns_follows_both(saved):
+    left = ["The towpath will be widened to", "four metres and lit along it."]
+    right = ["Lorries will enter the yard by", "a gate that is on Quay Street."]
+    rows = "".join(
+        text(left[row], 50, 700 - 14 * row) + text(right[row], 310, 700 - 14 * row) for row in (0, 1)
+    )
+
+    assert texts(saved(rows + text("Both open in May.", y=662))) == [*left, *right, "Both open in May."]
+
+
+def test_a_shadow_does_not_double_a_figure(saved):
+    words = "All 1175 stands"
+    shadow, letters = (
+        "".join(text(each, 50 + WIDTH * at + shift, 700 - shift) for at, each in enumerate(words))
+        for shift in (1, 0)
+    )
+
+    assert texts(saved(shadow + letters)) == [words]
+
+
+@pytest.mark.parametrize(
+    ("font", "code", "shown"),
+    [
+        ("SymbolMT", "F02D", "−"),
+        ("SymbolMT", "F0B3", "≥"),
+        ("Wingdings-Regular", "F0FE", "☑"),
+        ("Wingdings-Regular", "00A8", "☐"),
+        ("Wingdings2", "F0A3", "☐"),
+        ("OpenSymbol", "F0A3", "≤"),
+        ("OpenSymbol", "F0FB", "✗"),
+        ("SegoeUISymbol", "00A3", "£"),
+        ("Arial", "00A3", "£"),
+    ],
+)
+def test_a_symbol_fonts_codes_are_read_as_its_signs(saved, font, code, shown):
+    codes = stream(f"begincmap 1 beginbfchar <78> <{code}> endbfchar endcmap")
+    path = saved(
+        text("x 20"), font=f"/Type/Font/Subtype/TrueType/BaseFont/{font}/ToUnicode 4 0 R", objects=[codes]
+    )
+
+    assert texts(path) == [f"{shown} 20"]
+
+
+def test_a_line_that_opens_with_a_marks_number_is_no_footnote(saved):
+    marked = text("It has a store") + text("3", 50 + 14 * WIDTH, 704, size=6)
+    body = ["3 Sheffield stands are beside it.", *["All are under cover."] * 5]
+    content = marked + lines(*body, y=686) + text("3 See the plan.", y=60, size=8)
+
+    assert [(line.role.name, line.text) for line in read_document(saved(content)).lines] == [
+        *(("WRAPPED", each) for each in ["It has a store", *body]),
+        ("FOOTNOTE", "3 See the plan."),
+    ]
+
+
+def test_long_lines_of_a_list_without_bullets_stay_apart(saved):
+    places = [
+        "Quay School: 450 m by the towpath (1,300 m by road, by way of the bridge)",
+        "Mill Surgery: 700 m by the towpath and the park (1,450 m by road)",
+    ]
+
+    assert [each.text for each in paragraphs_of(read_document(saved(lines(*places))).lines)] == places
