@@ -59,7 +59,7 @@ test-fast: setup ## Run the tests that start no process
 test-install: setup ## Install the last commit from its git URL beside arq, with pip 23, and run a review
 	$(BIN)/pytest -m install $(ARGS)
 
-test-browser: setup ## Test Flower in headless Chromium, and renew its picture in the docs
+test-browser: setup ## Renew the docs' pictures of Flower and the desk, in headless Chromium
 	@sh scripts/program.sh chromium
 	$(BIN)/pytest -m browser $(ARGS)
 
@@ -81,7 +81,7 @@ lint: setup ## Check style, types and the import rules
 chaos: setup ## Kill workers and Redis under load, and check that every review ends
 	$(BIN)/python -m benchmarks.chaos $(ARGS)
 
-bench: setup ## Run the benchmarks
+bench: setup-tests ## Run the benchmarks
 	$(BIN)/python -m benchmarks $(ARGS)
 
 lock: ## Pin the dependencies of pyproject.toml; ARGS=--upgrade moves them all forward

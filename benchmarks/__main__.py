@@ -5,7 +5,7 @@ import os
 import platform
 from collections.abc import Callable, Iterator
 
-from benchmarks import command_line, findings, flow, gather, growth, resources, summary, tokens, verdict
+from benchmarks import command_line, desk, findings, flow, gather, growth, resources, summary, tokens, verdict
 from benchmarks.figure import HEADER, Figure
 from benchmarks.rig import clear_environment
 
@@ -27,6 +27,7 @@ MEASURES: dict[str, Callable[[], Iterator[Figure]]] = {
     "verdict": verdict.verdicts,
     "gather-recall": gather.recall,
     "gather-cost": gather.large_folder,
+    "desk": desk.desk,
     "help": command_line.help_screen,
 }
 

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,6 +17,7 @@ from reviewchain.local.private_stack import open_review, private_settings
 from reviewchain.worker.settings import Settings
 from reviewchain.workspace.editor import Editor
 from reviewchain.workspace.listing import review_paths
+from reviewchain.workspace.saved_review import SavedReview
 from reviewchain.workspace.search import Search
 from reviewchain.workspace.source_pages import SourcePages
 from reviewchain.writing import writing
@@ -39,12 +40,10 @@ class Desk:
         self.source_pages = SourcePages(Path(self._scratch.name))
         self._editors: dict[str, Editor] = {}
         self._searches: dict[object, Future[Search]] = {}
-        self._indexing = ThreadPoolExecutor(1)
         self._lock = threading.Lock()
 
     def close(self) -> None:
         self.work.close()
-        self._indexing.shutdown(wait=False, cancel_futures=True)
         self._scratch.cleanup()
 
     def settings(self) -> Settings:
@@ -85,8 +84,9 @@ class Desk:
         key = (editor.path, review.result.metadata.generation.completed_at)
         with self._lock:
             if key not in self._searches:
-                sources = review.formats.account, review.formats.evidence
-                self._searches[key] = self._indexing.submit(Search, *sources, review.files.work / "text")
+                self._searches[key] = Future()
+                # A daemon, so that stopping the desk need not wait for it
+                threading.Thread(target=_index, args=[review, self._searches[key]], daemon=True).start()
             for old in list(self._searches)[:-_SEARCHES_KEPT]:
                 del self._searches[old]
             return self._searches[key]
@@ -104,6 +104,13 @@ class Desk:
         if not (id.isalnum() and (self.uploads / id / "draft.json").is_file()):
             abort(404, "That new review has been discarded.")
         return Draft(self.uploads / id)
+
+
+def _index(review: SavedReview, search: Future[Search]) -> None:
+    try:
+        search.set_result(Search(review.formats.account, review.formats.evidence, review.files.work / "text"))
+    except Exception as error:
+        search.set_exception(error)
 
 
 def the_desk() -> Desk:

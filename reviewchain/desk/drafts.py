@@ -22,7 +22,7 @@ from reviewchain.documents.options import (
 from reviewchain.files import read_request
 from reviewchain.gathering import with_default_policies
 from reviewchain.schemas.account import Account
-from reviewchain.schemas.request import ReviewRequest
+from reviewchain.schemas.request import Application, ReviewRequest
 from reviewchain.workspace.account_file import read_account, write_account
 from reviewchain.writing import as_json, write_atomically, writing
 
@@ -61,6 +61,11 @@ class Form(BaseModel, str_strip_whitespace=True):
     # Set to try the missing steps of a degraded review: the folder that holds its folder, from the desk's
     improves_in: str | None = None
     created_at: datetime = Field(default_factory=lambda: datetime.now(UTC))
+
+    @classmethod
+    def about(cls, application: Application, earlier: str = "") -> Self:
+        details = application.model_dump(include={"reference", "address", "proposal"}, exclude_none=True)
+        return cls(**details, earlier=earlier)
 
 
 class Draft:

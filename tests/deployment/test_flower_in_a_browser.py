@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
+from benchmarks.browser import OFFLINE, chromium
 from tests.acceptance.stack import PATIENCE, ROOT
-from tests.browser import OFFLINE, chromium
 from tests.deployment.dashboard import flower_for, review_twice
 
 

@@ -5,13 +5,13 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from benchmarks.browser import OFFLINE, chromium
 from examples.downloads import write_example
 from reviewchain.desk.server import serving
 from reviewchain.local.worker_process import stand_in_variables
 from reviewchain.stand_in import StandIn
 from tests.acceptance.stack import PATIENCE
 from tests.acceptance.warm_worker import WarmWorker
-from tests.browser import OFFLINE, chromium
 from tests.cli.commands import invoke
 
 REFERENCE = "26/01873/F"

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from reviewchain.workspace.account_file import read_account, write_account
-from tests.paths import DATA
+from tests.paths import DATA, ROOT
 
 SLIPS = ["Provide 9,871 stands.", "Widen the path to 7.7 m.", "Plant 6,543 trees. Keep the hedge."]
 
@@ -211,3 +211,18 @@ def test_reviews_that_release_0_2_stored_open_in_each_mode_and_can_be_corrected(
         page.get_by_role("button", name="Save").click()
         expect(page.locator("#status")).to_contain_text("Saved")
         assert "Words of our own." in (tmp_path / "out" / str(number) / "review.md").read_text()
+
+
+@pytest.mark.browser
+def test_the_readmes_picture(page, start_desk, review_path):
+    page.set_viewport_size({"width": 1280, "height": 760})
+    open_review(page, start_desk())
+    correct(page, "the address", "Land north of Pippin Lane, Aldermere (an invented place)")
+    expect(page.locator("#status")).to_contain_text("Saved")
+    page.reload()
+
+    choose(page, "two-tier racks")
+
+    expect(page.locator("#viewer rect").first).to_be_in_viewport()
+    page.get_by_label("Cycle Parking rating").evaluate("rating => rating.scrollIntoView()")
+    page.screenshot(path=ROOT / "docs" / "images" / "desk.png")

@@ -6,6 +6,7 @@ import threading
 
 from playwright.sync_api import expect
 
+from reviewchain.desk.server import serving
 from reviewchain.stand_in import Reply
 from tests.acceptance.stack import until
 from tests.desk.conftest import REFERENCE
@@ -110,6 +111,21 @@ def test_dropped_files_become_a_word_file_that_holds_the_correction(page, start_
     expect(page.locator(".application .rows li")).to_contain_text(["Round 2", "Round 1"])
 
 
+def test_practice_needs_no_key_and_no_documents_and_its_folder_can_be_moved(page, tmp_path):
+    with serving(tmp_path / "out", stand_in_pace=0) as server:
+        page.goto(server.link)
+        press(page, "Try an invented application")
+        press(page, "Read the documents")
+        press(page, "Start the review")
+        expect(page.locator("#review")).to_contain_text("written by the stand-in")
+
+    with serving((tmp_path / "out").rename(tmp_path / "moved")) as server:
+        page.goto(server.link)
+        page.get_by_role("link", name=REFERENCE).click()
+        page.locator("#review .statement", has_text="two-tier racks").first.click()
+        expect(page.locator("#viewer rect").first).to_be_visible()
+
+
 def test_neither_cancelling_nor_a_restart_pays_for_a_reply_twice(page, tabs, start_desk, api, sample):
     api.script("report", *(Reply(hold=threading.Event()) for _ in range(2)))
     to_the_plan(page, start_desk(), sample / "downloads")
@@ -149,7 +165,7 @@ def test_a_missing_key_a_refused_one_and_a_degraded_review_each_lead_on(
     page.get_by_label("Paste your key").fill("dummy-right-key")
     press(page, "Go on")
     press(page, "Try the missing steps again")
-    press(page, "Start the review")
+    press(page, "Go on")
 
     expect(page.locator("#review")).to_contain_text("Our position")
     expect(page.locator("#review")).not_to_contain_text("degraded")

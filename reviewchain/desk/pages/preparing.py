@@ -1,5 +1,7 @@
 """A new review: its details, what would be sent and its cost, and then its progress."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
@@ -15,6 +17,7 @@ from reviewchain.local.estimate import estimate
 from reviewchain.local.review_run import RunOptions
 from reviewchain.review.evidence.preparing import prepare_evidence
 from reviewchain.schemas.request_values import same_reference
+from reviewchain.stand_in.content import EXAMPLES
 from reviewchain.text.framework import replaced_notices
 from reviewchain.workspace.listing import Listed, by_application
 
@@ -32,15 +35,23 @@ def new() -> ResponseReturnValue:
     return _to(next(unused, None) or Draft.create(desk.uploads, Form()))
 
 
+@pages.post("/example")
+def example() -> ResponseReturnValue:
+    """The invented application that the stand-in has replies for. Its policies are not the group's."""
+    application = read_request(EXAMPLES / "reviews" / "amber.json").application
+    draft = Draft.create(the_desk().uploads, Form.about(application))
+    subprocess.run([sys.executable, "-P", EXAMPLES / "downloads.py", draft.path], check=True)
+    (draft.path / "downloads").rename(draft.documents.path)
+    (draft.path / "policies").rename(draft.documents.path / "Policies")
+    return _to(draft)
+
+
 @pages.post("/reviews/<name>/amended")
 def amended(name: str) -> ResponseReturnValue:
     """Begins with the earlier review's details and files, to which the user adds the amended ones."""
     desk = the_desk()
     review = desk.editor(name).current().review
-    details = review.result.application.model_dump(
-        include={"reference", "address", "proposal"}, exclude_none=True
-    )
-    draft = Draft.create(desk.uploads, Form(**details, earlier=name))
+    draft = Draft.create(desk.uploads, Form.about(review.result.application, earlier=name))
     if account := review.formats.account:
         draft.documents.copy_from(account)
     return _to(draft)

@@ -57,7 +57,7 @@ def show(name: str) -> str:
 def set_response(name: str) -> ResponseReturnValue:
     limit, addressee = request.form.get("limit", type=int), request.form["to"].replace("\r\n", "\n").strip()
     editor = the_desk().editor(name)
-    editor.change(editor.version(), "", lambda saved: saved.set_response(limit, addressee))
+    editor.change(editor.version(), "fitted the response", lambda saved: saved.set_response(limit, addressee))
     return redirect(url_for(".show", name=name), 303)
 
 

@@ -18,7 +18,7 @@ OFFLINE = (
 )
 
 
-def chromium():
+def chromium() -> str:
     program = next(filter(None, map(shutil.which, BROWSERS)), None)
     assert program, "Chromium is missing; `make test` installs it"
     return program
