@@ -104,7 +104,7 @@ class AssessedRequirement(BaseModel):
 class CitedDocument(BaseModel):
     title: _Text = Field(description="The document's title, exactly as listed.")
     document_id: _Identifier = Field(default=None, description="Its id as listed, or null.")
-    url: str | None = Field(default=None, description="Its URL as listed, or null.")
+    url: str | None = Field(default=None, description="Always null: links are added later.")
     summary: _Text = Field(description="What it says that matters for cycling, in a sentence or two.")
     category: Annotated[DocumentCategory, _LABEL]
 
