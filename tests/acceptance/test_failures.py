@@ -153,11 +153,20 @@ def test_no_request_asks_for_more_tokens_than_are_left(stack, review_id):
 
     stack.review(review_id)
 
-    assert [r.body["max_tokens"] for r in stack.stand_in.requests(job=review_id)] == [10000, 5500, 7500]
+    assert [r.body["max_tokens"] for r in stack.stand_in.requests(job=review_id)] == [10000, 7500, 7500]
+
+
+@pytest.mark.parametrize(("tokens", "mode"), [(5800, "two_phase"), (6100, "fallback_markdown")])
+def test_a_long_structure_is_corrected_if_that_leaves_room_for_the_report(stack, review_id, tokens, mode):
+    replies = Reply("{", output_tokens=tokens), Reply(output_tokens=tokens)
+    stack.stand_in.script("structure", *replies, job=review_id)
+
+    assert stack.review(review_id).mode == mode
+    assert stack.stand_in.requests(job=review_id)[-1].body["max_tokens"] >= 4000
 
 
 def test_the_token_budget_outranks_a_retry(stack, review_id):
-    spent = [Reply("{", output_tokens=4900), Reply.dropped()]
+    spent = [Reply("{", output_tokens=5900), Reply.dropped()]
     stack.stand_in.script("structure", *spent, job=review_id)
 
     status = stack.review(review_id)
@@ -167,7 +176,7 @@ def test_the_token_budget_outranks_a_retry(stack, review_id):
     aborted = status.attempts[1]
     assert aborted.estimated
     assert (
-        stack.stand_in.requests(job=review_id)[-1].body["max_tokens"] == 16000 - 4900 - aborted.output_tokens
+        stack.stand_in.requests(job=review_id)[-1].body["max_tokens"] == 16000 - 5900 - aborted.output_tokens
     )
 
 

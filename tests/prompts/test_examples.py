@@ -68,8 +68,10 @@ def test_both_replies_fit_their_share_of_the_tokens_with_ids(colour):
         return estimate_tokens(without_ids(reply)) + 5 * len(re.findall(r"\b[sw]\d+\b", reply))
 
     structure = tokens(reading_of(colour).value.model_dump_json())
-    reserved = REVIEW.step("structure").allowance.leaves_tokens
+    allowance = REVIEW.step("structure").allowance
+    reserved = allowance.leaves_tokens
 
-    assert tokens(reply_of(colour, "report.md")) < reserved < 16_000 - structure
+    assert reserved < 16_000 - structure
+    assert tokens(reply_of(colour, "report.md")) < reserved - allowance.lends_to_a_correction
     # A correction repeats the whole reply, and there must be room for one.
-    assert 2 * estimate_tokens(reading_of(colour).value.model_dump_json()) <= 16_000 - reserved
+    assert 2 * structure <= 16_000 - reserved + allowance.lends_to_a_correction

@@ -39,6 +39,8 @@ class Allowance:
     min_tokens: int = 1_000
     # Kept back for the steps that come later in the plan
     leaves_tokens: int = 0
+    # Of those, how many a correction may take
+    lends_to_a_correction: int = 0
     time_share: float = 1
 
 
@@ -60,15 +62,15 @@ def under_time_limits() -> bool:
 def grant(job: Job, step: str, allowance: Allowance, token_budget: int, time_budget: float) -> Grant:
     """What the step's next attempt may use. Raises `StepFailed` if that is too little to start one."""
     spent, own = job.counted_attempts(), job.counted_attempts(step)
-    kept = allowance.leaves_tokens if step in job.plan[:-1] else 0
-    tokens = token_budget - kept - sum(a.output_tokens for a in spent)
+    refused = job.refused_attempt(step)
+    kept = allowance.leaves_tokens - (0 if refused is None else allowance.lends_to_a_correction)
+    tokens = token_budget - (kept if step in job.plan[:-1] else 0) - sum(a.output_tokens for a in spent)
     tokens = min(tokens, allowance.max_tokens or tokens)
     seconds = min(
         time_budget - sum(a.seconds for a in spent),
         time_budget * allowance.time_share - sum(a.seconds for a in own),
     )
     # A correction repeats the whole reply, so it needs as many tokens as the refused reply took.
-    refused = job.refused_attempt(step)
     needed = max(allowance.min_tokens, 0 if refused is None else job.attempts[refused].output_tokens)
     if tokens >= needed and seconds >= MIN_SECONDS_LEFT:
         return Grant(tokens, seconds)

@@ -25,7 +25,10 @@ REVIEW: "JobKind[ReviewLogic]" = JobKind(
             ).model_dump_json(),
             contract=Assessment,
             contract_for=lambda review: review.drafter.evidence.contract,
-            allowance=Allowance(min_tokens=4_000, leaves_tokens=6_000, time_share=0.5),
+            # A fallback needs the 6,000. After a correction, 4,000 are enough for the report.
+            allowance=Allowance(
+                min_tokens=4_000, leaves_tokens=6_000, lends_to_a_correction=2_000, time_share=0.5
+            ),
             timeout=lambda settings: settings.structure_timeout,
             thinks=True,
             rescue="fallback",
