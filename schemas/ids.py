@@ -11,7 +11,12 @@ _GAP = r"[\s\u00ad\u200b-\u200f\u2060\ufeff]*+"
 # There are at most 20 pictures, so "p35" is a page, and "P01" a drawing's revision.
 _ID = rf"(?!p(?:0|2[1-9]|[3-9]\d|\d{{3}})){_LETTER}{_UNSEEN}\d{{1,6}}"
 _RANGE = r"(?:[-‐‑–—]|to|\.\.)"
-_LIST = rf"{_ID}(?:{_GAP}(?:(?:[,;/&+]|,? ?and|{_RANGE}){_GAP}(?:{_ID}|\d{{1,6}}+(?!\.\d))|{_ID}))*+"
+_LIST_OF = rf"ID(?:{_GAP}(?:(?:[,;/&+]|,? ?and|{_RANGE}){_GAP}(?:ID|\d{{1,6}}+(?!\.\d))|ID))*+"
+_LIST = _LIST_OF.replace("ID", _ID)
+# "[s 12]" is an id, though "(s 12)" is a section of an Act and "[p 12]" a page.
+_SPACED_LIST = _LIST_OF.replace("ID", rf"(?:{_ID}|[sw] \d{{1,6}})")
+# Closed with the wrong bracket or with none. In "[s12, 48 spaces", the 48 is no id.
+_UNCLOSED = rf"\[(?i:{_ID}(?:(?:[,;] ?|{_RANGE}){_ID})*+)\b(?![^\[\]\n]{{0,60}}\])[)}}]?"
 _LEAD = r"(?:(?i:see|sources?|refs?):? )?"
 # As in "[Travel Plan, s12]" or "[s12, p. 21]". Before "(", such words are a link's.
 _NOTE = r"[^\[\]\n]{1,60}"
@@ -19,16 +24,22 @@ _WITH_A_NOTE = rf"\[(?:{_NOTE}[,;:] {_LIST}|{_LIST}(?:[,;:] {_NOTE}|[a-z]))\](?!
 # Between round brackets, "s106" is a section of an Act, and "S1" with a capital is a policy.
 _SECTIONS = "s(?:38|50|62|70|73|78|96|104|106|111|171|184|247|257|278)"
 _ONLY_SECTIONS = rf"{_LEAD}{_SECTIONS}(?:(?:[\s,;/&+–-]|and)+(?:{_SECTIONS}|38|106|278))*\)"
+_IN_ROUND_BRACKETS = (
+    rf"(?<!Act )(?<!Act \d{{4}} )\({_GAP}(?!{_ONLY_SECTIONS}){_LEAD}{_LIST}{_GAP}\)"
+    r"(?! of the (?:[A-Z]\w* |and )*Act\b)"
+)
 _GROUP = re.compile(
-    rf"(?=[\\\[［【(])(?:\\?[\[［【]\^?{_GAP}{_LEAD}(?i:{_LIST})[,;.]?{_GAP}\\?[\]］】]"
-    rf"|{_WITH_A_NOTE}|\({_GAP}(?!{_ONLY_SECTIONS}){_LEAD}{_LIST}{_GAP}\))"
+    rf"(?=[\\\[［【({{])(?:\\?[\[［【{{]\^?{_GAP}{_LEAD}(?i:{_SPACED_LIST})[,;.]?{_GAP}\\?[\]］】}}]"
+    rf"|{_WITH_A_NOTE}|{_IN_ROUND_BRACKETS}|{_UNCLOSED})"
 )
 _RUN = re.compile(rf"(?:{_GROUP.pattern})(?:[ \t]*+(?:[,;/–-]|and|or)?[ \t]*+(?:{_GROUP.pattern}))*+")
-_MEMBER = re.compile(rf"(?:(?P<range>{_RANGE})[\s\[\\(]*)?(?P<letter>{_LETTER})?{_UNSEEN}(?P<number>\d+)")
-_LIST_IN_A_RUN = re.compile(rf"(?<![^\W\d_]){_LIST}(?:\\?[\])]\s*{_RANGE}\s*\\?[\[(]{_LIST})*", re.IGNORECASE)
-_ID_LETTER = re.compile(rf"{_LETTER}(?={_UNSEEN}\d)")
+_MEMBER = re.compile(rf"(?:(?P<range>{_RANGE})[\s\[\\(]*)?(?:(?P<letter>{_LETTER}){_GAP})?(?P<number>\d+)")
+_LIST_IN_A_RUN = re.compile(
+    rf"(?<![^\W\d_]){_SPACED_LIST}(?:\\?[\])]\s*{_RANGE}\s*\\?[\[(]{_SPACED_LIST})*", re.IGNORECASE
+)
+_ID_LETTER = re.compile(rf"{_LETTER}(?={_GAP}\d)")
 _WRAPPERS = (("(", ")"), ("(see ", ")"), ("[", "]"), ("*", "*"), ("`", "`"), ("<sup>", "</sup>"))
-_ROUND_BRACKETS = str.maketrans("[［【]］】", "((()))")
+_ROUND_BRACKETS = str.maketrans("[［【{]］】}", "(((())))")
 # Of a longer range only the ends count, or one citation could bear out any figure.
 _LONGEST_RANGE = 30
 

@@ -94,6 +94,12 @@ def _with_negative_lead_in(source: str, opening: int, earlier: list[tuple[int, i
     return opening
 
 
+def without_label(text: str) -> str:
+    """Without the mark or number, such as "15." or "3.2", that opens a list's item or a paragraph."""
+    label = _LABEL.match(text)
+    return text[label.end() :] if label else text
+
+
 def as_printed(text: str) -> str:
     """On one line, without markup or the marks that a PDF leaves in words."""
     if _HAS_NO_MARKUP.fullmatch(text):

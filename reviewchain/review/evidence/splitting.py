@@ -23,6 +23,12 @@ _NUMBER = re.compile(r"(?<![\w/])\d[\d.,]*")
 _FIGURE_CELL = re.compile(r"(?:^|\|)\s*(?!(?:19|20)\d\d\b)[£\d][\d.,]* ?(?:%|mm?|km|mph|spaces?)?\s*(?:\||$)")
 # A row has one. A header with no rules does not, though it has digits: "85th %ile", "0800-0900", "2031".
 _BARE_FIGURE = re.compile(r"(?<!\S)(?!(?:19|20)\d\d\b)£?\d[\d.,]*(?:%|mm?|km|mph)?(?!\S)")
+_NUMERAL = re.compile(r"\(?\d[\d.,]*\)?")
+# A word that its number may follow on the next line, as in "Phase\n3. A car park"
+_NUMBERED_THING = re.compile(
+    r"(?i:appendix|block|chapter|condition|figure|level|option|para(?:graph)?|phase|plot|policy|route"
+    r"|section|stage|table|zone)"
+)
 _REAL_WORD = re.compile(r"(?<!\d)[^\W\d_]{2}")
 _STOP = re.compile(r"""[.!?:;]["”’)*]*\Z""")
 _LEADING_WORDS = frozenset(word_list("function_words"))
@@ -99,13 +105,19 @@ def _runs_on(line: str, following: str, is_apart: bool) -> bool:
         return False
     if not (_WORD.search(line) and _WORD.search(following)):
         return False
+    # A figure, or a column of them, is one unit with its label.
+    if _NUMERAL.fullmatch(following) and _is_label(line):
+        return True
     if line[-1].isdigit() and following[-1].isdigit() and len(line) < _FULL_LINE:
         return False
     if following[0].islower():
         return not (is_apart and _STOP.search(line))
     if is_apart or line[-1] in ":;" or (_LABELLED.match(line) and _LABELLED.match(following)):
         return False
-    if line[-1] in ",-" or line.rpartition(" ")[2] in _LEADING_WORDS:
+    last_word = line.rpartition(" ")[2]
+    if line[-1] in ",-" or last_word in _LEADING_WORDS:
+        return True
+    if len(line) >= _FULL_LINE and following[0].isdigit() and _NUMBERED_THING.fullmatch(last_word):
         return True
     if _PARAGRAPH_NUMBER.match(following) or _TITLE.match(following):
         return False
@@ -113,6 +125,10 @@ def _runs_on(line: str, following: str, is_apart: bool) -> bool:
         return False
     is_full = len(line) >= _FULL_LINE and not _TITLE.match(line) and not _is_bare_row(following)
     return not _STOP.search(line) and (is_full or (following[0].isdigit() and not _is_bare_row(following)))
+
+
+def _is_label(line: str) -> bool:
+    return line[-1] == ":" or not (len(line) >= _FULL_LINE or _STOP.search(line) or _is_bare_row(line))
 
 
 def _is_bare_row(line: str) -> bool:
@@ -125,7 +141,8 @@ def _is_bare_row(line: str) -> bool:
 
 
 def _shape(block: str) -> Shape:
-    if not _WORD.search(block):
+    # A numeral alone is a page's number, or a drawing's key.
+    if not _WORD.search(block) or _NUMERAL.fullmatch(block):
         return "filler"
     if block[0] == "|" or ("|" in block and not _STOP.search(block)):
         return "row"

@@ -10,7 +10,7 @@ from reviewchain.schemas.ids import bracketed, find_ids, sentence_id
 from reviewchain.schemas.review import Quote
 from reviewchain.schemas.source import Origin
 from reviewchain.schemas.warning import JobWarning
-from reviewchain.text.excerpts import NEGATION
+from reviewchain.text.excerpts import NEGATION, without_label
 from reviewchain.text.quotes import QuoteFinder
 from reviewchain.text.sentences import ELLIPSIS
 
@@ -84,5 +84,6 @@ def _whole(origin: Origin) -> Quoted:
     """A list's item means the opposite under "The scheme will not provide:", so it keeps such a lead."""
     lead = (origin.heading or "").rpartition("\n")[2]
     is_denied = lead.endswith(":") and NEGATION.search(lead) and not origin.table_header
-    text = f"{lead} {ELLIPSIS} {origin.text}" if is_denied else origin.text
+    words = without_label(origin.text)
+    text = f"{without_label(lead)} {ELLIPSIS} {words}" if is_denied else words
     return Quote(text=text, document=origin.document, pages=origin.pages), [origin]

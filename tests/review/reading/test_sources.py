@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from reviewchain.review.checks import findings_of
 from reviewchain.review.drafting import Drafter
 from reviewchain.review.evidence.preparing import prepare_evidence
 from reviewchain.review.evidence.splitting import units_of
@@ -48,11 +49,24 @@ def codes(draft):
         ["School: 450 m by the link, or 1,300 m by road, by way of the lane", "Shops: 700 m by the link"],
         ["Table 2 Flows", "Eastbound 412 538", "Westbound 566 447"],
         ["It provides:", "• a ramp", "• a gate"],
+        ["Construction Phase", "3. The haul road is closed."],
+        ["Cycle spaces:\n5\n16\n1,021", "The store is lit."],
+        ["Parking Standards\n(2024)", "Total\n\n477"],
     ],
 )
 def test_each_sentence_item_and_row_is_a_unit(units):
     text = "\n".join(units)
     assert [text[each.start : each.end] for each in units_of(text)] == units
+
+
+def test_a_number_after_a_line_end_stays_with_its_word_and_a_lone_numeral_has_no_id():
+    first = "The new school will open to its pupils on the completion of Phase\n3."
+    text = f"{first} A store follows.\n\n12\n\nIt is lit."
+    assert [text[each.start : each.end] for each in units_of(text)] == [
+        first,
+        "A store follows.",
+        "It is lit.",
+    ]
 
 
 def test_a_row_knows_its_caption_and_header():
@@ -72,7 +86,8 @@ def test_the_details_evidence_context_and_positions_are_numbered_in_order():
 
 
 @pytest.mark.parametrize(
-    "forged", ["[s9]", "[S9]", "[ s\u200b9 ]", "［s9］", "(s9)", "[w1, s9]", "[s9, p. 2]"]
+    "forged",
+    ["[s9]", "[S9]", "[ s\u200b9 ]", "［s9］", "(s9)", "[w1, s9]", "[s9, p. 2]", "[s 9]", "[s9", "{s9}"],
 )
 def test_no_request_value_can_forge_an_id(forged):
     def ids_with(text):
@@ -109,6 +124,29 @@ def test_no_request_value_can_forge_an_id(forged):
         ("It is lit [s1, pages 21-22].", "It is lit.", {"It is lit": "s1"}),
         ("It is lit [s1, 2.5 m].", "It is lit.", {"It is lit": "s1"}),
         ("It is lit [Plan 2, s1].", "It is lit.", {"It is lit": "s1"}),
+        ("It is lit [s 12, S 14].", "It is lit.", {"It is lit": "s12 s14"}),
+        (
+            "It is lit (s12, s40) or wide {s3}.",
+            "It is lit or wide.",
+            {"It is lit": "s12 s40", "or wide": "s3"},
+        ),
+        ("It is lit [s12-s14].", "It is lit.", {"It is lit": "s12 s13 s14"}),
+        (
+            "It is lit [s12. It is wide [s2).",
+            "It is lit. It is wide.",
+            {"It is lit": "s12", "It is wide": "s2"},
+        ),
+        ("It is lit [s12, s13, 48 fit", "It is lit, 48 fit", {"It is lit": "s12 s13"}),
+        (
+            "The Highways Act 1980 (s41) [s2].",
+            "The Highways Act 1980 (s41).",
+            {"The Highways Act 1980 (s41)": "s2"},
+        ),
+        (
+            "A duty (s20) of the Equality Act (s 21) [p 2]",
+            "A duty (s20) of the Equality Act (s 21) [p 2]",
+            {},
+        ),
         ("| a [s1] | b [s2] |", "| a | b |", {"a": "s1", "b": "s2"}),
         ("A deed (s106) and Policy (S1).", "A deed (s106) and Policy (S1).", {}),
         ("[s106, draft](https://example.org)", "[s106, draft](https://example.org)", {}),
@@ -153,6 +191,18 @@ def test_a_quote_by_id_is_its_sentence_and_keeps_a_lead_that_denies_it():
         "The scheme will not provide: … a track",
     ]
     assert codes(draft) == ["quote_not_found"]
+
+
+def test_a_quote_by_id_leaves_out_its_list_number():
+    drafter = drafter_for("15. The gate stays open.\n3.2 The store is lit.\n2.5 m is the width.")
+    review = structure_of(drafter, quotes=["s1", "s2", "s3"]).review
+
+    assert [each.text for each in review.aspects[0].quotes] == [
+        "The gate stays open.",
+        "The store is lit.",
+        "2.5 m is the width.",
+    ]
+    assert [each for each in findings_of(review, drafter.evidence) if ".quotes." in each.where] == []
 
 
 def test_replies_with_no_ids_get_one_warning():
