@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
+from itertools import islice
 
 from reviewchain.documents.children import Children, cores
 from reviewchain.documents.layout.page import is_sentence
@@ -84,7 +85,7 @@ def _may_be_shown(file: ShelvedFile) -> bool:
 
 
 def _pages_to_search(file: ShelvedFile, asked: Collection[Place]) -> Iterator[PageToSearch]:
-    is_report = sum(map(_is_prose, file.pages)) > 1
+    is_report = len(list(islice(filter(_is_prose, file.pages), 2))) > 1
     is_searched = _may_be_shown(file) and not (is_report and _is_specialist(file.title))
     is_named = names_drawing(file.title) or SIGNS["side_views"].count_in(file.title)
     # "Access Strategy" is no title for a picture in that report.
