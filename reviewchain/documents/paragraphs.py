@@ -98,17 +98,24 @@ def _mark_entries(titles: list[Paragraph]) -> None:
 def _groups(lines: Sequence[Line], full: float) -> Iterator[list[Line]]:
     group: list[Line] = []
     after_blank = False
-    for line in lines:
+    for line, following in pairwise([*lines, Line("")]):
         if not line.text:
             after_blank = True
             continue
-        if group and not _goes_on(group, line, full, after_blank):
+        if group and (_opens_chapter(line, following) or not _goes_on(group, line, full, after_blank)):
             yield group
             group = []
         group.append(line)
         after_blank = False
     if group:
         yield group
+
+
+def _opens_chapter(line: Line, following: Line) -> bool:
+    """As "3 Access" does above "3.1 The site", however full the line before it is."""
+    number = _CHAPTER_NUMBER.match(line.text)
+    is_first = number and following.text.startswith(f"{number[0].strip()}.1 ")
+    return bool(is_first) and not _ends_sentence(line.text)
 
 
 def _goes_on(group: list[Line], line: Line, full: float, after_blank: bool) -> bool:
