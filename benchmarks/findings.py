@@ -64,7 +64,8 @@ def honest_review(replies: Path, input_budget: int = _INPUT_BUDGET) -> tuple[Rev
         return drafter.read_fallback(texts["fallback"], "end_turn").review, drafter.evidence
     draft = drafter.read_structure(texts["structure"], "end_turn")
     if "report" in texts:
-        draft = drafter.read_report(draft, texts["report"], "end_turn")
+        report = drafter.read_report(draft, texts["report"], "end_turn")
+        _, draft = drafter.best({"structure": draft, "report": report})
     return draft.review, drafter.evidence
 
 

@@ -38,7 +38,8 @@ def _not_blank(text: str) -> str:
 
 
 def _more_than_ids(text: str) -> str:
-    if without_ids(text) != text and not any(map(str.isalnum, without_ids(text))):
+    words = without_ids(text)
+    if words != text and not any(map(str.isalnum, words)):
         raise ValueError("must have words, not only the ids of its sources")
     return text
 

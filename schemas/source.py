@@ -1,8 +1,8 @@
 """An entry of `review.sources`: one clause of a review, and one thing that it was said to rest on."""
 
-from typing import Literal
+from typing import Annotated, Literal, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 # `application` is a passage of the application's file, and `details` its reference, address and proposal.
 # `notes` is what the group has seen for itself, and `earlier` its review of the last round.
@@ -11,6 +11,10 @@ SourceKind = Literal[
     "application", "policy", "context", "positions", "notes", "earlier", "details", "picture", "working",
     "unknown",
 ]  # fmt: skip
+
+T = TypeVar("T")
+# Left out of the JSON when it is null, as it is in most of a review's hundreds of sources
+_IfAny = Annotated[T | None, Field(exclude_if=lambda value: value is None)]
 
 
 class Origin(BaseModel):
@@ -22,15 +26,15 @@ class Origin(BaseModel):
     document: str | None = None
     source_file: str | None = None
     pages: str | None = None
-    source_sha256: str | None = None
-    read_by: Literal["ocr"] | None = None
+    source_sha256: _IfAny[str] = None
+    read_by: _IfAny[Literal["ocr"]] = None
     # What the sentence stands under, one to a line: its section, heading, caption and the lead of its list
-    heading: str | None = None
-    table_header: str | None = None
+    heading: _IfAny[str] = None
+    table_header: _IfAny[str] = None
     # For a working, its `id` in `review.workings`
-    working: str | None = None
+    working: _IfAny[str] = None
     # For a picture, its place in the request's `pictures`, from 1
-    picture: int | None = None
+    picture: _IfAny[int] = None
 
 
 class Anchor(BaseModel):
@@ -41,8 +45,8 @@ class Anchor(BaseModel):
     # Exactly as it stands in that field, without the punctuation that ends it
     statement: str
     # The neighbouring words that tell it from its repeats. Null where that side does not.
-    before: str | None = None
-    after: str | None = None
+    before: _IfAny[str] = None
+    after: _IfAny[str] = None
     # Which repeat it is in its field, from 0, and how many that field and the rest of its list had
     occurrence: int = 0
     occurrences: int = 1

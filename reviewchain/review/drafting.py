@@ -18,6 +18,7 @@ from reviewchain.schemas.errors import ErrorCode, ReplyError
 from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.request import ReviewRequest
 from reviewchain.schemas.review import Generation, Mode, ResultMetadata, Review, ReviewResult
+from reviewchain.schemas.source import Source
 from reviewchain.schemas.warning import JobWarning
 from reviewchain.worker.replies import OUT_OF_ROOM, check_stop_reason, read_reply
 
@@ -42,10 +43,11 @@ class Drafter:
         return report_prompt(self.evidence, dump_with_ids(structure.review, self.evidence), prose_words)
 
     def read_report(self, structure: Draft, text: str, stop_reason: str | None) -> Draft:
+        """Its draft has the sources of the prose alone. `best` adds the structure's, which are saved once."""
         cut_off = stop_reason in OUT_OF_ROOM
         if not cut_off:
             check_stop_reason(stop_reason)
-        draft = self._with_prose(structure, read_sections(text, cut_off=cut_off))
+        draft = self._with_prose(_with_sources(structure, []), read_sections(text, cut_off=cut_off))
         if not any(aspect.detail for aspect in draft.review.aspects or []):
             code = ErrorCode.CUT_OFF if cut_off else ErrorCode.INVALID_REPLY
             raise ReplyError(code, "The reply has no whole section of prose that agrees with the ratings")
@@ -71,7 +73,7 @@ class Drafter:
         on_check_fault: Callable[[Exception], object] = lambda _: None,
     ) -> ReviewResult:
         """From the best of the drafts, which are by step. It lacks only `full_markdown` and the usage."""
-        mode, draft = self._best(drafts)
+        mode, draft = self.best(drafts)
         draft.review.model = model
         add_shown_context(draft.review, self.request.context, self._urls)
         # A draft that an earlier release saved has citation warnings of its own, by other rules.
@@ -103,9 +105,10 @@ class Drafter:
                 renew_citation_marks(result)
         return result
 
-    def _best(self, drafts: Mapping[str, Draft]) -> tuple[Mode, Draft]:
+    def best(self, drafts: Mapping[str, Draft]) -> tuple[Mode, Draft]:
         if "report" in drafts:
-            return "two_phase", drafts["report"]
+            sources = [*drafts["structure"].review.sources, *drafts["report"].review.sources]
+            return "two_phase", _with_sources(drafts["report"], sources)
         if "structure" in drafts:
             return "structure_only", self._with_prose(drafts["structure"], {})
         return "fallback_markdown", drafts["fallback"]
@@ -123,3 +126,7 @@ class Drafter:
         review, warnings = add_prose(structure.review, sections, self._urls, self.evidence)
         warnings = list(dict.fromkeys([*structure.warnings, *warnings]))
         return structure.model_copy(update={"review": review, "warnings": warnings})
+
+
+def _with_sources(draft: Draft, sources: list[Source]) -> Draft:
+    return draft.model_copy(update={"review": draft.review.model_copy(update={"sources": sources})})

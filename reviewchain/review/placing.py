@@ -2,14 +2,14 @@
 
 import re
 from bisect import bisect
+from collections import defaultdict
 from collections.abc import Iterable
-from functools import cache, partial
+from functools import cache
 from os.path import commonprefix
 from typing import NamedTuple
 
 from pydantic import BaseModel
 
-from reviewchain.review.where import Where
 from reviewchain.schemas.review import Review
 from reviewchain.schemas.source import Anchor, Origin, Source
 
@@ -25,9 +25,12 @@ _ITEM_NAMES = {
 _INSIDE_WORD = re.compile(r"(?<=\w)\w|(?<=\d)[.,/]\d|(?<=\d[.,/])\d|(?<=\w)[-'’]\w|(?<=\w[-'’])\w")
 _REST_OF_WORD = re.compile(r"\W*\w*")
 _SENTENCE_END = re.compile(r"[.!?]\s|\n")
+_INDEX = re.compile(r"\.\d+")
 _CONTEXT_OF_A_LONE_CLAUSE = 16
 # A field's path, its item's name and its text
 _Field = tuple[str, str, str]
+# A field's path, a span of its text, and what that clause rests on
+Cited = tuple[str, int, int, Iterable[Origin]]
 
 
 class Placed(NamedTuple):
@@ -52,8 +55,8 @@ def place_sources(review: Review) -> list[Placed]:
 
     One is left out, as lapsed, if its clause was changed or cannot be told from a repeat of the same words.
     """
-    fields = cache(partial(_fields_like, review))
-    occurrences = cache(lambda where, statement: _occurrences(fields(where), statement))
+    fields = _fields_by_kind(review)
+    occurrences = cache(lambda where, statement: _occurrences(fields[_kind_of(where)], statement))
     return [
         Placed(source, found.where, found.start, found.start + len(source.statement))
         for source in review.sources
@@ -71,23 +74,22 @@ def sources_for(review: Review, where: str, start: int, end: int, origins: Itera
 
     There are none if the span is empty, or cuts a word in two.
     """
-    return sources_in(review, where, [(start, end, origins)])
+    return sources_in(review, [(where, start, end, origins)])
 
 
-def sources_in(
-    review: Review, where: str, clauses: Iterable[tuple[int, int, Iterable[Origin]]]
-) -> list[Source]:
-    """As `sources_for`, for several clauses of one field."""
-    text, fields = Where.parse(where).get(review), _fields_like(review, where)
+def sources_in(review: Review, clauses: Iterable[Cited]) -> list[Source]:
+    """As `sources_for`, for several clauses."""
+    fields = _fields_by_kind(review)
     return [
         Source(**vars(origin) | vars(anchor))
-        for start, end, origins in clauses
-        if (anchor := _anchor(fields, where, text[start:end], start))
+        for where, start, end, origins in clauses
+        if (anchor := _anchor(fields[_kind_of(where)], where, start, end))
         for origin in origins
     ]
 
 
-def _anchor(fields: list[_Field], where: str, statement: str, start: int) -> Anchor | None:
+def _anchor(fields: list[_Field], where: str, start: int, end: int) -> Anchor | None:
+    statement = next((text[start:end] for path, _, text in fields if path == where), "")
     repeats = _occurrences(fields, statement)
     in_field = [each for each in repeats if each.where == where]
     own = next((each for each in in_field if each.start == start), None)
@@ -119,6 +121,8 @@ def _telling_start(text: str, others: list[str]) -> str | None:
 
 def _choose(anchor: Anchor, found: list[_Occurrence]) -> _Occurrence | None:
     in_field = [each for each in found if each.where == anchor.where]
+    if len(found) == len(in_field) == anchor.occurrences == 1:
+        return found[0]
     lost_a_repeat = len(found) < anchor.occurrences
 
     def sides_kept(each: _Occurrence) -> int:
@@ -154,18 +158,25 @@ def _occurrences(fields: list[_Field], statement: str) -> list[_Occurrence]:
     return found
 
 
-def _fields_like(review: Review, field: str) -> list[_Field]:
-    """This field, and the same field in each other item of its list."""
-    where = Where.parse(field)
-    found: list[tuple[str, str, object]] = [("", "", review)]
-    for step in where.steps:
-        if isinstance(step, int):
-            found = [
-                (f"{path}.{index}", name or getattr(item, _ITEM_NAMES.get(where.field, ""), ""), item)
-                for path, name, value in found
-                for index, item in enumerate(value if isinstance(value, list) else [])
-            ]
-        else:
-            models = ((path, name, value) for path, name, value in found if isinstance(value, BaseModel))
-            found = [(f"{path}.{step}", name, vars(value).get(step)) for path, name, value in models]
-    return [(path[1:], name, value) for path, name, value in found if value and isinstance(value, str)]
+def _kind_of(where: str) -> str:
+    """The same for a field in each item of a list: `aspects.detail`, for `aspects.2.detail`."""
+    return _INDEX.sub("", where)
+
+
+def _fields_by_kind(review: Review) -> defaultdict[str, list[_Field]]:
+    fields = defaultdict[str, list[_Field]](list)
+
+    def add(value: object, path: str, kind: str, name: str) -> None:
+        if isinstance(value, str):
+            fields[kind].append((path, name, value))
+        elif isinstance(value, list):
+            for index, item in enumerate(value):
+                add(item, f"{path}.{index}", kind, name or getattr(item, _ITEM_NAMES.get(kind, ""), ""))
+        elif isinstance(value, BaseModel):
+            for part, each in vars(value).items():
+                add(each, f"{path}.{part}", f"{kind}.{part}", name)
+
+    for field, value in vars(review).items():
+        if field not in ("sources", "findings"):
+            add(value, field, field, "")
+    return fields

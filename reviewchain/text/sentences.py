@@ -37,7 +37,8 @@ _LEADING_ABBREVIATION = re.compile(
     r"(?<![\w.])(?:Dr|Mrs?|Ms|Prof|Cllr|St|[Aa]pprox|vs|[Ee]\.g|[Ii]\.e|cf|incl|excl|Им|[Сс]м|[Сс]в|"
     r"[Пп]роф|[Аа]кад|наб|пер|просп|[Тт]\. ?[екн]|[Нн]апр|[А-ЯЁ](?<!Я))\.\s*$"
 )
-# Full stops that end a sentence, where sentencex runs on
+_STOP_BEFORE_AN_OPENING = re.compile(r"\.(?=\s+[A-Z\d])")
+# Such stops that end a sentence, where sentencex runs on
 _MISSED_ENDS = (
     # After a unit: "2.0 m. The", but not "90 sq. m. GIA"
     re.compile(
@@ -103,8 +104,10 @@ def _edges(block: str, language: Language) -> list[int]:
 def _sentence_ends(block: str, language: Language) -> Iterator[int]:
     """The end of each sentence but the last."""
     start, last = 0, len(block.rstrip())
-    missed = (found.end() for rule in _MISSED_ENDS for found in rule.finditer(block))
-    for proposed in sorted({*_proposed_ends(block, language), *missed}):
+    ends = set(_proposed_ends(block, language))
+    if any(stop.end() not in ends for stop in _STOP_BEFORE_AN_OPENING.finditer(block)):
+        ends.update(found.end() for rule in _MISSED_ENDS for found in rule.finditer(block))
+    for proposed in sorted(ends):
         closing = _CLOSING_MARKS.match(block, proposed)
         if closing and start < closing.end() < last and not _runs_on(block, start, closing.end()):
             start = closing.end()

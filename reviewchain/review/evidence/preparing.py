@@ -79,8 +79,9 @@ def prepare_evidence(request: ReviewRequest, token_budget: int, count: Count = t
         warnings.append(
             coverage.trimmed_warning(texts, _texts(heading, sourced, context), dropped, whole_budget)
         )
+        needed = _tokens(heading, sourced, context, count)
 
-    room = token_budget - _tokens(heading, sourced, context, count)
+    room = token_budget - needed
     if unlisted := _fit_documents(documents, sourced, min(room, int(token_budget * _DOCUMENT_SHARE))):
         message = (
             f"The model was given the titles of {len(documents) - len(unlisted):,} of {len(documents):,} "

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from reviewchain.review.evidence.documents import resolve_key_documents
-from reviewchain.review.placing import sources_for
+from reviewchain.review.placing import sources_in
 from reviewchain.review.reading.clauses import CitedText, Clause, take_ids
 from reviewchain.review.reading.follow_up import with_follow_up
 from reviewchain.review.reading.quoting import Quoter, names_ids
@@ -53,10 +53,12 @@ def ground(written: Assessment, evidence: Evidence) -> tuple[Review, list[JobWar
     ):
         warnings.append(SOURCES_MISSING)
     review = with_sources(review, _as_stored(texts, review), evidence)
-    for index, quoted in enumerate(quotes):
-        for number, (quote, origins) in enumerate(quoted):
-            where = f"aspects.{index}.quotes.{number}.text"
-            review.sources += sources_for(review, where, 0, len(quote.text), origins)
+    whole_quotes = [
+        (f"aspects.{index}.quotes.{number}.text", 0, len(quote.text), origins)
+        for index, quoted in enumerate(quotes)
+        for number, (quote, origins) in enumerate(quoted)
+    ]
+    review.sources += sources_in(review, whole_quotes)
     if isinstance(written, SecondRoundAssessment):
         review, unanswered = with_follow_up(review, written.follow_up, evidence)
         warnings += unanswered

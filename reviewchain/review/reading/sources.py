@@ -52,11 +52,12 @@ def with_sources(review: Review, texts: Mapping[str, CitedText], evidence: Evide
         known = [origins[each] for each in ids if each in origins]
         return known + [_UNKNOWN] * (len(known) < len(ids))
 
-    sources = list(review.sources)
-    for where, text in texts.items():
-        if clauses := text.clauses_in(Where.parse(where).get(review) or ""):
-            sources += sources_in(review, where, [(start, end, named(ids)) for start, end, ids in clauses])
-    return review.model_copy(update={"sources": sources})
+    clauses = [
+        (where, start, end, named(ids))
+        for where, text in texts.items()
+        for start, end, ids in text.clauses_in(Where.parse(where).get(review) or "")
+    ]
+    return review.model_copy(update={"sources": [*review.sources, *sources_in(review, clauses)]})
 
 
 def dump_with_ids(review: Review, evidence: Evidence) -> dict[str, Any]:

@@ -20,7 +20,7 @@ from reviewchain.worker.settings import Settings
 _renderer = cache(Renderer)
 
 
-@lru_cache(maxsize=6)
+@lru_cache(maxsize=4)
 def _drafter(_job_id: str, request_json: bytes, input_budget: int) -> Drafter:
     """A review's steps share one, and no two reviews do. Few are kept, to bound a busy worker's memory."""
     request = ReviewRequest.model_validate_json(request_json)
