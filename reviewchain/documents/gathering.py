@@ -11,7 +11,8 @@ from reviewchain.documents.choosing import Choice, choose
 from reviewchain.documents.earlier_round import EarlierRound, read_earlier
 from reviewchain.documents.folder import Found, find_files, too_large
 from reviewchain.documents.furniture import without_furniture
-from reviewchain.documents.kinds import is_document_title, is_policy_folder
+from reviewchain.documents.kinds import is_policy_folder
+from reviewchain.documents.letters import may_be_named
 from reviewchain.documents.limits import MAX_FILES, MAX_OWN_CHARACTERS
 from reviewchain.documents.loading import OnProgress, read_files, recognise_scans
 from reviewchain.documents.masking import masked
@@ -200,7 +201,7 @@ def _read(
 def _attached(found: Found, holder: ShelvedFile, options: GatherOptions) -> ShelvedFile:
     file = ShelvedFile.of(found, options.reference, is_policy=holder.is_policy)
     file.holder, file.folders = holder, holder.folders
-    if says_nothing(file.title) and is_document_title(holder.title):
+    if says_nothing(file.title) and may_be_named(holder.title, []):
         file.title = f"{holder.title}, {file.title}"
     return file
 

@@ -1,5 +1,6 @@
 """What kind of document a file is, going by its name and its first words."""
 
+import re
 from collections.abc import Sequence
 
 from reviewchain.documents.lines import Line
@@ -28,4 +29,5 @@ def is_document_title(title: str) -> bool:
 
 
 def is_policy_folder(name: str) -> bool:
+    name = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name)
     return bool(TITLES["policy_folders"].count_in(name)) and not TITLES["not_policy"].count_in(name)

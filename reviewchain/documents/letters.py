@@ -1,7 +1,7 @@
 """Telling a private person's letter from an application's document, by who is speaking in it.
 
-A resident writes in the first person, from a home. So may an officer seem to, from an office: what parts them
-is the signature. The words are in `privacy.toml`.
+A file must show that the applicant or a public body wrote it: a wrong omission is listed and can be undone,
+and a leak cannot. The words are in `privacy.toml`.
 """
 
 import re
@@ -12,8 +12,9 @@ from itertools import pairwise, takewhile
 
 from reviewchain.documents.kinds import is_document_title
 from reviewchain.documents.lines import Line
+from reviewchain.documents.people import is_address, is_name, names_a_person
 from reviewchain.documents.titles import title_on_cover
-from reviewchain.documents.vocabulary import PRIVACY, TITLES, words_of
+from reviewchain.documents.vocabulary import FIELD_WORDS, PRIVACY, TITLES, words_of
 
 # In characters: how much of a file is judged, at each end
 _OPENING, _LETTER, _ENDING = 1_500, 8_000, 2_000
@@ -26,12 +27,14 @@ _MOST_LETTER_PAGES = 4
 _QUOTED = re.compile(r"[\"“][^\"“”]{1,600}[\"”]|(?<!\w)[‘'][^‘’']{1,600}[’'](?!\w)")
 # "our Garden Village" is a name, and no garden.
 _PRODUCT = re.compile(r"\b[Oo]ur [A-Z][a-z]+ [A-Z][a-z]")
+_SENTENCE_END = re.compile(r"(?<=[a-z\d)]{2})(?<!Mr|Ms|Dr)(?<!Mrs)[.!?]+\s")
+_ABOUT = re.compile(r"\b(?:to|for|on|about|re|regarding|against)\b", re.IGNORECASE)
 _SALUTATION = re.compile(r"dear \w|to whom it may", re.IGNORECASE)
-_FROM = re.compile(r"[|> ]*from ?[:|]", re.IGNORECASE)
+_FROM = re.compile(r"[|>“ ]*from ?[:|]", re.IGNORECASE)
+_ANSWERED = re.compile(r"To:|On .* wrote:")
 _NOT_THE_WRITER = re.compile(r"[|> ]*(?:to|cc|c\.c|copy|copied|fao|attn|dear|received|case officer ?:)", re.I)
-_NUMBERED_HOUSE = re.compile(r"(?:^|[,:|] ?)\d{1,3}[a-z]?,? ((?:[a-z'’.]+ ?){2,4})(?:$|[,.(|]| ?\w+\d)", re.I)
-_POSTCODE = re.compile(r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b")
-_PERSON = re.compile(r"(?:(?:Mrs?|Ms|Miss|Dr|[A-Z])\.? (?:and |& )?)+[A-Z][a-z]+|Name ?:|The \w+ family")
+# A table's row, a numbered paragraph, a scale or a measurement
+_TECHNICAL = re.compile(r"^\||^\d+\.\d|\b1:\d\d|\d ?(?:k?m|mm|m2|ha|mph|metres|spaces|stands)\b|\d ?%")
 
 
 def has_private_name(title: str, folders: Sequence[str]) -> bool:
@@ -47,28 +50,27 @@ def has_private_name(title: str, folders: Sequence[str]) -> bool:
 def has_doubtful_name(title: str, folders: Sequence[str]) -> bool:
     """Such as "Objection 12", or any name in a folder of comments."""
     in_doubtful_folder = any(
-        PRIVACY["doubtful"].count_in(folder) and not PRIVACY["bodies"].count_in(folder) for folder in folders
+        PRIVACY["doubtful"].count_in(folder) and not _names_a_body(folder) for folder in folders
     )
-    is_address = _is_address(title) and title[0].isdigit()
-    return in_doubtful_folder or is_address or bool(PRIVACY["doubtful"].count_in(title))
+    is_personal = names_a_person(title) or (is_address(title) and title[0].isdigit())
+    is_comment = PRIVACY["doubtful"].count_in(title) and not _is_applicants(title)
+    return bool(in_doubtful_folder or is_comment or (is_personal and not TITLES["drawings"].count_in(title)))
 
 
 def may_be_named(title: str, folders: Sequence[str]) -> bool:
     """For a file that gave no text: only a name that shows it to be the applicant's or a consultee's."""
-    if PRIVACY["attribution"].count_in(title):
+    if PRIVACY["attribution"].count_in(title) or names_a_person(title):
         return False
     if _names_a_body(title):
-        return not has_doubtful_name("", folders)
-    return is_document_title(title) and not has_doubtful_name(title, folders)
+        return not (has_doubtful_name("", folders) or any(map(is_name, title.split(" - "))))
+    # Anyone may send a "survey" or a "note", so a strange word beside one may be a surname.
+    is_plain = all(word in FIELD_WORDS or len(word) < 4 or not word.isalpha() for word in words_of(title))
+    is_safe = bool(is_plain or TITLES["documents"].count_in(title) or TITLES["drawings"].count_in(title))
+    return is_safe and is_document_title(title) and not has_doubtful_name(title, folders)
 
 
 def is_about_planning(lines: Sequence[Line]) -> bool:
     return bool(PRIVACY["subjects"].count_in(_Writing.of(lines).text))
-
-
-def is_from_organisation(lines: Sequence[Line]) -> bool:
-    writing = _Writing.of(lines)
-    return writing.has_official_sender or writing.has_firm
 
 
 def is_private(title: str, folders: Sequence[str], lines: Sequence[Line]) -> bool:
@@ -82,18 +84,33 @@ def is_private(title: str, folders: Sequence[str], lines: Sequence[Line]) -> boo
         return False
     if writing.is_from_home:
         return True
-    is_doubtful = has_doubtful_name(title, folders)
-    if writing.has_firm:
-        # Residents write from work, too.
-        return writing.speaks_alone and (writing.has_opinion or is_doubtful) and not writing.has_planner
-    if _names_a_body(title) or writing.is_official_paper:
+    if writing.is_professional or writing.sounds_official or writing.is_official_paper:
         return False
-    if is_document_title(title) and not TITLES["papers"].is_all_of(title):
-        is_comment = has_doubtful_name(title, []) and not _is_applicants(title)
-        return not writing.sounds_official and (is_comment or (writing.speaks_alone and writing.has_opinion))
-    is_suspect = writing.is_personal or writing.is_letter or writing.is_signed(title) or is_doubtful
-    is_addressed = writing.is_prose_with_address and not is_document_title(title_on_cover("", lines))
-    return (is_suspect or is_addressed) and not writing.sounds_official
+    if _names_a_body(title) and not names_a_person(title):
+        is_topic = not PRIVACY["bodies"].count_in(title)
+        return (writing.has_opinion and writing.speaks_alone) or (
+            writing.is_signed and (is_topic or writing.has_opinion)
+        )
+    signs = sum([writing.speaks_alone, writing.has_opinion, writing.is_letter, writing.is_signed])
+    signs += has_doubtful_name("", folders)
+    # An application's document may have one such sign, but no other file may.
+    is_titled = is_document_title(title) and not TITLES["papers"].is_all_of(title)
+    return has_doubtful_name(title, []) or signs > is_titled
+
+
+def shows_its_source(title: str, lines: Sequence[Line]) -> bool:
+    """For a file with no sign of a private writer: whether it has any of an applicant or a public body."""
+    writing = _Writing.of(lines)
+    is_titled = is_document_title(title) or _names_a_body(title) or _has_cover_title(lines)
+    if is_titled or writing.has_official_sender or writing.has_firm or writing.sounds_official:
+        return True
+    is_technical = PRIVACY["technical"].count_in(writing.text) or any(map(_TECHNICAL.search, writing.lines))
+    return writing.is_official_paper or (is_about_planning(lines) and bool(writing.is_long or is_technical))
+
+
+def _has_cover_title(lines: Sequence[Line]) -> bool:
+    title = title_on_cover("", lines)
+    return is_document_title(title) and not has_doubtful_name(title, [])
 
 
 def _is_applicants(title: str) -> bool:
@@ -107,19 +124,25 @@ def _is_report(title: str, folders: Sequence[str], lines: Sequence[Line], writin
     opening = _Writing(writing.lines[: _HEAD_LINES * 2], is_long=False)
     if writing.is_form or opening.is_resident:
         return False
-    if _names_a_body(title) or (is_document_title(title) and not opening.has_opinion):
+    if _names_a_body(title):
         return True
-    is_doubtful = has_doubtful_name(title, folders)
+    if has_doubtful_name(title, []):
+        return False
+    if is_document_title(title) and not opening.has_opinion:
+        return True
+    is_doubtful = has_doubtful_name("", folders)
     if opening.speaks_alone or opening.is_letter or (is_doubtful and opening.has_opinion):
         return False
-    has_title = is_document_title(title) or is_document_title(title_on_cover("", lines))
-    return has_title or not (is_doubtful or writing.speaks_alone or writing.is_resident)
+    has_title = is_document_title(title) or _has_cover_title(lines)
+    return has_title or not (is_doubtful or writing.speaks_alone or writing.is_resident or writing.is_signed)
 
 
 def _names_a_body(title: str) -> bool:
     """True for "County Comments", but not for "Letter to the county"."""
-    writer = re.split(r"(?i)\b(?:to|for|on|about|re|regarding|against)\b", title)[0]
-    return bool(PRIVACY["bodies"].count_in(writer)) and "resident" not in words_of(writer)
+    writer = _ABOUT.split(title)[0]
+    return any(
+        PRIVACY[each].count_in(writer) for each in ("bodies", "topics")
+    ) and "resident" not in words_of(writer)
 
 
 def enclosed_letters(lines: Sequence[Line]) -> Iterator[range]:
@@ -189,8 +212,9 @@ class _Writing:
 
     @cached_property
     def text(self) -> str:
-        """The writer's own words."""
-        return _QUOTED.sub(" ", " ".join(self.lines))
+        """A report may quote a resident, but an email that does so is a reply, and names them."""
+        text = " ".join(self.lines)
+        return text if self._is_email else _QUOTED.sub(" ", text)
 
     @property
     def is_form(self) -> bool:
@@ -201,11 +225,14 @@ class _Writing:
         """Signs that no letterhead or job title outweighs."""
         acts_for_objector = PRIVACY["for_a_person"].count_in(self.text) and self.has_opinion
         own = PRIVACY["not_own_home"].removed_from(_PRODUCT.sub(" ", self.text))
-        return bool(self.is_form or acts_for_objector or PRIVACY["home"].count_in(own))
+        subjects = [line for line in self.lines[:_HEAD_LINES] if line.startswith("Subject:")]
+        is_reply = any(PRIVACY["doubtful"].count_in(line) and names_a_person(line) for line in subjects)
+        is_reply |= any(_has_private_mail(line) for line in self.lines if _ANSWERED.match(line))
+        return bool(self.is_form or acts_for_objector or is_reply or PRIVACY["home"].count_in(own))
 
     @property
     def is_letter_of_one_person(self) -> bool:
-        is_official = self.has_firm or self.sounds_official
+        is_official = self.is_professional or self.sounds_official
         is_private_letter = (self.is_personal or self.is_letter) and not is_official
         return not self.has_official_sender and (self.is_from_home or is_private_letter)
 
@@ -213,34 +240,21 @@ class _Writing:
     def is_letter(self) -> bool:
         """It opens or closes as one, and does more than pass on a document."""
         is_framed = any(map(_SALUTATION.match, self.lines[:_HEAD_LINES])) or self._sign_off is not None
-        return is_framed and not PRIVACY["covering"].count_in(self.text)
+        return (is_framed or self._is_email) and not PRIVACY["covering"].count_in(self.text)
 
     @property
     def sounds_official(self) -> bool:
         """A resident may repeat what officers have said, so a letter must have their very phrases."""
-        may_quote = self.speaks_alone or self.is_letter or self.is_signed("")
+        may_quote = self.is_personal or self.is_letter or self.is_signed
         has_words = not may_quote and PRIVACY["official_words"].count_in(self.text)
         return bool(has_words or PRIVACY["officers_voice"].count_in(self.text))
 
     @property
     def is_official_paper(self) -> bool:
-        is_headed = any(
-            _is_label(line) and PRIVACY["official_papers"].count_in(line) for line in self.lines[:2]
-        )
-        return is_headed and not (
-            self.is_letter or self.is_signed("") or (self.speaks_alone and self.has_opinion)
-        )
-
-    @property
-    def is_prose_with_address(self) -> bool:
-        """A drawing has an address too, but no sentences."""
-        ends = [*self.lines[:_BLOCK_LINES], *self.lines[-_SIGNATURE_LINES:]]
-        has_street = any(_is_label(line) and _ends_address_line(line) for line in self.lines[1:_BLOCK_LINES])
-        return (
-            (has_street or any(map(_is_address, ends)))
-            and not all(map(_is_label, self.lines))
-            and ". " in self.text
-        )
+        heads = [line for line in self.lines[:3] if len(line) <= _SHORT and not line.endswith(".")]
+        is_headed = any(PRIVACY["official_papers"].count_in(_ABOUT.split(line)[0]) for line in heads)
+        is_addressed = any(map(_SALUTATION.match, self.lines[:_HEAD_LINES]))
+        return is_headed and not (self.has_opinion and (is_addressed or self.is_signed))
 
     @property
     def has_opinion(self) -> bool:
@@ -256,40 +270,50 @@ class _Writing:
 
     @property
     def has_official_sender(self) -> bool:
-        is_council_mail = re.search(r"\.(?:gov|police|nhs)\.uk\b", self._sender, re.IGNORECASE)
+        is_council_mail = re.search(r"\.(?:gov|police)\.uk\b", self._sender, re.IGNORECASE)
         named = any(map(PRIVACY["offices"].count_in, [self._sender, *self._signature, *self._letterhead]))
-        is_consultee = any(line.lower().startswith("consultee:") for line in self.lines[:_HEAD_LINES])
-        return bool(is_council_mail or is_consultee or named or PRIVACY["speaks_for"].count_in(self.text))
+        head = self.lines[:_BLOCK_LINES]
+        own = head if any(line.lower().startswith("our ref") for line in head) else []
+        own = own + self._signature if self._sign_off else own
+        is_in_office = any(map(PRIVACY["workplaces"].count_in, own)) and not self.has_opinion
+        return bool(is_council_mail or named or is_in_office or PRIVACY["speaks_for"].count_in(self.text))
 
     @property
     def has_firm(self) -> bool:
         return any(map(PRIVACY["firms"].count_in, [self._sender, *self._signature, *self._letterhead]))
 
     @property
-    def has_planner(self) -> bool:
-        return any(map(PRIVACY["planners"].count_in, self._signature))
+    def is_professional(self) -> bool:
+        """Residents write from work too, so a firm's name is not enough in an email or beside "I"."""
+        is_planner = any(map(PRIVACY["planners"].count_in, [*self._signature, *self._letterhead]))
+        is_own = self.is_personal or (self._is_email and self.is_letter)
+        return self.has_firm and (is_planner or not is_own)
 
     @property
     def is_from_home(self) -> bool:
         """From a private mailbox, or a letter with a home's address at its head or its foot."""
         own = [self._sender, *self._signature, *self.lines[:_BLOCK_LINES]]
-        if any(PRIVACY["private_mail"].count_in(line.partition("@")[2]) for line in own):
+        if any(map(_has_private_mail, own)):
             return True
         ends = [*self.lines[:_HEAD_LINES], "", *self.lines[-_BLOCK_LINES:]]
         return not self.has_firm and any(
-            _is_address(line)
+            is_address(line)
             and not PRIVACY["not_home"].count_in(above if len(above) < _SHORT / 2 else "")
-            and (self.is_personal or self.is_letter or _PERSON.match(line) or _PERSON.fullmatch(above))
+            and (self.is_personal or self.is_letter or is_name(line.partition(",")[0]) or is_name(above))
             for above, line in pairwise(["", *ends])
         )
 
-    def is_signed(self, title: str) -> bool:
-        """By the person after whom the file is named, or as people sign: "A. Smith"."""
-        name = {word for word in words_of(title) if word.isalpha()}
-        last = [] if self.is_long else self.lines[1:][-_SIGNATURE_LINES:]
-        return any(
-            (len(name) > 1 and name == set(words_of(line))) or _PERSON.fullmatch(line) for line in last
-        )
+    @property
+    def is_signed(self) -> bool:
+        """A name stands below the last sentence, or ends its line. A drawing has names, but no sentences."""
+        *body, last = _SENTENCE_END.split("\n".join(self.lines))
+        below = [line.rpartition(" by ")[2].removeprefix("From ") for line in last.splitlines()]
+        return bool(body) and any(map(is_name, below[:_SIGNATURE_LINES]))
+
+    @cached_property
+    def _is_email(self) -> bool:
+        """A table may start with "From" too."""
+        return "@" in self._sender or any(line.startswith("Sent:") for line in self.lines[:_HEAD_LINES])
 
     @cached_property
     def _sender(self) -> str:
@@ -328,6 +352,10 @@ def _within(texts: list[str], characters: int) -> list[str]:
     return kept
 
 
+def _has_private_mail(line: str) -> bool:
+    return bool(PRIVACY["private_mail"].count_in(line.partition("@")[2]))
+
+
 def _is_label(line: str) -> bool:
     """A name, a job title or an organisation: mostly capitalised words, as a sentence's are not."""
     words = line.split()
@@ -341,21 +369,3 @@ def _is_writers(line: str) -> bool:
 
 def _is_sign_off(line: str) -> bool:
     return len(line) < _SHORT and PRIVACY["sign_offs"].is_all_of(line.partition(",")[0])
-
-
-def _ends_address_line(line: str) -> bool:
-    """A house with a name has no number, so its street or its postcode stands alone."""
-    ends = PRIVACY["streets"].count_in(line.rpartition(" ")[2]) or _POSTCODE.search(line)
-    return bool(ends) and not PRIVACY["not_home"].count_in(line)
-
-
-def _is_address(line: str) -> bool:
-    if len(line) > _SHORT or PRIVACY["not_home"].count_in(line):
-        return False
-    numbered = _NUMBERED_HOUSE.search(line)
-    has_postcode = "," in line and _POSTCODE.search(line)
-    return bool(
-        (numbered and PRIVACY["streets"].count_in(numbered[1]))
-        or has_postcode
-        or PRIVACY["houses"].count_in(line)
-    )

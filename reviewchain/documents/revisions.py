@@ -24,14 +24,20 @@ _DATES = [
     for pattern in (
         r"(?P<year>20\d\d)[-_. ]?(?P<month>0[1-9]|1[0-2])[-_. ]?(?P<day>[0-3]\d)",
         r"(?P<day>[0-3]?\d)[-_./ ](?P<month>0?[1-9]|1[0-2])[-_./ ](?P<year>20\d\d|(?<=[./])[12]\d)",
-        rf"(?:(?P<day>[0-3]?\d)(?:st|nd|rd|th)?[-_ ])?(?P<month>{_MONTH})[-_, ]*(?P<year>20\d\d)",
+        r"(?<![^/ ])(?<!\w )(?P<year>2\d)(?P<month>0[1-9]|1[0-2])(?P<day>[0-3]\d)(?=[ _][a-z])",
+        rf"(?:(?P<day>[0-3]?\d)(?:st|nd|rd|th)?[-_ ])?(?P<month>{_MONTH})[-_, ]*"
+        r"(?P<year>20\d\d|2\d(?![,.:]? ?\d))",
     )
 ]
 _MARK = re.compile(
     r"\b(?:rev(?:ision)?|version|issue|v(?=\d))(?: no)?[ .:|-]*([a-z]?\d{1,2}(?:\.\d+)?|[a-z])\b"
-    r"|(?<=.)\b([pc]\d\d)\b",
+    r"|(?<=.)\b([pc]\d\d)\b|\br(\d\d?)$|\b(\d)(?:st|nd|rd|th) (?:issue|revision)\b"
+    # The letter after a drawing's number: "PL-210B", "2281-SK04 C"
+    r"|(?:(?<=\d [a-z]{2} \d\d)|(?<=\b[a-z]{2}-\d\d)|(?<=\b[a-z]{2}-\d{3})|(?<=-[a-z]{2}\d\d))"
+    r" ?((?-i:[A-Z]))\b",
     re.IGNORECASE,
 )
+_OLD = re.compile(r"^(?:SS|OLD) ?-|(?:\(|- )(?i:ss|old)\)?$|(?<=[a-z] )(?:SS|OLD)$")
 _OF_ANOTHER = re.compile(r"\b(?:supersed(?:es|ing)|replac(?:es|ing))\b.*", re.IGNORECASE)
 
 
@@ -63,7 +69,7 @@ def is_marked_superseded(file: ShelvedFile) -> bool:
     )
     name = TITLES["not_superseded"].removed_from(file.title)
     is_stamped = any(line.upper() == line and TITLES["stamps"].is_all_of(line) for line in _cover(file))
-    return in_old_folder or bool(TITLES["superseded"].count_in(name)) or is_stamped
+    return in_old_folder or is_stamped or bool(TITLES["superseded"].count_in(name) or _OLD.search(file.title))
 
 
 def date_of(file: ShelvedFile) -> Date | None:
@@ -168,8 +174,9 @@ def family_of(title: str) -> str:
     title = _MARK.sub(" ", _OF_ANOTHER.sub("", title))
     for pattern in _DATES:
         title = pattern.sub(" ", title)
-    words = words_of(TITLES["draft"].removed_from(TITLES["revised"].removed_from(title)))
-    return " ".join(word for word in words if word not in ("final", "dated", "and", "the", "redacted"))
+    for words in ("revised", "draft", "trimmings"):
+        title = TITLES[words].removed_from(title)
+    return title
 
 
 def _series_name(title: str) -> str:
@@ -191,14 +198,20 @@ def _is_addendum(file: ShelvedFile) -> bool:
 def _fit(addendum: ShelvedFile, file: ShelvedFile) -> int:
     """How surely it amends this file: by the words of its title, else by naming it in its first lines."""
     own, other = _subject(addendum.title), _subject(file.title)
+    if TITLES["committee_reports"].count_in(file.title):
+        return bool(TITLES["committee_updates"].count_in(addendum.title))
     if not other or TITLES["serial"].count_in(file.title):
         return 0
-    if set(other) <= set(own) or "".join(word[0] for word in other) in [w for w in own if len(w) > 1]:
+    if set(other) <= set(own) or _abbreviates(own, other) or _abbreviates(other, own):
         return 2 + len(other)
     opening = " ".join(_subject(" ".join(line.text for line in addendum.lines[:_COVER_LINES])))
     is_mentioned = len(other) > 1 and " ".join(other) in opening
     is_part_of_title = bool(own) and set(own) <= set(other)
     return is_part_of_title + is_mentioned if is_part_of_title or not own or is_mentioned else 0
+
+
+def _abbreviates(short: list[str], long: list[str]) -> bool:
+    return len(long) > 1 and "".join(word[0] for word in long) in short
 
 
 def _subject(title: str) -> list[str]:
@@ -215,7 +228,7 @@ def _mark(text: str) -> tuple[float, float] | None:
     """The highest revision. Letters count apart from numbers, and a drawing's P02 comes before its C01."""
     marks = []
     for found in _MARK.finditer(_OF_ANOTHER.sub("", text)):
-        mark = (found[1] or found[2]).lower()
+        mark = next(filter(None, found.groups())).lower()
         if mark.isalpha():
             marks.append((-1.0, float(ord(mark))))
         else:

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 
 from reviewchain.documents import letters, revisions
 from reviewchain.documents.furniture import without_furniture
-from reviewchain.documents.kinds import is_document_title, kind_of
+from reviewchain.documents.kinds import kind_of
+from reviewchain.documents.lines import Line
 from reviewchain.documents.masking import masked
 from reviewchain.documents.pages import PageState
 from reviewchain.documents.passages import passages_of
+from reviewchain.documents.people import is_address, is_name, names_a_person
 from reviewchain.documents.reading import has_text
 from reviewchain.documents.shelf import ShelvedFile
 from reviewchain.documents.titles import says_nothing, title_on_cover
@@ -18,6 +20,9 @@ from reviewchain.schemas.account import Fate
 
 # A file with fewer characters than this, beside a resident's letter, only passes that letter on.
 _COVERING_NOTE = 1_000
+_HEAD_LINES = 12
+# Documents that a resident may send with a letter
+_MOST_ENCLOSURES = 3
 
 
 def sort_by_name(file: ShelvedFile, *, include_private: bool) -> None:
@@ -32,13 +37,15 @@ def sort_by_name(file: ShelvedFile, *, include_private: bool) -> None:
 
 def sort_by_text(files: Sequence[ShelvedFile], *, include_private: bool) -> None:
     """Settles each file's fate, and gives those that are read their title, kind and passages."""
+    holders = {file.holder for file in files}
     for file in files:
         if file.fate is Fate.READ:
             _check_text(file)
         if file.is_kept and not (file.is_policy or file.is_included or include_private):
-            _check_privacy(file)
+            _check_privacy(file, has_attachments=file in holders)
     if not include_private:
         _check_covering_notes(files)
+        _check_folders([file for file in files if not file.is_policy])
     for file in files:
         if file.is_kept and says_nothing(file.title):
             file.title = title_on_cover(file.title, file.lines)
@@ -64,7 +71,7 @@ def _check_text(file: ShelvedFile) -> None:
         file.why, file.remedy = next(iter(file.scan_faults.values()), (file.why, file.remedy))
 
 
-def _check_privacy(file: ShelvedFile) -> None:
+def _check_privacy(file: ShelvedFile, *, has_attachments: bool) -> None:
     is_known = letters.may_be_named(file.title, file.folders)
     if file.fate is Fate.UNREAD:
         # A letter of a few words is still a letter.
@@ -72,13 +79,19 @@ def _check_privacy(file: ShelvedFile) -> None:
         return
     lines = file.lines
     enclosed = [lines[at] for span in letters.enclosed_letters(lines) for at in span]
-    taken = set(map(id, enclosed))
+    # The subject of an email that passes on a letter may name its writer.
+    subjects = [line for line in lines[:_HEAD_LINES] if enclosed and line.text.startswith("Subject:")]
+    taken = set(map(id, enclosed + subjects))
     rest = [line for line in lines if id(line) not in taken]
-    is_cover = enclosed and sum(len(line.text) for line in rest) < _COVERING_NOTE and not is_known
+    is_cover = enclosed and not is_known and (subjects or _is_brief(rest))
     if is_cover or letters.is_private(file.title, file.folders, rest):
         file.leave_out(Fate.PRIVATE, "it reads as a private person's letter, a form or a list of people")
-    elif not is_known and not letters.is_about_planning(rest):
-        file.leave_out(Fate.UNRELATED, "none of its words has to do with planning")
+    # A covering note is judged by what it carries.
+    elif not (has_attachments or letters.shows_its_source(file.title, rest)):
+        if letters.is_about_planning(rest):
+            file.leave_out(Fate.PRIVATE, "nothing shows that the applicant or a public body wrote it")
+        else:
+            file.leave_out(Fate.UNRELATED, "none of its words has to do with planning")
     else:
         file.letter_pages = {line.page for line in enclosed}
         for page in file.pages if enclosed else ():
@@ -89,11 +102,35 @@ def _check_covering_notes(files: Sequence[ShelvedFile]) -> None:
     """An email that says only "see attached" is as private as the letter that it carries."""
     for file in reversed(files):
         holder = file.holder
-        may_be_letter = file.fate is Fate.PRIVATE or (file.fate is Fate.UNREAD and not file.is_named)
+        may_be_letter = file.fate in (Fate.PRIVATE, Fate.UNRELATED, Fate.UNREAD) and not file.is_named
         if holder and may_be_letter and holder.is_kept and not (holder.is_included or holder.is_policy):
-            is_known = is_document_title(holder.title) or letters.is_from_organisation(holder.lines)
-            if not is_known and (file.fate is Fate.PRIVATE or not letters.is_about_planning(holder.lines)):
+            # An agent's email may carry a form among its reports.
+            has_more = any(each.holder is holder and each.is_named for each in files)
+            is_own = has_more or file.fate is not Fate.PRIVATE or not _is_brief(holder.lines)
+            is_known = letters.may_be_named(holder.title, holder.folders)
+            if not (is_known or (is_own and letters.shows_its_source(holder.title, holder.lines))):
                 holder.leave_out(Fate.PRIVATE, "it passes on what may be a private person's letter")
+
+
+def _is_brief(lines: Sequence[Line]) -> bool:
+    return sum(len(line.text) for line in lines) < _COVERING_NOTE
+
+
+def _check_folders(files: Sequence[ShelvedFile]) -> None:
+    """A resident's folder or archive is named after them, and its name is in the path of all it holds."""
+    most = min(_MOST_ENCLOSURES, sum(file.fate is Fate.READ for file in files) / 2)
+    for folder in dict.fromkeys(folder for file in files for folder in file.folders):
+        name = folder.removesuffix(".zip").replace("_", " ")
+        inside = [file for file in files if folder in file.folders]
+        has_letter = any(
+            file.fate is Fate.PRIVATE or letters.has_doubtful_name("", file.folders) for file in inside
+        )
+        kept = [file for file in inside if file.is_kept and not file.is_included]
+        # A site may be named as a person or a home is, but its folder holds more.
+        is_small = sum(file.fate is Fate.READ for file in kept) <= most
+        if is_small and (names_a_person(name) or (has_letter and (is_name(name) or is_address(name)))):
+            for file in kept:
+                file.leave_out(Fate.PRIVATE, "its folder seems to be named after a private person")
 
 
 def _leave_out_revisions(files: Sequence[ShelvedFile]) -> None:

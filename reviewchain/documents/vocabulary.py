@@ -108,3 +108,9 @@ MONTHS: list[str] = _DATA["months"].split()
 SMALL_WORDS = set(_DATA["small_words"].split())
 TITLES = {name: Phrases(entries) for name, entries in _DATA["titles"].items()}
 PRIVACY = {name: Phrases(entries) for name, entries in _PRIVACY.items()}
+# No surname is taken for one of these.
+FIELD_WORDS = set(
+    words_of(
+        str([_DATA, *(_PRIVACY[name] for name in ("subjects", "doubtful", "bodies", "topics", "offices"))])
+    )
+)

@@ -75,6 +75,8 @@ CYCLING = [
         ["On 4 June the Committee resolved to refuse the application, for its height."],
         ["## RECOMMENDATION", "Grant, subject to the legal agreement and the conditions below."],
         ["The application has been referred to the Secretary of State, who has yet to reply."],
+        ["That the Head of Planning be authorised to grant permission, once the agreement is signed."],
+        ["The Council REFUSES planning permission for the development that is described above."],
     ],
 )
 def test_the_stage_is_sent_however_little_room_there_is(tmp_path, stage):

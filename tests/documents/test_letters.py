@@ -48,8 +48,9 @@ def test_no_residents_name_is_sent(gathered):
         ("4100230", f"Write to us at\n2 Sample Street\n{LONG}\nIt should be refused.", "read"),
         ("Objection to Transport Assessment", f"2 Sample Street\nDear Sir,\nI object.\n{LONG}", "private"),
         ("4100231", f"Transport Assessment\nI have read it, and it is wrong.\n{LONG}", "private"),
+        ("4100232", f"Comments on the Transport Assessment\n{LONG}\nOswin Placeholder", "private"),
     ],
-    ids=["report", "guidance", "objection", "critique"],
+    ids=["report", "guidance", "objection", "critique", "signed"],
 )
 def test_a_long_file_is_judged_by_how_it_opens(tmp_path, name, text, fate):
     (tmp_path / f"{name}.txt").write_text(text)
@@ -84,4 +85,29 @@ def test_an_emails_attachment_is_judged_too_and_a_letters_covering_note_goes_wit
     request = gather_files([tmp_path], GatherOptions("R/1")).request
 
     assert "Kiln Road.eml/note.txt" in [each.metadata.source_file for each in request.evidence]
+    assert "Placeholder" not in request.model_dump_json()
+
+
+def test_no_name_is_sent_by_way_of_a_folder_an_unread_file_or_a_forwarded_email(tmp_path):
+    letter, plan = LETTERS["private"]["Parking"], "The site will have {} cycle spaces in a store by the gate."
+    email = EmailMessage()
+    email["From"], email["Subject"] = "z.officer@wexlow.gov.uk", "FW: Oswin Placeholder"
+    email.set_content("Please put this on the planning file for the application at Kiln Road.")
+    email.add_attachment(letter, filename="letter.txt")
+    kept = ["Sample Quay/Travel Plan.txt", "Sample Quay/Site Plan.txt", "Sample Quay/Cycle Strategy.txt"]
+    in_folders = ["Oswin Placeholder/Block Plan.txt", "Susan Placeholder/Parking Survey.txt"]
+    unread = [
+        "Appendix - J Placeholder",
+        "Placeholder parking survey",
+        "Highway comments - Oswin Placeholder",
+    ]
+    files = {name: plan.format(number) for number, name in enumerate(kept + in_folders)}
+    files |= {"Sample Quay/1.txt": letter, "Oswin Placeholder/1.txt": letter, "FW.eml": email.as_string()}
+    for name, text in (files | {f"{name}.pdf": "" for name in unread}).items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+
+    request = gather_files([tmp_path], GatherOptions("R/1")).request
+
+    assert {each.metadata.source_file for each in request.evidence} == set(kept)
     assert "Placeholder" not in request.model_dump_json()

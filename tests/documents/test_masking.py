@@ -5,6 +5,7 @@ from reviewchain.documents.masking import masked
 
 # The numbers are from the ranges that are kept for drama.
 PHONES = ["01632 960123", "(01632) 960 123", "020 7946 0123", "07700900123", "+44 (0)113 496 0123"]
+PHONES += ["01632 96 01 23", "0770 090 0123", "01632 - 960123", "01632 960123/960124", "0808 1570 123"]
 EMAILS = ["a.b@example.org", "o'hara+x@mail.example.co.uk", "a.b @example.com", "ab [at] example.org"]
 FIGURES = [
     "Application 26/01873/F, drawing 0123-4567-890 Rev B",
@@ -12,6 +13,8 @@ FIGURES = [
     "| 0800 | 0900 | 123 | 4567 |",
     "Peak hours are 0800-0900 and 1700-1800",
     "UPRN 01234567890, at grid reference 451234 212345",
+    "The access is at SP 01234 56789, on sheets 02145-100-001 and 0312-001-0001",
+    "From 0730 0830 120 cars, at rates of 0.132 0.371 0.50",
     "24 stands @ 1.2m, for £1,250,000",
 ]
 

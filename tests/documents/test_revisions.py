@@ -15,8 +15,17 @@ REPLACED = {
     "Draft Heritage Statement": "Heritage Statement",
     "Lighting Strategy": "Lighting Strategy Rev B",
     "Noise Assessment (superseded by rev B)": "Noise Assessment Rev B",
+    "PL-210A Unit 1 Elevations": "PL-210B Unit 1 Elevations",
+    "2281-SK04 B Access Layout": "2281-SK04 C Access Layout",
+    "260203 Energy Strategy": "260611 Energy Strategy",
+    "Waste Strategy Feb 26": "Waste Strategy Jun 26 (low res)",
+    "FireStrategyV1": "FireStrategyV2",
+    "Bus Strategy 1st issue": "Bus Strategy 2nd issue",
+    "SS - Roof Plan": "Roof Plan",
 }
 BOTH = {
+    "Plot 1A Elevations": "Plot 1B Elevations",
+    "Route R1 Audit": "Route R2 Audit",
     "Drainage Strategy Part 1": "Drainage Strategy Part 2",
     "Highways Comments 3 March 2026": "Highways Comments 9 June 2026",
     "Flood Risk Assessment": "Flood Risk Assessment Addendum",
@@ -71,3 +80,14 @@ def test_the_first_page_settles_two_files_of_one_name_and_the_earlier_can_be_ask
 
     assert sent(gather(tmp_path, "R/1")) == {"TRANSPORT_STATEMENT-4100111"}
     assert len(sent(gather(tmp_path, "R/1", include="TRANSPORT_STATEMENT-4100999.txt"))) == 2
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [("TA Vol1 Main Text", "Transport Assessment Addendum"), ("Committee Report", "Committee Update Sheet")],
+)
+def test_an_addendum_need_not_repeat_the_title_of_what_it_amends(tmp_path, earlier, later):
+    for number, name in enumerate((earlier, later)):
+        write(tmp_path, name, f"The site will have {number} cycle spaces in a covered store by the entrance.")
+
+    assert f'"{later}" is later than "{earlier}", and amends it' in gather(tmp_path, "R/1").context[-1].text
