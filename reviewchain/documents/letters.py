@@ -32,6 +32,7 @@ _ABOUT = re.compile(r"\b(?:to|for|on|about|re|regarding|against)\b", re.IGNORECA
 _SALUTATION = re.compile(r"dear \w|to whom it may", re.IGNORECASE)
 _FROM = re.compile(r"[|>“ ]*from ?[:|]", re.IGNORECASE)
 _ANSWERED = re.compile(r"To:|On .* wrote:")
+_BYLINE = re.compile(r"[a-z](?:, | \(| - )(?:a |[Ll]ocal )*[Rr]esident(?: of [A-Z\d]|\)|$)")
 _NOT_THE_WRITER = re.compile(r"[|> ]*(?:to|cc|c\.c|copy|copied|fao|attn|dear|received|case officer ?:)", re.I)
 # A table's row, a numbered paragraph, a scale or a measurement
 _TECHNICAL = re.compile(r"^\||^\d+\.\d|\b1:\d\d|\d ?(?:k?m|mm|m2|ha|mph|metres|spaces|stands)\b|\d ?%")
@@ -228,7 +229,10 @@ class _Writing:
         subjects = [line for line in self.lines[:_HEAD_LINES] if line.startswith("Subject:")]
         is_reply = any(PRIVACY["doubtful"].count_in(line) and names_a_person(line) for line in subjects)
         is_reply |= any(_has_private_mail(line) for line in self.lines if _ANSWERED.match(line))
-        return bool(self.is_form or acts_for_objector or is_reply or PRIVACY["home"].count_in(own))
+        has_byline = any(map(_BYLINE.search, filter(_is_label, self.lines[:_BLOCK_LINES] + self._signature)))
+        return bool(
+            self.is_form or acts_for_objector or is_reply or has_byline or PRIVACY["home"].count_in(own)
+        )
 
     @property
     def is_letter_of_one_person(self) -> bool:
