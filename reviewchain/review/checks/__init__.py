@@ -35,18 +35,10 @@ def claims_of(review: Review, evidence: Evidence, completed_at: datetime | None 
 
 def findings_of(review: Review, evidence: Evidence, completed_at: datetime | None = None) -> list[Finding]:
     """The review's doubts. Each one that a person has accepted in `review.findings` stays accepted."""
-    found = [
-        Finding(
-            kind=claim.kind,
-            where=claim.where,
-            text=claim.text,
-            message=claim.doubt,
-            start=claim.start,
-            end=claim.end,
-            context=context_of(claim, review),
-            code=claim.code,
-        )
-        for claim in claims_of(review, evidence, completed_at)
-        if claim.doubt
-    ]
-    return with_acceptances(found, review.findings)
+    claims = (each for each in claims_of(review, evidence, completed_at) if each.doubt)
+    return with_acceptances([_finding(claim, review) for claim in claims], review.findings)
+
+
+def _finding(claim: Claim, review: Review) -> Finding:
+    place = {name: getattr(claim, name) for name in ("kind", "where", "text", "start", "end", "code")}
+    return Finding(**place, message=claim.doubt or "", context=context_of(claim, review))

@@ -13,21 +13,17 @@ from reviewchain.text.sentences import sentence_around
 # A sentence that keeps less than this share of its words is another sentence, and is looked at afresh.
 _STILL_THE_SENTENCE = 0.75
 _MARK = "‸"
+_NAME_OF_AN_ITEM = {"policy_compliance": "requirement", "key_documents": "title", "follow_up": "request_text"}
 
 
 def context_of(claim: Claim, review: Review) -> str:
     """The claim's sentence, with a caret where its words begin. In a row or a document, after its name."""
     where = Where.parse(claim.where)
     before, after = sentence_around(where.get(review), claim.start, claim.end, whole_row=True)
-    return f"{_item_name(where, review)}{before}{_MARK}{claim.text}{after}"
-
-
-def _item_name(where: Where, review: Review) -> str:
-    """Two rows may have the same note, and a person may accept it in only one."""
-    name = {"policy_compliance": "requirement", "key_documents": "title", "follow_up": "request_text"}.get(
-        where.field
-    )
-    return f"{Where((*where.steps[:2], name)).get(review)}\n" if name and where.part != name else ""
+    # Two rows may have the same note, and a person may accept it in only one.
+    name = _NAME_OF_AN_ITEM.get(where.field)
+    item = f"{Where((*where.steps[:2], name)).get(review)}\n" if name and where.part != name else ""
+    return f"{item}{before}{_MARK}{claim.text}{after}"
 
 
 def with_acceptances(found: list[Finding], stored: Sequence[Finding]) -> list[Finding]:
@@ -43,23 +39,20 @@ def with_acceptances(found: list[Finding], stored: Sequence[Finding]) -> list[Fi
 
 def same_findings(old: Sequence[Finding], new: Sequence[Finding]) -> dict[int, int]:
     """For each old finding that is still there, by its index, the index of the new one."""
-    pairs: dict[int, int] = {}
-    unpaired: dict[object, list[int]] = defaultdict(list)
+    alike: dict[object, list[int]] = defaultdict(list)
     for index, finding in enumerate(new):
-        unpaired[_subject(finding)].append(index)
-    # The surest test goes first, so that no repeat of some words takes the place of another.
-    for is_same in (_is_unmoved, _is_in_the_same_field, _is_moved, _is_reworded):
-        for index, finding in enumerate(old):
-            if index not in pairs and finding.context is not None:
-                candidates = unpaired[_subject(finding)]
-                if (match := next((n for n in candidates if is_same(finding, new[n])), None)) is not None:
-                    pairs[index] = match
-                    candidates.remove(match)
-    free = sorted(set(range(len(new))) - set(pairs.values()))
-    for index, finding in enumerate(old):
-        if finding.context is None and (matches := [n for n in free if _covers(finding, new[n])]):
-            pairs[index] = min(matches, key=lambda n: new[n].text != finding.text)
-            free.remove(pairs[index])
+        alike[_subject(finding)].append(index)
+    # The surest pairs go first, so that no repeat of some words takes the place of another.
+    ranked = sorted(
+        (rank, index, other)
+        for index, finding in enumerate(old)
+        for other in (range(len(new)) if finding.context is None else alike[_subject(finding)])
+        if (rank := _distance(finding, new[other])) is not None
+    )
+    pairs: dict[int, int] = {}
+    for _, index, other in ranked:
+        if index not in pairs and other not in pairs.values():
+            pairs[index] = other
     return dict(sorted(pairs.items()))
 
 
@@ -74,29 +67,22 @@ def _subject(finding: Finding) -> object:
     return finding.kind, finding.text, field
 
 
-def _is_unmoved(old: Finding, new: Finding) -> bool:
-    return old.start == new.start and _is_in_the_same_field(old, new)
-
-
-def _is_in_the_same_field(old: Finding, new: Finding) -> bool:
-    return old.where == new.where and old.context == new.context
-
-
-def _is_moved(old: Finding, new: Finding) -> bool:
+def _distance(old: Finding, new: Finding) -> int | None:
+    """From 0 for a finding that has not moved. None for another finding."""
+    if old.context is None:
+        return 4 + (old.text != new.text) if _covers(old, new) else None
+    if (old.where, old.context) == (new.where, new.context):
+        return int(old.start != new.start)
     # A finding about replaced policy, or about what a picture shows, holds wherever it is marked.
-    return old.context == new.context or old.code == "replaced_policy" or old.kind == "picture"
-
-
-def _is_reworded(old: Finding, new: Finding) -> bool:
-    return is_same_sentence(old.context, new.context)
+    if old.context == new.context or old.code == "replaced_policy" or old.kind == "picture":
+        return 2
+    return 3 if is_same_sentence(old.context, new.context) else None
 
 
 def is_same_sentence(old: str | None, new: str | None) -> bool:
     ours, theirs = (re.findall(rf"\w+|{_MARK}", each or "") for each in (old, new))
-    kept = sum(
-        block.size for block in SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
-    )
-    return kept >= _STILL_THE_SENTENCE * min(len(ours), len(theirs))
+    blocks = SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
+    return sum(block.size for block in blocks) >= _STILL_THE_SENTENCE * min(len(ours), len(theirs))
 
 
 def _covers(old: Finding, new: Finding) -> bool:

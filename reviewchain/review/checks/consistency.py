@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from reviewchain.review.checks.decisions import Decisions, Row, decisions_of
+from reviewchain.review.checks.decisions import OVERALL, Decision, decisions_of
 from reviewchain.review.checks.stance import doubts_of_stance
 from reviewchain.review.reading.stated_ratings import contradictions, ratings_of
-from reviewchain.schemas.assessment import AspectName, Rating
 from reviewchain.schemas.finding import Claim
 from reviewchain.schemas.review import Review
 from reviewchain.text.excerpts import NEGATION
 
-_WORST_FIRST: tuple[Rating, ...] = ("red", "amber", "green")
+_WORST_FIRST = ("red", "amber", "green")
 
 _NOT = r"(?:does|do|would|will|did)(?: not|n['’]t) (?:\w+ly )?"
 _RULE = r"(?:the |this )?(?:\w+ )?(?:polic|standard|requirement|guid|paragraph)\w*"
@@ -63,7 +62,7 @@ _QUALIFIED = re.compile(
 _NOT_THE_SCHEME_S = re.compile(
     rf"{NEGATION.pattern}|\b(?:nowhere|avoids?|existing|earlier|previous|original|if)\b", re.IGNORECASE
 )
-_TOPICS: dict[AspectName, re.Pattern[str]] = {
+_TOPICS = {
     "Cycle Parking": re.compile(r"parking|\bspaces?\b|\bstands?\b|\bstor(?:e|es|age)\b", re.I),
     "Cycle Routes": re.compile(r"\b(?:track|route|lane|segregat|protect)", re.I),
     "Junctions": re.compile(r"junction|crossing|radii|roundabout|visibility", re.I),
@@ -72,90 +71,66 @@ _TOPICS: dict[AspectName, re.Pattern[str]] = {
 
 
 def check_consistency(review: Review) -> Iterator[Claim]:
-    decisions = decisions_of(review)
-    for check in (_overall, _verdicts, _ratings_against_matrix, doubts_of_stance):
-        yield from check(decisions)
-    yield from _key_issues(review)
-
-
-def _key_issues(review: Review) -> Iterator[Claim]:
-    """Prose that states another rating is left out of the report, but a key issue is always printed."""
-    ratings = ratings_of(review)
+    ratings, rows, summary = decisions_of(review)
+    overall = ratings.pop(OVERALL, None)
+    if overall and (faults := ", and ".join(_against_overall(overall.value, ratings, review))):
+        yield overall.doubted(f"The overall rating is {overall.value.upper()}, but {faults}.")
+    for row in rows:
+        if said := _at_odds(row):
+            yield row.doubted(f'The verdict is {row.value}, but its note says "{said}".')
+    yield from _against_the_matrix(ratings, rows)
+    yield from doubts_of_stance(summary, overall.value) if overall else ()
+    # Prose that states another rating is left out of the report, but a key issue is always printed.
+    given = ratings_of(review)
     for index, aspect in enumerate(review.aspects or []):
-        for subject, colour in islice(contradictions(aspect.key_issue, aspect.name, ratings), 1):
-            doubt = f"The key issue says {colour.upper()}, but the rating is {ratings[subject].upper()}."
+        for subject, colour in islice(contradictions(aspect.key_issue, aspect.name, given), 1):
+            doubt = f"The key issue says {colour.upper()}, but the rating is {given[subject].upper()}."
             yield Claim("consistency", f"aspects.{index}.key_issue", aspect.key_issue, doubt=doubt)
 
 
-def _overall(decisions: Decisions) -> Iterator[Claim]:
-    if (overall := decisions.overall) is None:
-        return
-    faults = []
-    worst = min(decisions.aspects.items(), key=lambda each: _WORST_FIRST.index(each[1].rating), default=None)
-    # If an aspect could not be read it may be the worst, so only a too mild overall rating is doubted.
-    if worst and worst[1].rating != overall.rating:
-        is_worse = _WORST_FIRST.index(worst[1].rating) < _WORST_FIRST.index(overall.rating)
-        if is_worse or len(decisions.aspects) > len(_TOPICS):
-            faults.append(f"the worst aspect, {worst[0]}, is {worst[1].rating.upper()}")
-    if overall.rating != "green" and decisions.asks_for_nothing:
-        faults.append("the review has no recommendation and no condition")
-    if faults:
-        yield overall.words.doubted(
-            f"The overall rating is {overall.rating.upper()}, but {', and '.join(faults)}."
-        )
+def _against_overall(overall: str, aspects: dict[str, Decision], review: Review) -> Iterator[str]:
+    for name in sorted(aspects, key=lambda each: _WORST_FIRST.index(aspects[each].value))[:1]:
+        gap = _WORST_FIRST.index(overall) - _WORST_FIRST.index(aspects[name].value)
+        # If an aspect could not be read it may be the worst, so only a too mild overall rating is doubted.
+        if gap > 0 or (gap and len(aspects) > len(_TOPICS)):
+            yield f"the worst aspect, {name}, is {aspects[name].value.upper()}"
+    if overall != "green" and review.recommendations == review.suggested_conditions == []:
+        yield "the review has no recommendation and no condition"
 
 
-def _verdicts(decisions: Decisions) -> Iterator[Claim]:
-    for row in decisions.rows:
-        if said := _at_odds(row):
-            yield row.notes.doubted(f'The verdict is {row.verdict}, but its note says "{said}".')
-
-
-def _at_odds(row: Row) -> str | None:
+def _at_odds(row: Decision) -> str | None:
     """The words of its note that tell of another outcome."""
-    notes = row.notes.text
-    if row.verdict == "YES":
-        return _fault_in(notes)
+    notes = row.words.text
+    if row.value == "YES":
+        for fault in _FAILS.finditer(notes):
+            clause = re.split(r"[.;:] |\b(?:but|so)\b", notes[: fault.start()])[-1]
+            is_elsewhere = _NOT_THE_SCHEME_S.search(clause) or _EXCUSED.search(notes)
+            if notes.startswith(f"{fault[0]}:") or not is_elsewhere:
+                return fault[0]
+        return None
     if (met := _PASSES.search(notes)) and not (_QUALIFIED.search(notes) or _EXCUSED.search(notes)):
         return met[0]
-    if row.verdict == "NOT SHOWN":
-        other = _SAID_TO_BREACH.match(notes)
-    else:
-        other = _ONLY_UNKNOWN.match(notes) if row.has_outcome else None
-    return other and other["said"]
+    other = (_SAID_TO_BREACH if row.value == "NOT SHOWN" else _ONLY_UNKNOWN).match(notes)
+    return other["said"] if other and (row.has_outcome or row.value == "NOT SHOWN") else None
 
 
-def _fault_in(notes: str) -> str | None:
-    for fault in _FAILS.finditer(notes):
-        clause = re.split(r"[.;:] |\b(?:but|so)\b", notes[: fault.start()])[-1]
-        is_the_verdict = fault.start() == 0 and notes[fault.end() : fault.end() + 1] == ":"
-        if is_the_verdict or not (_NOT_THE_SCHEME_S.search(clause) or _EXCUSED.search(notes)):
-            return fault[0]
-    return None
-
-
-def _ratings_against_matrix(decisions: Decisions) -> Iterator[Claim]:
-    rows = decisions.rows
-    unmet = [row for row in rows if _is_unmet(row)]
-    for name, rated in decisions.aspects.items():
-        is_policy = name == "Policy Compliance"
-        if rated.rating == "green" and unmet:
-            own = unmet if is_policy else [row for row in rows if _topics_of(row) == [name]]
+def _against_the_matrix(aspects: dict[str, Decision], rows: list[Decision]) -> Iterator[Claim]:
+    for name, rated in aspects.items():
+        is_policy = name not in _TOPICS
+        if rated.value == "green":
+            own = [row for row in rows if (_is_unmet(row) if is_policy else _topics_of(row) == [name])]
             if own and all(map(_is_unmet, own)):
-                said = f'{own[0].verdict} to "{own[0].requirement}"'
-                yield rated.words.doubted(f"{name} is GREEN, but the matrix says {said}.")
-        elif rated.rating == "red" and is_policy and rows and all(row.verdict != "NO" for row in rows):
-            yield rated.words.doubted(f"{name} is RED, but no row of the matrix says NO.")
+                yield rated.doubted(f'{name} is GREEN, but the matrix says NO to "{own[0].requirement}".')
+        elif rated.value == "red" and is_policy and rows and all(row.value != "NO" for row in rows):
+            yield rated.doubted(f"{name} is RED, but no row of the matrix says NO.")
 
 
-def _topics_of(row: Row) -> list[AspectName]:
+def _topics_of(row: Decision) -> list[str]:
     return [name for name, topic in _TOPICS.items() if topic.search(row.requirement)]
 
 
-def _is_unmet(row: Row) -> bool:
+def _is_unmet(row: Decision) -> bool:
     """A green rating allows an unknown, and a shortfall that is minor or justified."""
-    if row.verdict != "NO":
-        return False
-    notes = row.notes.text
-    is_excused = _EXCUSED.search(notes) and not notes.lower().startswith("does not comply")
-    return not is_excused and not re.search(r"\bminor\b", notes)
+    notes = row.words.text
+    is_excused = "minor" in notes or (_EXCUSED.search(notes) and not _SAID_TO_BREACH.match(notes))
+    return row.value == "NO" and not is_excused

@@ -38,24 +38,20 @@ def check_damage(texts: Texts) -> Iterator[Claim]:
 def _damage(where: str, text: str, texts: dict[str, str]) -> Iterator[tuple[int, str, str]]:
     if "\\" in text and (escape := _ESCAPE.search(text)):
         doubt = f"The text holds the code {escape[0]} where a line break or a character was meant."
-        words = _words_around(text, escape)
-        yield text.index(words), words, doubt
+        start = max(text.rfind(space, 0, escape.start()) for space in " \n") + 1
+        yield start, text[start : escape.end() + 40].split()[0], doubt
     if blank := _PLACEHOLDER.search(text):
         yield blank.start(), blank[0], "The text holds a placeholder that was never filled in."
     last_line = text.rstrip().rpartition("\n")[2]
     if tags := _CLOSING_TAGS.search(text[-800:]):
-        words, doubt = (
-            tags[0].rstrip(),
-            "The text ends in a closing tag, which leaked from the model's reply.",
-        )
+        doubt = "The text ends in a closing tag, which leaked from the model's reply."
+        words = tags[0].rstrip()
     elif opened := _OPEN_QUOTATION.search(last_line):
         doubt = "A quotation mark is opened and never closed, so the text may have been cut short."
         words = opened[0] if len(opened[0]) > 1 else _last_words(last_line)
     elif _stops_short(where, last_line, texts):
-        words, doubt = (
-            _last_words(last_line),
-            "The text stops in mid-sentence, so its end may have been lost.",
-        )
+        doubt = "The text stops in mid-sentence, so its end may have been lost."
+        words = _last_words(last_line)
     else:
         return
     yield text.rindex(words), words, doubt
@@ -79,22 +75,11 @@ def _stops_short(where: str, last_line: str, texts: dict[str, str]) -> bool:
         return False
     if where == "summary" or where.endswith(".detail") or _ENDS_A_SENTENCE_WITHIN.search(last_line):
         return True
-    field = _field(where)
-    others = [text for path, text in texts.items() if path != where and _field(path) == field]
+    field = re.sub(r"\d", "", where)
+    others = [text for path, text in texts.items() if path != where and re.sub(r"\d", "", path) == field]
     return bool(others) and all(_SENTENCE_END.search(text[-20:]) for text in others)
-
-
-def _field(where: str) -> list[str]:
-    """The same for `recommendations.0` and `recommendations.3`."""
-    return [part for part in where.split(".") if not part.isdigit()]
 
 
 def _last_words(line: str) -> str:
     starts = [word.start() for word in re.finditer(r"\S+", line)]
     return line[starts[-_SHOWN_WORDS:][0] :]
-
-
-def _words_around(text: str, match: re.Match[str]) -> str:
-    before = re.split(r"\s", text[max(0, match.start() - 40) : match.start()])[-1]
-    after = re.split(r"\s", text[match.end() : match.end() + 40])[0]
-    return f"{before}{match[0]}{after}"

@@ -1,113 +1,73 @@
 """What a review decides, and where it says so: from its fields, or from a fallback report's text."""
 
 import re
-from dataclasses import dataclass
-from typing import cast
+from dataclasses import replace
+from typing import NamedTuple
 
 from reviewchain.review.reading.fallback_report import cells_of, parse_report
-from reviewchain.schemas.assessment import ASPECT_NAMES, AspectName, Rating
+from reviewchain.schemas.assessment import ASPECT_NAMES
 from reviewchain.schemas.finding import Claim
 from reviewchain.schemas.review import Review
 
-_OVERALL = re.compile(r"Overall Rating\W{1,8}(red|amber|green)\b", re.IGNORECASE)
-_COLOUR = re.compile(r"\W*(red|amber|green)\b", re.IGNORECASE)
-_TABLE = re.compile(r"^\|", re.MULTILINE)
+OVERALL = "overall"
+_COLOUR = r"\W{0,8}(red|amber|green)\b"
 _VERDICTS = {"met": "YES", "not_met": "NO", "not_shown": "NOT SHOWN", "justified": "JUSTIFIED"}
 
 
-@dataclass(frozen=True)
-class Words:
-    """Some words of the review, and their offset in the value at `where`."""
-
-    where: str
-    text: str
-    start: int = 0
-
-    def doubted(self, doubt: str) -> Claim:
-        return Claim("consistency", self.where, self.text, doubt=doubt, start=self.start)
-
-
-@dataclass(frozen=True)
-class Rated:
-    rating: Rating
-    words: Words
-
-
-@dataclass(frozen=True)
-class Row:
-    requirement: str
-    # YES, NO, NOT SHOWN or JUSTIFIED
-    verdict: str
-    notes: Words
+class Decision(NamedTuple):
+    # A rating, or a row's verdict: YES, NO, NOT SHOWN or JUSTIFIED
+    value: str
+    # The words that a doubt marks, which for a row are its note
+    words: Claim
+    requirement: str = ""
     # Without an outcome, NO also stands for what was not shown.
     has_outcome: bool = False
 
+    def doubted(self, doubt: str) -> Claim:
+        return replace(self.words, doubt=doubt)
 
-@dataclass(frozen=True)
-class Decisions:
-    overall: Rated | None
-    aspects: dict[AspectName, Rated]
-    rows: list[Row]
-    summary: Words
-    asks_for_nothing: bool
+
+class Decisions(NamedTuple):
+    # By the aspect's name, or `OVERALL`
+    ratings: dict[str, Decision]
+    rows: list[Decision]
+    summary: Claim
 
 
 def decisions_of(review: Review) -> Decisions:
-    asks_for_nothing = review.recommendations == [] and review.suggested_conditions == []
     if review.fallback_text:
-        return _from_text(review.fallback_text, asks_for_nothing)
-    overall = review.overall_rating
-    return Decisions(
-        overall=Rated(overall, Words("overall_rating", overall)) if overall else None,
-        aspects={
-            aspect.name: Rated(aspect.rating, Words(f"aspects.{index}.rating", aspect.rating))
-            for index, aspect in enumerate(review.aspects or [])
-        },
-        rows=[
-            Row(
-                row.requirement,
-                _VERDICTS[row.outcome or ("met" if row.compliant else "not_met")],
-                Words(f"policy_compliance.{index}.notes", row.notes or ""),
-                has_outcome=bool(row.outcome),
-            )
-            for index, row in enumerate(review.policy_compliance or [])
-        ],
-        summary=Words("summary", review.summary or ""),
-        asks_for_nothing=asks_for_nothing,
-    )
+        return _from_text(review.fallback_text)
+    ratings, rows = {}, []
+    if overall := review.overall_rating:
+        ratings[OVERALL] = Decision(overall, _words("overall_rating", overall))
+    for index, aspect in enumerate(review.aspects or []):
+        ratings[aspect.name] = Decision(aspect.rating, _words(f"aspects.{index}.rating", aspect.rating))
+    for index, row in enumerate(review.policy_compliance or []):
+        verdict = _VERDICTS[row.outcome or ("met" if row.compliant else "not_met")]
+        notes = _words(f"policy_compliance.{index}.notes", row.notes or "")
+        rows.append(Decision(verdict, notes, row.requirement, bool(row.outcome)))
+    return Decisions(ratings, rows, _words("summary", review.summary or ""))
 
 
-def _from_text(text: str, asks_for_nothing: bool) -> Decisions:
+def _from_text(text: str) -> Decisions:
     """Not from the review's fields: those are null exactly where the report disagrees with itself."""
-    report = parse_report(text)
-    aspects, rows, end = {}, [], 0
+    report, where = parse_report(text), "fallback_text"
+    ratings, rows, end = {}, [], 0
+    if overall := re.search(f"Overall Rating{_COLOUR}", text, re.IGNORECASE):
+        ratings[OVERALL] = Decision(overall[1].lower(), _words(where, overall[0], overall.start()))
     for line in report.rows:
         start = text.index(line, end)
         end, cells = start + len(line), cells_of(line)
-        name = next(
-            (name for name in ASPECT_NAMES if name.lower() == cells[0].strip("*. 12345").lower()), None
-        )
-        if name and len(cells) == 3 and (colour := _COLOUR.match(cells[1])):
+        names = [name for name in ASPECT_NAMES if name.lower() == cells[0].strip("*. 12345").lower()]
+        if names and len(cells) == 3 and (colour := re.match(_COLOUR, cells[1].lower())):
             words = line.rpartition("|")[0].strip()
-            aspects[name] = Rated(_rating(colour), Words("fallback_text", words, text.index(words, start)))
+            ratings[names[0]] = Decision(colour[1], _words(where, words, text.index(words, start)))
         elif len(cells) == 4 and (verdict := cells[2].strip("*").upper()) in _VERDICTS.values():
-            rows.append(
-                Row(cells[0], verdict, Words("fallback_text", cells[3], text.rindex(cells[3], start, end)))
-            )
-    overall = _OVERALL.search(text)
-    start, end = next(
-        ((each.body_start, each.end) for each in report.sections if each.kind == "summary"), (0, 0)
-    )
-    return Decisions(
-        overall=Rated(_rating(overall), Words("fallback_text", overall[0], overall.start()))
-        if overall
-        else None,
-        aspects=aspects,
-        rows=rows,
-        summary=Words("fallback_text", _TABLE.split(text[start:end])[0], start),
-        asks_for_nothing=asks_for_nothing,
-    )
+            notes = _words(where, cells[3], text.rindex(cells[3], start, end))
+            rows.append(Decision(verdict, notes, cells[0]))
+    start, end = next(((s.body_start, s.end) for s in report.sections if s.kind == "summary"), (0, 0))
+    return Decisions(ratings, rows, _words(where, re.split(r"(?m)^\|", text[start:end])[0], start))
 
 
-def _rating(colour: re.Match[str]) -> Rating:
-    return cast(Rating, colour[1].lower())
+def _words(where: str, text: str, start: int = 0) -> Claim:
+    return Claim("consistency", where, text, start=start)

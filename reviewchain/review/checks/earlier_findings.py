@@ -2,9 +2,7 @@
 
 from reviewchain.review.checks.acceptances import is_same_sentence
 from reviewchain.schemas.earlier import EarlierFinding, EarlierReview
-from reviewchain.schemas.evidence import Evidence
 from reviewchain.schemas.review import Review
-from reviewchain.schemas.source import Source
 
 
 def accept_again(review: Review, earlier: EarlierReview) -> None:
@@ -27,14 +25,3 @@ def _is_same(old: EarlierFinding, new: EarlierFinding) -> bool:
         return True
     # With no source to go by, "3 m" is the same claim only in the same sentence. Release 0.2 kept none.
     return is_same_sentence(old.context, new.context) if old.context else old.where == new.where
-
-
-def still_doubted(named: list[Source], evidence: Evidence) -> list[str]:
-    """The figures that were left in doubt in those of the sources that are the earlier review's sentences."""
-    findings = evidence.earlier.review.findings if evidence.earlier else []
-    return [
-        each.text
-        for each in findings
-        if each.kind == "figure" and not each.accepted
-        if any(source.kind == "earlier" and each.text in source.text for source in named)
-    ]

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
 
-from reviewchain.review.checks.decisions import Decisions, Words
-from reviewchain.schemas.assessment import Rating
 from reviewchain.schemas.finding import Claim
 from reviewchain.text.excerpts import NEGATION
 from reviewchain.text.sentences import sentence_around
@@ -35,18 +35,12 @@ _STANCES = {
     ),
 }
 # What the applicant or the highway authority thinks is not the group's stance.
-_NOT_OURS = re.compile(
-    r"\b(?:applicant|authority|Statement|Assessment|claims?|whether|not|before|no)\b[^,;]*\Z"
-)
-_HOLDING = re.compile(
-    r"\b(?:unless|until|if|only|pending|holding|as (?:it stands|submitted)|(?:current|present) form"
-    r"|as proposed)\b",
-    re.I,
-)
-_CONDITIONAL = re.compile(
-    r"\b(?:unless|until|if|provided|subject to|once|only|conditions?"
-    r"|asks?|seeks?|should|needs?|amend\w+|but|however|although|resolv\w+|put right)\b",
-    re.IGNORECASE,
+_OTHERS_VIEW = r"\b(?:applicant|authority|Statement|Assessment|claims?|whether)\b[^,;]*\Z"
+_DENIED = r"\b(?:not|before|no)\b[^,;]*\Z"
+_HOLDING = r"(?i)\b(?:unless|until|if|only|pending|holding|as (?:it stands|submitted|proposed)|form)\b"
+_RESERVATION = (
+    rf"{_HOLDING}|\b(?:provided|subject to|once|conditions?|asks?|seeks?|should|needs?|amend\w+|but|however"
+    r"|although|resolv\w+|put right)\b"
 )
 _STATED_RATING = re.compile(
     rf"(?:{_IT} is (?:therefore )?rated|[Oo]verall rating(?: is| of|:)|rated(?= \w+ overall)) \**"
@@ -64,74 +58,50 @@ _REMEDY = re.compile(
     r"|acceptable,? (?:subject to|with)(?: \w+){0,3}? conditions)\b",
     re.IGNORECASE,
 )
-_OTHERS_VIEW = re.compile(r"\b(?:applicant|authority|Statement|Assessment|claims?|whether)\b[^,;]*\Z")
-_OTHER_REMEDY = re.compile(r"\b(?:obligation|agreement|amend|information|contribution|alone)")
-_A_PART = re.compile(
-    r"\b(?:some|other|remaining|lesser|minor|rest|most|but|although|though|while|only)\b", re.I
-)
-_THE_WHOLE = re.compile(
-    r"\b(?:all|each|every|these|them|they|it|this"
-    r"|(?:the|its|our) (?:problems|faults|issues|concerns|objections?))\b",
-    re.IGNORECASE,
+_OTHER_REMEDY = r"\b(?:obligation|agreement|amend|information|contribution|alone)"
+_A_PART = r"(?i)\b(?:some|other|remaining|lesser|minor|rest|most|but|although|though|while|only)\b"
+_THE_WHOLE = (
+    r"(?i)\b(?:all|each|every|these|the[my]|it|this|(?:the|its|our) (?:problem|fault|issue|concern)s)\b"
 )
 
 
-def doubts_of_stance(decisions: Decisions) -> Iterator[Claim]:
-    if decisions.overall is None:
-        return
-    summary, rating = decisions.summary.text, decisions.overall.rating
-    found = [
-        (each, f"gives it as {each[1].upper()}")
-        for each in _STATED_RATING.finditer(summary)
-        if each[1].lower() != rating
-    ]
-    taken = {stance: each for stance, pattern in _STANCES.items() if (each := pattern.search(summary))}
-    for stance, each in taken.items():
-        if _is_at_odds(stance, rating, summary, each, objects="objects" in taken):
-            found.append((each, f"says that the group {stance}"))
-    if remedy := _remedy_at_odds(summary, rating, objects="objects" in taken):
-        found.append((remedy, f"says that conditions {'can' if rating == 'red' else 'cannot'} resolve it"))
-    for each, what in found[:1]:
-        before, after = sentence_around(summary, *each.span())
-        start = decisions.summary.start + each.start() - len(before.lstrip())
-        words = Words(decisions.summary.where, f"{before}{each[0]}{after}".strip(), start)
-        yield words.doubted(f"The overall rating is {rating.upper()}, but the summary {what}.")
+def doubts_of_stance(summary: Claim, rating: str) -> Iterator[Claim]:
+    for found, what in islice(_at_odds(summary.text, rating), 1):
+        before, after = sentence_around(summary.text, *found.span())
+        start = summary.start + found.start() - len(before.lstrip())
+        doubt = f"The overall rating is {rating.upper()}, but the summary {what}."
+        yield replace(summary, text=f"{before}{found[0]}{after}".strip(), start=start, doubt=doubt)
 
 
-def _remedy_at_odds(summary: str, rating: Rating, *, objects: bool) -> re.Match[str] | None:
-    """Red means that no condition could cure the scheme, and amber that one could."""
-    claims = [(each, *sentence_around(summary, *each.span())) for each in _REMEDY.finditer(summary)]
-    ours = [(each, before, after) for each, before, after in claims if not _OTHERS_VIEW.search(before)]
-    denied = [
-        each
-        for each, before, _ in ours
-        if NEGATION.search(re.split(r"[,;]| and | so ", before)[-1] + each[0])
-    ]
-    if rating != "red":
-        # "That needs an obligation, as a condition cannot secure it" is still amber.
-        return (
-            denied[0] if denied and len(denied) == len(ours) and not _OTHER_REMEDY.search(summary) else None
-        )
-    for each, before, after in [] if denied else ours:
+def _at_odds(summary: str, rating: str) -> Iterator[tuple[re.Match[str], str]]:
+    stated = _STATED_RATING.finditer(summary)
+    yield from ((each, f"gives it as {each[1].upper()}") for each in stated if each[1].lower() != rating)
+    objects = _STANCES["objects"].search(summary)
+    for stance, pattern in _STANCES.items():
+        for found, before, after in _our_own(pattern, summary)[:1]:
+            is_holding = re.search(_HOLDING, before + after)
+            if rating == "red":
+                fits = bool(objects or is_holding)
+            elif rating == "amber":
+                fits = bool(is_holding if stance == "objects" else re.search(_RESERVATION, summary))
+            else:
+                fits = stance != "objects"
+            if not fits and not re.search(_DENIED, before):
+                yield found, f"says that the group {stance}"
+    # Red means that no condition could cure the scheme, and amber that one could.
+    remedies = _our_own(_REMEDY, summary)
+    denied = [NEGATION.search(re.split(r"[,;]| and | so ", before)[-1] + at[0]) for at, before, _ in remedies]
+    # "That needs an obligation, as a condition cannot secure it" is still amber.
+    if rating != "red" and remedies and all(denied) and not re.search(_OTHER_REMEDY, summary):
+        yield remedies[0][0], "says that conditions cannot resolve it"
+    for found, before, after in remedies if rating == "red" and not any(denied) else ():
         # An objection may well grant that a lesser fault can be put right.
-        is_of_a_part = _A_PART.search(before + each[0] + after) or (
-            objects and not _THE_WHOLE.search(before + each[0] + after[:30])
-        )
-        if not is_of_a_part:
-            return each
-    return None
+        is_of_the_whole = not objects or re.search(_THE_WHOLE, before + found[0] + after[:30])
+        if is_of_the_whole and not re.search(_A_PART, before + found[0] + after):
+            yield found, "says that conditions can resolve it"
 
 
-def _is_at_odds(stance: str, rating: Rating, summary: str, found: re.Match[str], *, objects: bool) -> bool:
-    before, after = sentence_around(summary, *found.span())
-    if _NOT_OURS.search(before):
-        return False
-    if rating == "red":
-        return (
-            stance != "objects"
-            and not objects
-            and not re.search(r"\b(?:only|until|unless)\b", before + after)
-        )
-    if stance == "objects":
-        return rating == "green" or not _HOLDING.search(before + after)
-    return rating == "amber" and not _CONDITIONAL.search(summary)
+def _our_own(pattern: re.Pattern[str], summary: str) -> list[tuple[re.Match[str], str, str]]:
+    """Each match that is not another's view, with what stands before and after it in its sentence."""
+    found = [(each, *sentence_around(summary, *each.span())) for each in pattern.finditer(summary)]
+    return [each for each in found if not re.search(_OTHERS_VIEW, each[1])]

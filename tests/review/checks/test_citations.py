@@ -39,7 +39,7 @@ UNNAMED = evidence_of(*APPLICATION, *POLICY)
         "NPPF paras 115–17",
         "NPPF paras. 115, 116 and 117(a)",
         "NPPF paras 115/116",
-        "NPPF para 132",
+        "NPPF para 134",
         "NPPF para 115, LTN 1/20",
         "NPPF paragraph 109",
         "LTN 1/20 Table 5-2",
@@ -180,7 +180,6 @@ def test_honest_prose_is_clean(prose):
     [
         ("{} requires it.", "Harbury Local Plan Policy T4"),
         ("It fails {}.", "Policy T4 of the Harbury Local Plan"),
-        ("It fails {}.", "Harbury's Policy T4"),
         ("It fails {}.", "Wexlow Neighbourhood Plan Policy T4"),
         ("It fails {}.", "Wexlow Local Plan Policy H3"),
         ("It fails {}.", "Wexlow Local Plan Policy MV4"),

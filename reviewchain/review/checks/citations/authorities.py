@@ -1,137 +1,99 @@
-"""Whether a court case, an appeal, an earlier application or one of its conditions was supplied."""
+"""Whether guidance, a court case, an appeal or another application is named in the evidence."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from reviewchain.review.checks.citations.supplied import NOT_FOUND, Supplied
-from reviewchain.review.checks.texts import Texts, quoted, sentence_of, with_headings
+from reviewchain.review.checks.names import Name, are_alike, is_policy_name, names_in, telling_words
+from reviewchain.review.checks.texts import Texts, is_label, sentence_of, with_headings
 from reviewchain.schemas.finding import Claim
-from reviewchain.schemas.source import Source
 from reviewchain.text.sentences import sentence_around
 
-_PARTY = (
-    r"(?:\(?[A-Z][\w.&'’-]*\)?)(?: (?:(?:of|for|and|&|on the application of) )?\(?[A-Z][\w&'’-]*\)?){0,7}"
-)
+_PARTY = r"\(?[A-Z][\w.&'’-]*\)?(?: (?:(?:of|for|and|&) )?\(?[A-Z][\w&'’-]*\)?){0,7}"
 _REPORTED = r"\\?\[(?:19|20)\d\d\\?\] (?:\d )?[A-Z]{2,5}(?: [A-Z][a-z]+)? \d+(?: \([A-Z][a-z]+\))?"
-_CASE = rf"(?P<key>{_PARTY} v\.? [A-Z]\w*)(?: (?:(?:of|for|and) )?[A-Z]\w*){{0,9}}(?:\*? {_REPORTED})?"
-_APPLICATION = r"(?:[A-Z]{1,3}/)?\d{2,4}/\d{4,5}/[A-Z]+|\d{5,6}/[A-Z]{2,4}/\d\d"
-_CONDITION = r"\b[Cc]onditions? (?:[Nn]o\.? ?)?(?P<key>\d{1,2})\b(?![.,]\d| ?(?:m|%|mph|years?|months?)\b)"
-# Each kind of reference has a name, a quick test, and a pattern whose `key` the evidence must hold.
+_CASE = rf"(?!In |See )\b(?P<key>{_PARTY} v\.? [A-Z]\w*)(?: (?:of |for )?[A-Z]\w*){{0,9}}(?:\*? {_REPORTED})?"
+_RULED = r"\b[^.\n]{0,60}?\b(?:held|found|ruled|dismissed|concluded|refused|upheld|confirmed)"
+# What is cited, words without which it cannot be, and its form. The evidence must hold its `key`.
 _REFERENCES = [
-    (what, clue, re.compile(rf"(?:In |See )?(?P<whole>{form})"))
-    for what, clue, form in (
-        ("court case", " v ", _CASE),
-        ("court case", " v. ", _CASE),
-        ("court case", "]", rf"(?P<key>{_REPORTED})"),
-        ("appeal", "APP/", r"APP/(?:\w+/){1,4}(?P<key>\d{5,})"),
-        ("appeal", "ppeal", r"\b[Aa]ppeal\b[^\d\n]{0,30}(?P<key>\d{7})\b"),
-        ("application", "/", rf"(?<![\w/])(?P<key>{_APPLICATION})\b"),
-        ("condition", "ondition", _CONDITION),
-    )
+    ("court case", " v", _CASE),
+    ("court case", "]", rf"(?P<key>{_REPORTED})"),
+    ("appeal", "APP/", r"APP/(?:\w+/){1,4}(?P<key>\d{5,})"),
+    ("appeal", "ppeal", r"\b[Aa]ppeal\b[^\d\n]{0,30}(?P<key>\d{7})\b"),
+    ("application", "/", r"(?<![\w/])(?P<key>(?:[A-Z]+/)?\d{2,4}/\d{4,5}/[A-Z]+|\d{5,6}/[A-Z]+/\d\d)\b"),
+    ("appeal", "nspector", rf"(?:Planning )?[Ii]nspector(?:ate|s)?{_RULED}"),
+    ("appeal", "ppeal", r"appeal decisions?|(?<!be )(?:dismissed|allowed) (?:at|on) appeal"),
+    ("court case", "ourt", rf"(?:High Court|Court of Appeal|Supreme Court|courts){_RULED}"),
+    ("court case", "ase law", "[Cc]ase law"),
 ]
-_RULED = r"[^.\n]{0,60}?\b(?:held|found|ruled|dismissed|concluded|refused|upheld|confirmed)"
-_RULING = re.compile(
-    rf"(?:(?P<appeal>(?:Planning )?[Ii]nspector(?:ate|s)?\b{_RULED}|appeal decisions?"
-    r"|appeals?\b[^.\n]{0,60}?\b(?:was|were|been) (?:dismissed|allowed)"
-    r"|(?<!be )(?:dismissed|allowed) (?:at|on) appeal)"
-    rf"|(?:High Court|Court of Appeal|Supreme Court|courts)\b{_RULED}|[Cc]ase law)\b"
+# A decision that is cited with no reference passes if the evidence speaks of any.
+_ANY = {
+    "appeal": r"(?i)\binspector|\bappeal (?:decision|ref)|\b(?:at|on) appeal|APP/",
+    "court case": r"(?:High|Supreme) Court|Court of Appeal|[Cc]ase law|\bEW[HC]",
+}
+# "Option A v Option B" has none of these.
+_OF_A_COURT = re.compile(
+    r"\b(?:R|Ltd|Limited|Council|[DBC]C|Secretary|SS[A-Z]+|held|[Cc]ourt|case|ruled)\b|]"
 )
-_EARLIER = re.compile(
-    r"outline|earlier|previous|original|existing|extant|already|attached to"
-    r"|of (?:the )?(?:planning )?(?:permission|consent)|\d/\d"
+# In running text, any other Plan or Strategy is likelier one that the review asks for.
+_ADOPTED = re.compile(
+    r"(?:Local|London|Neighbourhood|Development|Transport|Connectivity|Infrastructure|Walking|Cycling) Plan"
+    r"|(?:Core|Transport|Investment|Travel|Cycling|Walking) Strategy|\A(?!.*\b(?:Plan|Strategy)\b)"
 )
-_OUR_OWN = re.compile(r"(?:suggested|recommended|proposed|our) \Z", re.IGNORECASE)
-_LITIGANT = re.compile(r"\b(?:R|Ltd|Limited|plc|Council|[DBC]C|MBC|LBC|Secretary|SS[A-Z]+)\b|\d\\?\]")
-_OF_A_COURT = re.compile(r"\b(?:held|[Cc]ourt|case|judgment|ruled)\b")
-_ANY_APPEAL = re.compile(r"\binspector|\bappeal (?:decision|ref)|\b(?:at|on) appeal|APP/", re.IGNORECASE)
-_ANY_CASE = re.compile(r"(?:High|Supreme) Court|Court of Appeal|[Cc]ase law|\bEW[HC]")
-_EARLIER_IN_A_LIST = r"(?:\d+(?:\s*\([^()]*\))?(?:,\s*|,?\s+(?:and|&)\s+)){0,20}"
-# What stands before and after the number of a list's item, a heading or a table's row
-_OPENS, _THEN = r"(?:^[ #*|(]*|(?<=[.;] ))", r"[.):]?[\s*|]+(?=[A-Z])"
-_AS_A_CONDITION = r"(?=Prior\b|Before\b|No\b|Within\b|(?:[^.]|\.\d){0,300}?\b(?:shall|must|hereby)\b)"
-_ANY_CONDITION = re.compile(
-    rf"{_OPENS}(?:Condition )?(?P<number>\d\d?){_THEN}{_AS_A_CONDITION}", re.MULTILINE
+_ASKED_FOR = re.compile(r"\b(?:[Aa]n?|[Nn]o) (?:[a-z-]+ ){0,2}\Z")
+_SAID_TO_BE_MISSING = re.compile(
+    r"(?i)(?:\b(?:not|no|neither)|n['’]t)\b.{0,60}\b(?:supplied|among|extracts?|reviewed|available|seen|read)\b"
+    r"|\bunreadable\b|\bextracts\b.{0,20} (?:do not (?:include|contain)|omit)"
 )
+_GENERAL_WORDS = {"plan", "guide", "code", "strategy", "manual", "design"}
 
 
-def check_references(
-    where: str, texts: Texts, text: str, supplied: Supplied, own_conditions: int
-) -> Iterator[Claim]:
-    """`own_conditions` is how many the review suggests: "condition 2" may well be one of those."""
+def check_references(where: str, text: str, texts: Texts, supplied: Supplied) -> Iterator[Claim]:
     seen: list[tuple[int, int]] = []
-    for what, clue, pattern in _REFERENCES:
-        for found in pattern.finditer(text) if clue in text else ():
-            start, end = found.span("whole")
+    for what, clue, form in _REFERENCES:
+        for found in re.finditer(form, text) if clue in text else ():
+            (start, end), key = found.span(), found.groupdict().get("key")
             before, after = sentence_around(text, start, end)
-            claim, named = (
-                Claim("citation", where, found["whole"], start=start),
-                texts.named(where, start, end),
-            )
-            if what == "condition":
-                if _names_a_condition(named) or not _is_our_condition(
-                    int(found["key"]), before, after, own_conditions
-                ):
-                    yield _condition(claim, found["key"], named, supplied, before + after)
+            first, last = (start, end) if key else (start - len(before), end + len(after))
+            is_no_case = what == "court case" and key and not _OF_A_COURT.search(before + found[0] + after)
+            if is_no_case or any(low < last and first < high for low, high in seen):
                 continue
-            # A court case, unlike "Option A v Option B"
-            is_no_case = what == "court case" and not (
-                _LITIGANT.search(found[0]) or _OF_A_COURT.search(before + after)
-            )
-            if not is_no_case and not any(first <= start < last for first, last in seen):
-                seen.append((start, end))
-                yield _looked_up(claim, what, _wanted(found["key"]), named, supplied)
-    # A decision that is cited with no reference passes if the evidence speaks of any.
-    has_clue = any(clue in text for clue in ("nspector", "ppeal", "ourt", "ase law"))
-    for found in _RULING.finditer(text) if has_clue else ():
-        before, after = sentence_around(text, *found.span())
-        start, end = found.start() - len(before), found.end() + len(after)
-        if not any(first < end and start < last for first, last in seen):
-            seen.append((start, end))
-            what, wanted = ("appeal", _ANY_APPEAL) if found["appeal"] else ("court case", _ANY_CASE)
-            claim = Claim("citation", where, found[0], start=found.start())
-            yield _looked_up(claim, what, wanted, texts.named(where, *found.span()), supplied)
+            seen.append((first, last))
+            claim, named = Claim("citation", where, found[0], start=start), texts.named(where, start, end)
+            wanted = _wanted(key) if key else _ANY[what]
+            holders = [each for each in named if re.search(wanted, with_headings(each))]
+            if holders:
+                yield replace(claim, basis="named", source=sentence_of(holders[0]))
+            elif supplied.has(wanted):
+                yield replace(claim, basis="found")
+            else:
+                yield replace(claim, doubt=f"This {what} was {NOT_FOUND}.")
 
 
-def _looked_up(
-    claim: Claim, what: str, wanted: re.Pattern[str], named: list[Source], supplied: Supplied
-) -> Claim:
-    for source in named:
-        if wanted.search(with_headings(source)):
-            return replace(claim, basis="named", source=sentence_of(source))
-    if supplied.has(wanted):
-        return replace(claim, basis="found")
-    return replace(claim, doubt=f"This {what} was {NOT_FOUND}.")
-
-
-def _condition(claim: Claim, number: str, named: list[Source], supplied: Supplied, sentence: str) -> Claim:
-    """A decision notice numbers its conditions and no more: "39 Prior to occupation, …"."""
-    cited = rf"(?i:conditions?\s+(?:nos?\.?\s*)?{_EARLIER_IN_A_LIST}){number}\b"
-    wanted = re.compile(rf"{cited}|{_OPENS}{number}{_THEN}", re.MULTILINE)
-    if any(wanted.search(with_headings(source)) for source in named):
-        return _looked_up(claim, "condition", wanted, named, supplied)
-    for source in named:
-        other = _ANY_CONDITION.search(with_headings(source))
-        if other and not re.search(rf"\b{other['number']}\b", sentence):
-            doubt = f"The source that is named for this is condition {other['number']}: {quoted(source)}."
-            return replace(claim, doubt=doubt, source=sentence_of(source))
-    # Any list has an item of that number, so with no source named it must read like a condition.
-    wanted = re.compile(rf"{cited}|{_OPENS}{number}{_THEN}{_AS_A_CONDITION}", re.MULTILINE)
-    return _looked_up(claim, "condition", wanted, [], supplied)
-
-
-def _names_a_condition(named: list[Source]) -> bool:
-    return any(_ANY_CONDITION.search(with_headings(source)) for source in named)
-
-
-def _is_our_condition(number: int, before: str, after: str, own_conditions: int) -> bool:
-    is_a_heading = not before.strip("*#- ") and after[:1] in ":*"
-    is_in_our_list = number <= own_conditions and not _EARLIER.search(before + after)
-    return is_a_heading or is_in_our_list or bool(_OUR_OWN.search(before))
-
-
-def _wanted(key: str) -> re.Pattern[str]:
+def _wanted(key: str) -> str:
     words = re.findall(r"\w+", key)
     # Parties' names are often shortened, so only the words beside the "v" must be there.
-    words = words[words.index("v") - 1 :] if "v" in words else words
-    return re.compile(r"\W{1,4}".join(words) + r"(?!\d)", re.IGNORECASE)
+    return r"(?i)" + r"\W{1,4}".join(words[words.index("v") - 1 :] if "v" in words else words) + r"(?!\d)"
+
+
+def check_guidance(where: str, text: str, name: Name, supplied: Supplied) -> Iterator[Claim]:
+    """For a name that is cited with no number. Nothing, if it is not that of a policy or of guidance."""
+    is_general = name.text == "Framework" or telling_words(name.text) <= _GENERAL_WORDS
+    is_asked_for = not _ADOPTED.search(name.text) or _ASKED_FOR.search(text[: name.start][-60:])
+    if is_general or not is_policy_name(name.text) or (is_asked_for and not is_label(where)):
+        return
+    claim = Claim("citation", where, name.text, start=name.start)
+    if supplied.owners(name.text) or supplied.has(_wanted(name.text)) or _is_named_otherwise(name, supplied):
+        yield replace(claim, basis="found")
+    elif is_label(where) or not _SAID_TO_BE_MISSING.search(name.text.join(sentence_around(text, *name[:2]))):
+        yield replace(claim, doubt=f"{name.text} was {NOT_FOUND}, and none names it.")
+
+
+def _is_named_otherwise(name: Name, supplied: Supplied) -> bool:
+    """ "The Local Plan" in an extract shows the Harbury Local Plan only if the extract has "Harbury" too."""
+    return any(
+        all(word in extract.text.lower() for word in telling_words(name.text) - telling_words(theirs.text))
+        for extract in supplied.extracts
+        for theirs in names_in(extract.text)
+        if are_alike(name.text, theirs.text)
+    )

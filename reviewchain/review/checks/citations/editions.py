@@ -2,79 +2,59 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import date
 
 from reviewchain.review.checks.citations.reading import Citation, is_recital
-from reviewchain.review.checks.names import Name
-from reviewchain.review.checks.titles import is_the_framework
+from reviewchain.review.checks.names import Name, telling_words
+from reviewchain.review.checks.texts import Texts
 from reviewchain.schemas.evidence import Evidence
-from reviewchain.schemas.source import Source
+from reviewchain.schemas.finding import Claim
 from reviewchain.text import framework
 from reviewchain.text.framework import Edition
 from reviewchain.text.sentences import sentence_around
 
 _SAID_TO_BE_OLD = re.compile(
-    r"\b(?:replac\w+|supersed\w+|out[ -]of[ -]date|outdated|no longer|not in force|withdrawn"
-    r"|(?:earlier|previous|former|older|old) (?:edition|version|NPPF|Framework))\b",
-    re.IGNORECASE,
+    r"(?i)\b(?:replac\w+|supersed\w+|out[ -]of[ -]date|outdated|no longer|not in force|withdrawn"
+    r"|(?:earlier|previous|former|older|old) (?:edition|version|NPPF|Framework))\b"
 )
 # "the draft NPPF", "the December 2024 edition of the Framework" and "the NPPF of December 2024"
 _BEFORE = re.compile(r"(?:[Dd]raft|(?:[A-Z][a-z]+ )?20\d\d)(?: (?:edition|version|draft))?(?: of the)? \Z")
-_AFTER = re.compile(r"(?: of| dated| published in|,)? \(?(?:draft|(?:\d\d? )?(?:[A-Z][a-z]+ )?20\d\d)\b")
+_AFTER = re.compile(r"\A(?: of| dated| published in|,)? \(?(?:draft|(?:\d\d? )?(?:[A-Z][a-z]+ )?20\d\d)\b")
+
+Read = dict[str, tuple[str, list[Name], list[Citation]]]
+_Cited = tuple[str, int, str, Edition | None]
 
 
-class Editions:
-    def __init__(self, evidence: Evidence, on: date) -> None:
-        self._on = on
-        copies: dict[tuple[str | None, str | None], list[str]] = defaultdict(list)
-        for extract in evidence.extracts:
-            if extract.is_policy:
-                copies[extract.document, extract.source_file] += [extract.section or "", extract.text]
-        self._supplied = {
-            copy: framework.edition_supplied(names, texts)
-            for copy, texts in copies.items()
-            if framework.is_framework(names := " ".join(filter(None, copy)))
-        }
+def check_edition(read: Read, texts: Texts, evidence: Evidence, on: date) -> Claim | None:
+    for where, start, words, edition in _editions(read, texts, evidence, on):
+        if edition and framework.is_replaced(edition, on):
+            which = "the draft" if edition.draft else "a replaced edition"
+            doubt = f"The review cites {which} of the {framework.TITLE}. {framework.in_force_sentence(on)}"
+            return Claim("citation", where, words, doubt=doubt, start=start, code="replaced_policy")
+    return None
 
-    def doubt_of_name(
-        self, text: str, name: Name, citations: list[Citation], named: list[Source]
-    ) -> str | None:
-        """`citations` are those that give numbers of the document with this name."""
-        if not is_the_framework(name.text):
-            return None
-        before, after = sentence_around(text, name.start, name.end)
-        if _SAID_TO_BE_OLD.search(before + after) or is_recital(before + after):
-            return None
-        dated = [each[0] for each in (_BEFORE.search(before), _AFTER.match(after)) if each]
-        if edition := framework.edition_named(" ".join([name.text, *dated])):
-            return self._doubt(edition)
-        copies = self._copies_among(named) or list(self._supplied.values())
-        if copies and all(each and framework.is_replaced(each, self._on) for each in copies):
-            return self._doubt(copies[0])
-        is_numbered = any(
-            each.kind in ("paragraph", None)
-            and each.number.isdigit()
-            and int(each.number) >= framework.FIRST_TELLING_PARAGRAPH
-            for citation in citations
-            for each in citation.locators
-        )
-        return self._doubt(framework.last_numbered()) if is_numbered else None
 
-    def doubt_of_source(self, source: Source, text: str, start: int) -> str | None:
-        """A clause may rest on the Framework without naming it, and is then printed with its title."""
-        doubt = self._doubt(next(iter(self._copies_among([source])), None))
-        if doubt and _SAID_TO_BE_OLD.search(
-            source.statement.join(sentence_around(text, start, start + len(source.statement)))
-        ):
-            return None
-        return doubt
-
-    def _copies_among(self, named: list[Source]) -> list[Edition | None]:
-        copies = ((source.document, source.source_file) for source in named if source.kind == "policy")
-        return [self._supplied[copy] for copy in copies if copy in self._supplied]
-
-    def _doubt(self, edition: Edition | None) -> str | None:
-        if not edition or not framework.is_replaced(edition, self._on):
-            return None
-        which = "the draft" if edition.draft else "a replaced edition"
-        return f"The review cites {which} of the {framework.TITLE}. {framework.in_force_sentence(self._on)}"
+def _editions(read: Read, texts: Texts, evidence: Evidence, on: date) -> Iterator[_Cited]:
+    """Each place that names the Framework, and then each clause that rests on it without naming it."""
+    pages: dict[str, list[str]] = defaultdict(list)
+    for extract in evidence.extracts:
+        if extract.is_policy and framework.is_framework(f"{extract.document} {extract.source_file}"):
+            pages[f"{extract.document} {extract.source_file}"] += [extract.section or "", extract.text]
+    copies = {names: framework.edition_supplied(names, its_pages) for names, its_pages in pages.items()}
+    old = [each for each in copies.values() if each and framework.is_replaced(each, on)]
+    supplied = old[0] if old and len(old) == len(copies) else None
+    for where, (text, names, citations) in read.items():
+        for start, end, name in (each for each in names if "nppf" in telling_words(each.text)):
+            before, after = sentence_around(text, start, end)
+            if _SAID_TO_BE_OLD.search(before + after) or is_recital(before + after):
+                continue
+            dated = " ".join([name, *_BEFORE.findall(before), *_AFTER.findall(after)])
+            edition = framework.edition_named(dated) or supplied
+            numbers = (str(number) for each in citations if each.name == name for number in each.numbers)
+            yield where, start, name, edition or framework.edition_supplied("", numbers)
+    for source, where, start, end in texts.printed_sources():
+        edition = copies.get(f"{source.document} {source.source_file}")
+        around = sentence_around(texts.stored[where], start, end) if edition else ()
+        if edition and not _SAID_TO_BE_OLD.search(source.statement.join(around)):
+            yield where, start, source.statement, edition

@@ -16,17 +16,13 @@ _PARAGRAPH_OR_TABLE = re.compile(r"\b(?:para(?:graph)?s?\.?|tables?) (?:\d{3}|\d
 
 def mark_citations(review: Review) -> list[JobWarning]:
     """Set `citation_not_found` and `citations_not_found` from the review's open findings."""
-    doubted = [
-        each for each in review.findings if each.kind == "citation" and not (each.accepted or each.code)
-    ]
+    doubted = [it for it in review.findings if it.kind == "citation" and not (it.accepted or it.code)]
     places = {finding.where for finding in doubted}
     for index, row in enumerate(review.policy_compliance or []):
         row.citation_not_found = f"policy_compliance.{index}.policy_source" in places
     for index, aspect in enumerate(review.aspects or []):
         path = f"aspects.{index}."
-        refs = [
-            ref for number, ref in enumerate(aspect.policy_refs) if f"{path}policy_refs.{number}" in places
-        ]
+        refs = (ref for at, ref in enumerate(aspect.policy_refs) if f"{path}policy_refs.{at}" in places)
         aspect.citations_not_found = list(dict.fromkeys(refs))
         for finding in doubted:
             is_shown = finding.where == path + ("detail" if aspect.detail else "analysis")
@@ -46,6 +42,6 @@ def _numbers(*texts: str) -> set[str]:
     """So that "paragraph 999" in the prose is not listed again after "NPPF para 999"."""
     numbers = set()
     for text in texts:
-        cited = [locator for each in citations_in(text, is_label=True) for locator in each.locators]
-        numbers |= {f"{locator.letters}{locator.number}" for locator in cited} or {text}
+        cited = [number for each in citations_in(text, is_label=True) for number in each.numbers]
+        numbers |= {f"{number.letters}{number.digits}" for number in cited} or {text}
     return numbers

@@ -1,38 +1,51 @@
 """Read the citations in a text, with the document that each names: "paras 115-117 of the NPPF"."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from reviewchain.review.checks.citations.locators import (
-    ANY_LABEL,
-    LIMB_LABEL,
-    Locator,
-    kind_of,
-    read_limbs,
-    read_locators,
-)
-from reviewchain.review.checks.names import Name, is_policy_name, names_in, starts_sentence
+from reviewchain.review.checks.names import YEAR, Name, is_policy_name, names_in
 from reviewchain.text.sentences import sentence_around
 
-_START = re.compile(r"[^0-9A-Za-z](?=[A-Z¶§]|a[pn][pn]|c[hl]|fig|par|pol|pri|rul|sec|tab)")
+LABEL = (
+    r"(?i:(?P<paragraph>para(?:graph)?s?|¶+|§+|clauses?|principles?|rules?)|(?P<section>sections?|chapters?)"
+    r"|(?P<appendix>appendix|annex)|(?P<policy>policy|policies|objectives?)|(?P<table>tables?)"
+    r"|(?P<figure>fig(?:ure)?s?)|(?P<condition>conditions?))"
+)
+_LABEL = re.compile(LABEL)
+_MAY_CITE = re.compile(r"\d|ppendix")
+# A label, or a code such as "TR4" with none
 _START = re.compile(
-    rf"(?<![\w/])(?:(?P<label>(?i:{ANY_LABEL}))(?:[.:]?\s{{0,3}}(?:[Nn]o\.? )?)"
-    rf"(?=[A-Z\d]|[a-z]{{1,3}}\d)"
-    r"|(?=(?:[A-Z]{1,3}/)?[A-Z]{1,4}\d))"
+    rf"(?<![\w/])(?=[A-Z¶§acfoprst])(?:(?P<label>{LABEL})[.:]?\s{{0,3}}(?:[Nn]o\.? )?"
+    r"(?=[A-Z\d]|[a-z]{1,3}\d)|(?=(?:[A-Z]{1,3}/)?[A-Z]{1,4}\d))"
 )
-_LIMB_BEFORE = re.compile(
-    rf"\b(?i:{LIMB_LABEL}) (?P<limbs>[\w(). ,]{{1,24}}?) of (?:the |draft |emerging |[A-Z]\w+ ){{0,5}}\Z"
+_STEP = r"[a-z]|[ivx]{2,4}|\d\d?"
+_AND = r",? (?:and|or|to|&) |, | ?[–-] ?|/"
+# "(1)(c)", "a" and " 1(a) and (b)"
+_LIMBS = (
+    rf"(?: \d(?=\.?[a-h]\b|\([a-z]\)))?(?: ?\((?:{_STEP})\)|\.?[a-h]\b|(?<=\))(?:{_AND})\((?:{_STEP})\))*"
 )
-_LIMB_AFTER = re.compile(rf"[, (]+(?i:{LIMB_LABEL})\.? (?=\(?(?:[a-z]|[ivx]+|\d\d?[a-z]?)\b(?!\.\d))")
-_NAME_LINK = re.compile(r"(?:['’]s)?\**(?:(?P<tight> ?)|[,:]? \(?(?:at |in |see )?| [–-] )\**")
+_QUANTITY = (
+    r"(?:st|nd|rd|th)\b|[ -]?(?:%|(?:[ckm]?m[2²]?|mph|sq|per|metres?|years?|months?"
+    r"|spaces|dwellings|homes)\b)|[A-Z]{2}|/\d{4}|,?\d"
+)
+# "115", "5-2", "T2", "SLE 4", "S/TR1", "Bicester 12"
+_NUMBER = re.compile(
+    r"(?:(?:[A-Z]{1,3}[/-](?=[A-Z]))?(?!LTN|LTP|NPPF)"
+    r"(?P<letters>[A-Z]{1,6}|(?<=olicy )(?:[a-z]{1,3}(?=\d)|[A-Z][a-z]{3,}))[ ./-]?)?"
+    rf"(?!{YEAR})(?P<digits>\d{{1,4}}+(?:[.‐‑–-]\d{{1,4}}+){{0,5}}+)(?(letters)(?![\dA-Z]{{2}})|(?!{_QUANTITY}))"
+    rf"(?P<limbs>{_LIMBS})|(?<=[Aa]ppendix )(?P<appendix>[A-Z])\b"
+)
+# The list goes on, unlike in "paragraphs 5.1 and 5.2, 12 residents objected".
+_NEXT = re.compile(rf"(?!, [\d.]+ (?!(?:and|or|of|in|to) )\w)(?:{_AND})")
+_LIMB_LABEL = r"(?i:(?:sub-?)?para(?:graph)?s?|criterion|criteria|limbs?|parts?|clauses?|points?)\.? "
+_NAMED_LIMBS = rf"(?P<limbs>(?:(?:{_STEP})\b|\d[a-h]\b|\((?:{_STEP})\))(?!\.\d){_LIMBS})"
+_LIMB_BEFORE = re.compile(rf"\b{_LIMB_LABEL}{_NAMED_LIMBS} of (?:the |draft |emerging |[A-Z]\w+ ){{0,5}}\Z")
+_LIMB_AFTER = re.compile(rf",? {_LIMB_LABEL}{_NAMED_LIMBS}")
 _OF = re.compile(
-    r"\)?\** (?:of|in|from) (?:the )?(?:(?:adopted|draft|emerging|current|new|applicant['’]s) )*\**"
+    r"\)?\** (?:of|in|from) (?:the )?(?:(?:adopted|draft|emerging|current|new|applicant's) )*\**"
 )
-_IN_BRACKETS = re.compile(r",? \(?")
-_PLACE = re.compile(r"(?:[A-Z][a-z]+(?:['’]s)? ){1,4}\Z")
-_OWNS = re.compile("['’]s|Council")
+_NAME_LINK = re.compile(r"(?:['’]s)?\**(?:(?P<tight> ?)|[,:]? \(?(?:at |in |see )?| [–-] )\**")
 # "A raised table 75 mm high" and "the figure 96" cite nothing.
 _ORDINARY_USE = re.compile(
     r"\b(?:raised|speed|a|an|[Tt]he|cross|narrow|\d+ ?m)[ -](?:table|figure|section)\Z"
@@ -40,47 +53,51 @@ _ORDINARY_USE = re.compile(
 # Sections of the planning, highways and equality Acts, which are often cited without the Act's name
 _USUAL_SECTIONS = ("38", "59", "62", "66", "70", "72", "73", "78", "106", "149", "184", "247", "257", "278")
 _RECITES = re.compile(
-    r"\b(?:applicant|Statement|Assessment)\b.*\b"
-    r"(?:cit|quot|rel[iy]|refer|recit|invok|list|mention|sets? out|point)"
+    r"\b(?:applicant|Statement|Assessment)\b.*\b(?:cit|quot|rel[iy]|refer|invok|list|mention|sets? out|point)"
     r"|\b(?:cited|quoted|recited|relied on|referred to|set out) (?:\w+ )?(?:by|in) the\b|\bapplicant['’]s\b"
 )
-_STATUTE = re.compile(r"\b(?:Act|Regulations)\b")
 
 
-@dataclass(frozen=True)
-class Citation:
+class Number(NamedTuple):
+    # A group of `LABEL`, or blank where no label says what the number is
+    kind: str
+    letters: str
+    # "5-2" and "5.2" are both "5.2".
+    digits: str
+    # One path for each limb that is cited: "TR4(1)(a) and (c)" has ("1", "a") and ("1", "c").
+    limbs: tuple[tuple[str, ...], ...] = ()
+
+    def __str__(self) -> str:
+        return f"{(self.kind or 'number').capitalize()} {self.letters}{self.digits}"
+
+
+class Citation(NamedTuple):
     start: int
     end: int
-    locators: tuple[Locator, ...]
+    numbers: list[Number]
     name: str | None = None
     # A code with no "Policy" before it, which may as well be a road's or a drawing's
-    bare: bool = False
-    # The name is some capitalised words before "Policy", which may or may not be a council's.
-    name_is_guessed: bool = False
+    is_bare: bool = False
 
 
 def citations_in(text: str, *, is_label: bool = False, names: list[Name] | None = None) -> list[Citation]:
     """`is_label` is for a text that is only a citation, such as a matrix row's: any number in it counts."""
-    text = text.replace("_", " ") if "_" in text else text
+    if not _MAY_CITE.search(text):
+        return []
+    text = text.replace("_", " ")
     names = names_in(text) if names is None else names
     citations: list[Citation] = []
-    reached = 0
-    for start, position, label in sorted(_starts(text, names, is_label), key=lambda each: each[:2]):
-        if start < reached:
+    for start, position, label in sorted(_starts(text, names, is_label)):
+        if citations and start < citations[-1].end:
             continue
-        locators, end = read_locators(text, position, label, is_label=is_label)
-        if not locators:
-            continue
-        citation = Citation(
-            start, end, locators, bare=not label and not is_label and locators[0].kind == "policy"
-        )
-        citation = _with_limbs(text, citation)
-        if citations and citation.start < citations[-1].end:
-            citations.pop()  # "Paragraph 3" was the limb of this policy.
-        reached = citation.end
-        citations.append(citation)
+        numbers, end = _numbers(text, position, label, is_label or label.endswith(("s", "§§")))
+        if numbers:
+            is_bare = not (label or is_label) and numbers[0].kind == "policy"
+            citation = _with_limbs(text, Citation(start, end, numbers, is_bare=is_bare))
+            # "Paragraph 3" may prove to be the limb of this policy.
+            citations = [*(each for each in citations if each.end <= citation.start), citation]
     named = (_with_name(text, citation, names, is_label) for citation in citations)
-    return [each for each in named if not _is_of_a_statute(text, each)]
+    return [each for each in named if not _is_of_a_statute(each)]
 
 
 def is_recital(sentence: str) -> bool:
@@ -90,91 +107,84 @@ def is_recital(sentence: str) -> bool:
 
 def _starts(text: str, names: list[Name], is_label: bool) -> Iterator[tuple[int, int, str]]:
     """Where a citation may begin, where its first number would, and its label."""
-    name_starts = [name.start for name in names]
     for found in _START.finditer(text):
         label, start = found["label"] or "", found.start()
-        within = bisect_right(name_starts, start)
-        if within and start < names[within - 1].end:
-            continue
-        if not (label.islower() and _ORDINARY_USE.search(text[max(0, start - 12) : start] + label)):
+        is_ordinary = _ORDINARY_USE.search(text, max(0, start - 12), start + len(label))
+        if not is_ordinary and not any(name.start <= start < name.end for name in names):
             yield start, found.end(), label
-    for name in names:
-        gap = re.match(
-            r",? (?=[A-Z\d])" if is_label else r" (?=\d{3}\b|\d+\.\d+\.\d)", text[name.end : name.end + 12]
-        )
-        if gap and (is_label or is_policy_name(name.text)) and not _START.match(text, name.end + gap.end()):
-            yield name.end + gap.end(), name.end + gap.end(), ""
-    if is_label and not any(name.start == 0 for name in names) and not _START.match(text):
-        yield 0, 0, ""
+    # "NPPF 115" has no label.
+    gap = re.compile(r",? |\A" if is_label else r" (?=\d{3}\b|\d+\.\d+\.\d)")
+    for end in [name.end for name in names if is_label or is_policy_name(name.text)] or [0] * is_label:
+        if (after := gap.match(text, end)) and not _START.match(text, after.end()):
+            yield after.end(), after.end(), ""
+
+
+def _numbers(text: str, position: int, label: str, takes_a_list: bool) -> tuple[list[Number], int]:
+    """The list that starts at `position`, and where it ends. A range gives its two ends."""
+    labelled = _LABEL.fullmatch(label)
+    numbers: list[Number] = []
+    end = position
+    while found := _NUMBER.match(text, position):
+        letters = (found["letters"] or found["appendix"] or "").upper()
+        kind = str(labelled.lastgroup) if labelled else "policy" if letters else ""
+        if numbers and not (takes_a_list or letters == numbers[-1].letters != ""):
+            break
+        ends = _ends(found["digits"] or "", kind)
+        numbers += [Number(kind, letters, digits, _paths(found["limbs"] or "")) for digits in ends]
+        end = found.end()
+        if not (label or takes_a_list) or not (link := _NEXT.match(text, end)):
+            break
+        position = link.end()
+    return numbers, end
+
+
+def _ends(written: str, kind: str) -> list[str]:
+    """Both ends of "115-117", "115-17" and "4.5-4.7". "Table 5-2" is one number."""
+    first, *rest = parts = re.split("[‐‑–-]", written)
+    if len(rest) == 1 and ("." in first or kind in ("paragraph", "section", "condition") or len(first) == 3):
+        return [first, first[: -len(rest[0])] + rest[0] if first.isdigit() else rest[0]]
+    return [".".join(parts)]
+
+
+def _paths(written: str) -> tuple[tuple[str, ...], ...]:
+    first, *others = (tuple(re.findall(r"\d+|[a-z]+", each)) for each in re.split(_AND, written))
+    return (first, *(first[:-1] + each for each in others)) if first else ()
 
 
 def _with_limbs(text: str, citation: Citation) -> Citation:
-    """Takes in "criterion (c) of" before it, or "paragraph 3" after a policy, whose paragraphs start at 1."""
-    first, last = citation.locators[0], citation.locators[-1]
-    reach = (max(0, citation.start - 80), citation.start)
-    before = _LIMB_BEFORE.search(text, *reach) if text.find(" of ", *reach) >= 0 else None
-    if before and (first.kind == "policy" or not kind_of(before[0].split()[0])):
-        limbs, end = read_limbs(text, before.start("limbs"), labelled=True)
-        if limbs and end == before.end("limbs"):
-            locators = (replace(first, limbs=limbs), *citation.locators[1:])
-            return replace(citation, start=before.start(), locators=locators)
-    after = _LIMB_AFTER.match(text, citation.end)
-    if after and not last.limbs and (last.kind == "policy" or "para" not in after[0].lower()):
-        limbs, end = read_limbs(text, after.end(), labelled=True)
-        if limbs:
-            end += "(" in after[0] and text[end : end + 1] == ")"
-            return replace(citation, end=end, locators=(*citation.locators[:-1], replace(last, limbs=limbs)))
-    return citation
+    """Takes in "criterion (c) of" before a policy, or "paragraph 3" after it."""
+    start, end, (*others, last) = citation[:3]
+    limb = _LIMB_BEFORE.search(text, max(0, start - 80), start) or _LIMB_AFTER.match(text, end)
+    if not limb or (last.kind != "policy" and "para" in limb[0].lower()):
+        return citation
+    numbers = [*others, last._replace(limbs=_paths(limb["limbs"]))]
+    return citation._replace(start=min(start, limb.start()), end=max(end, limb.end()), numbers=numbers)
 
 
 def _with_name(text: str, citation: Citation, names: list[Name], is_label: bool) -> Citation:
-    first = citation.locators[0]
-    index = bisect_right(names, citation.start, key=lambda name: name.start)
-    near = [
-        each
-        for each in names[max(0, index - 1) : index + 2]
-        if first.kind != "policy" or is_policy_name(each.text)
-    ]
-    earlier = next((each for each in near if each.start <= citation.start), None)
-    for name in near:
-        gap = (citation.end, name.start)
-        if _OF.fullmatch(text, *gap) or (is_label and not earlier and _IN_BRACKETS.fullmatch(text, *gap)):
-            # "Local Plan Health Impact Assessment" is read as two names, of which the last is meant.
-            last = next((each for each in near if each.start == name.end + 1 and text[name.end] == " "), name)
-            return replace(citation, end=last.end, name=last.text)
-    if earlier and (link := _NAME_LINK.fullmatch(text, earlier.end, citation.start)):
-        # In "unlike the NPPF, Policy T4 asks", the comma parts the two.
-        is_parted = link["tight"] is None and first.kind == "policy" and "Plan" not in earlier.text.split()
-        if is_label or not is_parted:
-            end = citation.end + ("(" in link[0] and text.startswith(")", citation.end))
-            return replace(citation, start=earlier.start, end=end, name=earlier.text)
-    if earlier and _reaches(text, earlier, citation, is_label):
-        return replace(citation, name=earlier.text)
-    return _with_place(text, citation, is_label) if first.kind == "policy" and not citation.bare else citation
-
-
-def _with_place(text: str, citation: Citation, is_label: bool) -> Citation:
-    """Takes in the place in "Harbury's Policy T4", but not a "Crucially" that opens a sentence."""
-    place = _PLACE.search(text, max(0, citation.start - 60), citation.start)
-    if not place or not (is_label or _OWNS.search(place[0]) or not starts_sentence(text, place.start())):
+    start, end, (first, *_) = citation[:3]
+    names = [each for each in names if first.kind != "policy" or is_policy_name(each.text)]
+    for name in names if first.kind != "condition" else ():
+        if _OF.fullmatch(text, end, name.start) or (is_label and not start and 0 < name.start - end < 3):
+            return citation._replace(end=name.end, name=name.text)
+    name = next((each for each in reversed(names) if each.start <= start), Name(0, 0, ""))
+    if not name.text or first.kind == "condition":
         return citation
-    return replace(citation, start=place.start(), name=place[0].strip(), name_is_guessed=True)
+    link = _NAME_LINK.fullmatch(text, name.end, start)
+    # In "unlike the NPPF, Policy T4 asks", the comma parts the two.
+    if link and (link["tight"] is not None or first.kind != "policy" or "Plan" in name.text.split()):
+        end += "(" in link[0] and text.startswith(")", end)
+        return citation._replace(start=name.start, end=end, name=name.text)
+    # "The NPPF says at paragraph 115"
+    is_national = first.kind == "paragraph" and first.digits.isdigit() and re.search("NPPF|Framew", name.text)
+    is_its_own = is_national and name.text in sentence_around(text, start, end)[0]
+    reaches = ";" not in text[name.end : start] if is_label else is_its_own
+    return citation._replace(name=name.text) if reaches else citation
 
 
-def _reaches(text: str, name: Name, citation: Citation, is_label: bool) -> bool:
-    """Whether a name further back is this citation's: "The NPPF says at paragraph 115"."""
-    if is_label:
-        return ";" not in text[name.end : citation.start]
-    first = citation.locators[0]
-    before, _ = sentence_around(text, citation.start, citation.end)
-    is_national = bool(re.search("NPPF|Framework", name.text))
-    return is_national and first.kind == "paragraph" and first.number.isdigit() and name.text in before
-
-
-def _is_of_a_statute(text: str, citation: Citation) -> bool:
+def _is_of_a_statute(citation: Citation) -> bool:
     """No one supplies the Act behind "a Section 106 agreement"."""
-    first = citation.locators[0]
-    if _STATUTE.search(citation.name or text[citation.end : citation.end + 20]):
-        return True
+    first = citation.numbers[0]
     usual = ("106", "278") if citation.name else _USUAL_SECTIONS
-    return (first.kind == "section" or first.letters == "S") and first.number in usual
+    is_usual = (first.kind == "section" or first.letters == "S") and first.digits in usual
+    return is_usual or bool(re.search(r"\b(?:Act|Regulations)\b", citation.name or ""))

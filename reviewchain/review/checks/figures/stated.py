@@ -1,16 +1,14 @@
 """The figures that some evidence states, to be looked up by value and unit."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
-from reviewchain.review.checks.figures.mentions import Mention, mentions_in
-from reviewchain.review.checks.figures.quantities import COUNT, SMALL, Quantity
-from reviewchain.review.checks.figures.rounding import is_fair
+from reviewchain.review.checks.figures.quantities import COUNT, SMALL, Quantity, quantities_in
+from reviewchain.review.checks.figures.rounding import states
 from reviewchain.review.checks.texts import all_evidence, with_headings
-from reviewchain.schemas.evidence import Evidence
+from reviewchain.schemas.evidence import Evidence, kind_of_block
 from reviewchain.schemas.source import Origin
 from reviewchain.text.figures import folded
 from reviewchain.text.units import UNIT, Unit, unit_named
@@ -21,12 +19,17 @@ _HEADING_UNIT = re.compile(
     r"|(?<!\d)(?<!\d )\b(sq\.? ?m|m[2²]|mph)\b"
 )
 _TABLE = re.compile(r"^(?P<header>.*\|.*)(?:\n.*\|.*)+", re.MULTILINE)
-# The rest of "0700-1900" or "10am to 4pm"
-_UNTIL = re.compile(
-    r" ?(?:[-–]|to|and|until) ?(?P<hour>\d\d?)(?:[:.]?(?P<minute>\d\d)|(?= ?[ap]m)) ?(?:(?P<half>[ap])m)?"
-)
 _NEXT_CELL = re.compile(r" (?:n/a|[A-Z])")
-_MINUTES_A_DAY = 24 * 60
+# Figures that a source gives in words
+_IN_WORDS = {
+    r"half\b(?<!\whalf)(?! an? |-)": "50%",
+    r"24[/-]7|24h\b|round.the.clock|at all (?:times|hours)": "24 hours, 7 days",
+    "biennial": "2 years",
+}
+_TWO_YEARS = re.compile(r"\b((?:19|20)\d\d)(?:[-–/](\d\d)\b(?![-/])|(?=.{1,40}?\b(?:19|20)(\d\d)\b))")
+# A figure whose unit may be left out or be another's: an age, and the 8,000 of "8,000 and 35 mph"
+_AGE_BEFORE = re.compile(r"\bage[ds]?(?: of| over| under| between)? (?:\w+(?: to | and |[-–]))?\Z")
+_AGE_AFTER = re.compile(r"[ -]olds?\b| of age| (?:and|or) \d| annual | yearly ")
 
 
 class Stated:
@@ -34,55 +37,53 @@ class Stated:
 
     def __init__(self, texts: Iterable[str]) -> None:
         self.texts = list(texts)
-        self._by_amount: dict[str, dict[float, list[Mention]]] = defaultdict(lambda: defaultdict(list))
-        self._numbers: set[float] = set()
-        for text in self.texts:
-            for mention in _readings(text):
-                self._by_amount[mention.quantity.kind][mention.quantity.amount].append(mention)
-                self._numbers.add(mention.quantity.number)
+        self._quantities = [each for text in self.texts for each in _readings(text)]
+        # In any unit
+        self.numbers = {each.number for each in self._quantities}
 
-    def has(self, claim: Mention) -> bool:
-        quantity = claim.quantity
-        for amount, mentions in self._by_amount[quantity.kind].items():
-            if is_fair(claim, amount):
-                period = claim.period
-                if not period or any(each.period in (None, period) for each in mentions):
-                    return True
-        # A year may stand inside a date or a reference, where it is not read as a figure, or end "2019-23".
-        if quantity.kind == "year":
-            return self.writes(rf"{quantity.amount:.0f}|\b20\d\d[-–/]{quantity.amount % 100:02.0f}\b(?![-/])")
-        # "One space per 40 homes" for "1:40"
-        if claim.before(6).endswith(("per ", "every ")) and self.writes(rf"\b1[/:]{quantity.number:g}\b"):
+    def all_of(self, kind: str) -> list[Quantity]:
+        return [each for each in self._quantities if each.kind == kind]
+
+    def has(self, claim: Quantity) -> bool:
+        alike = (each for each in self._quantities if states(claim, each))
+        if any(each.period in (None, claim.period) or not claim.period for each in alike):
             return True
-        # The 30 of "40 mph, not 30" leaves out its unit, and the 8,000 of "8,000 and 35 mph" has none.
-        has_no_unit = quantity.shares_unit or (quantity.kind == COUNT and not claim.noun)
-        return self.has_number(quantity.number) if has_no_unit else self._has_as_another_kind(quantity)
+        # A year may stand inside a date or a reference, where it is not read as a figure, or end "2019-23".
+        if claim.kind == "year":
+            return self.writes(rf"{claim.amount:.0f}|\b20\d\d[-–/]{claim.amount % 100:02.0f}\b(?![-/])")
+        # "One space per 40 homes" for "1:40"
+        if claim.before(6).endswith(("per ", "every ")) and self.writes(rf"\b1[/:]{claim.number:g}\b"):
+            return True
+        # The 30 of "40 mph, not 30" leaves out its unit, and "the 339" its "bus route".
+        is_an_age = _AGE_BEFORE.search(claim.before(30)) or _AGE_AFTER.match(claim.after(9))
+        if (is_an_age and claim.words[-1:] != "m") or (claim.kind == COUNT and not claim.noun):
+            return claim.number in self.numbers or self.writes(rf"(?i)(?:bus|route)\D.*\b{claim.number:g}\b")
+        # The 2000 of "a flow of 2000" is read as a year, and "the 100th home" comes after "100 homes".
+        kinds = {COUNT: ("year", "ordinal"), "ordinal": (COUNT, "percent")}.get(claim.kind, ())
+        if claim.number > SMALL and any(
+            it.number == claim.number for kind in kinds for it in self.all_of(kind)
+        ):
+            return True
+        return any(states(claim, each) for each in self._implied)
 
     def writes(self, pattern: str) -> bool:
         return any(re.search(pattern, text) for text in self.texts)
 
-    def has_number(self, number: float) -> bool:
-        """In any unit."""
-        return number in self._numbers
-
-    def has_kind(self, kind: str) -> bool:
-        return bool(self._by_amount[kind])
-
-    def has_small_count(self) -> bool:
-        return any(amount <= SMALL for amount in self._by_amount[COUNT])
-
-    def counts(self, noun: str) -> bool:
-        """Whether there is any count of these things."""
-        return noun in self._counted
-
     @cached_property
-    def _counted(self) -> set[str]:
-        return {each.noun for mentions in self._by_amount[COUNT].values() for each in mentions} - {""}
-
-    def _has_as_another_kind(self, quantity: Quantity) -> bool:
-        """The 2000 of "a flow of 2000" is read as a year, and "the 100th home" comes after "100 homes"."""
-        kinds = {COUNT: ("year", "ordinal"), "ordinal": (COUNT,)}.get(quantity.kind, ())
-        return quantity.number > SMALL and any(quantity.number in self._by_amount[kind] for kind in kinds)
+    def _implied(self) -> list[Quantity]:
+        """What is said in words, and the length of each span: "2019 to 2023" is four years, or five."""
+        lengths = [figure for words, figure in _IN_WORDS.items() if self.writes(f"(?i){words}")]
+        for first, *last in (each for text in self.texts for each in _TWO_YEARS.findall(text)):
+            years = (int("".join(last)) - int(first)) % 100
+            lengths += [f"{years} years", f"{years + 1} years"]
+        for clock in self.all_of("clock"):
+            # "Peaks at 08:00 and 17:00" is no span.
+            link = " and " if clock.before(8) == "between " else " ?(?:[-–]|to|until) ?"
+            if until := re.match(rf"{link}(\d\d?)[:.]?(\d\d)? ?(pm)?", clock.after(20)):
+                hours = int(until[1]) + 12 * bool(until[3] and until[1] != "12") - clock.amount // 100
+                minutes = 60 * hours + int(until[2] or 0) - clock.amount % 100
+                lengths.append(f"{minutes % 1440 or 1440:g} minutes")
+        return quantities_in("; ".join(lengths))
 
 
 class Sources:
@@ -90,73 +91,52 @@ class Sources:
 
     def __init__(self, evidence: Evidence) -> None:
         self._evidence = evidence
-        self._read: dict[str, Stated] = {}
+        self._read = cache(lambda text: Stated([text]))
+        self.notes = Stated(block.text for block in evidence.context if kind_of_block(block) == "notes")
 
     def of(self, source: Origin) -> Stated:
         # With the space, a cell that is a number alone is not taken for a page's number.
-        text = f"{with_headings(source)} "
-        # The earlier review bears out only a statement that names it, so `has_anywhere` must not find it.
-        if source.kind == "earlier":
-            return Stated([text])
-        if text not in self._read:
-            self._read[text] = Stated([text])
-        return self._read[text]
+        return self._read(f"{with_headings(source)} ")
 
-    def has_anywhere(self, claim: Mention) -> bool:
-        # A statement with no source mostly repeats one that has, which spares reading the rest.
-        return any(each.has(claim) for each in self._read.values()) or self.everything.has(claim)
+    def everything(self, like: Quantity) -> Iterator[Stated]:
+        """Each text of the evidence. Those with the figure's very digits go first, and mostly suffice."""
+        written = like.text[like.start : like.end].partition(" ")[0]
+        return map(self._read, sorted(self._texts, key=lambda text: written not in text))
 
     @cached_property
-    def everything(self) -> Stated:
+    def _texts(self) -> list[str]:
         extracts = all_evidence(self._evidence)
         titles = (each for extract in extracts for each in (extract.document, extract.section) if each)
-        return Stated(dict.fromkeys([*(extract.text for extract in extracts), *titles]))
+        return list(dict.fromkeys([*(extract.text for extract in extracts), *titles]))
 
 
-def _readings(text: str) -> Iterator[Mention]:
-    """Each figure as written, then in any unit that its table gives it, or as the length of a time span."""
-    mentions = mentions_in(text)
-    yield from mentions
-    bare = [each.quantity for each in mentions if _has_no_unit(each)]
-    if bare:
-        lower_case = folded(text)
-        tables = list(_TABLE.finditer(lower_case)) if "|" in text else []
-        # An unruled table does not show which of its header's units is whose.
-        anywhere = _units_in(lower_case)
-        for quantity in bare:
-            table = next((each for each in tables if each.start() <= quantity.start < each.end()), None)
-            for unit in _units_of_cell(table, quantity.start) if table else anywhere:
-                size = float(unit.size)
-                yield Mention(replace(quantity, kind=unit.kind, amount=quantity.amount * size), text)
-    for clock in (each for each in mentions if each.quantity.kind == "clock"):
-        until = _UNTIL.match(clock.after(20))
-        # "Peaks at 08:00 and 17:00" is no span.
-        if until and ("and" not in until[0] or clock.before(8) == "between "):
-            seconds = _seconds_until(clock.quantity, until)
-            yield Mention(replace(clock.quantity, kind="time", amount=seconds), text)
-
-
-def _has_no_unit(mention: Mention) -> bool:
-    """In a row with no rules, the word after a number may be the next cell: "750 n/a", "1.8 Yes"."""
-    quantity = mention.quantity
-    return quantity.kind == COUNT and (quantity.is_bare or bool(_NEXT_CELL.match(mention.text, quantity.end)))
+def _readings(text: str) -> Iterator[Quantity]:
+    """Each figure as written, then in any unit that its table gives it."""
+    quantities = quantities_in(text)
+    yield from quantities
+    # In a row with no rules, the word after a number may be the next cell: "750 n/a", "1.8 Yes".
+    counts = (each for each in quantities if each.kind == COUNT)
+    bare = [each for each in counts if each.is_bare or _NEXT_CELL.match(text, each.end)]
+    lower_case = folded(text) if bare else ""
+    tables = list(_TABLE.finditer(lower_case)) if "|" in lower_case else []
+    # An unruled table does not show which of its header's units is whose.
+    anywhere = _units_in(lower_case)
+    for quantity in bare:
+        table = next((each for each in tables if each.start() <= quantity.start < each.end()), None)
+        for unit in _units_of_cell(table, quantity.start) if table else anywhere:
+            yield replace(quantity, kind=unit.kind, amount=quantity.amount * float(unit.size))
 
 
 def _units_of_cell(table: re.Match[str], position: int) -> set[Unit]:
-    """Those of its column's heading and its row's label, or else of the words above the table."""
+    """Those of its column's heading and its row's label, or else of the words above its row."""
     text = table.string
     cells = text[text.rfind("\n", 0, position) + 1 : position].lstrip(" |").split("|")
     heading = table["header"].lstrip(" |").split("|")[len(cells) - 1 : len(cells)]
     own = _units_in("|".join([*heading, *cells[:-1][:1]]))
-    return own or _units_in(text[max(0, table.start() - 300) : table.start()])
+    # A heading that spans several columns is written over the first of them only.
+    reach = table.start() if "".join(heading).strip() else table.end("header")
+    return own or _units_in(text[max(0, table.start() - 300) : reach])
 
 
 def _units_in(heading: str) -> set[Unit]:
     return {unit_named("".join(groups)) for groups in _HEADING_UNIT.findall(heading)}
-
-
-def _seconds_until(clock: Quantity, until: re.Match[str]) -> float:
-    hour = int(until["hour"]) % 12 + 12 * (until["half"] == "p") if until["half"] else int(until["hour"])
-    first_hour, first_minute = divmod(clock.amount, 100)
-    minutes = 60 * (hour - first_hour) + int(until["minute"] or 0) - first_minute
-    return 60.0 * (minutes % _MINUTES_A_DAY or _MINUTES_A_DAY)

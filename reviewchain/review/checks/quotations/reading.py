@@ -1,9 +1,10 @@
 """Read the quotations in a text, and whom their sentence credits."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from reviewchain.review.checks.names import names_in
+from reviewchain.review.checks.names import Name, names_in
+from reviewchain.review.checks.texts import REQUESTS
 from reviewchain.text.prose import count_words
 from reviewchain.text.sentences import sentence_around
 
@@ -28,15 +29,13 @@ _SAYS = (
     r"|explains?|adds?|suggests?|maintains?|puts? it|reads?)"
 )
 _IS_QUOTED = re.compile(rf"\b(?:{_QUOTES})\b")
-_POLICY = re.compile(r"\bPolicy ([A-Z]{1,4}\d+)(?:\(\w+\))*")
 _IS_REPORTED = re.compile(rf"\b{_SAYS}\b|[Aa]ccording to")
 _SPEAKS = re.compile(
     rf"['’]s (?:own )?(?:words|claim|statement|assertion|conclusion)|[^,;]{{0,40}}?\b{_SAYS}\b|:|,? \Z"
 )
 _OTHER_SPEAKER = re.compile(
-    r"\b(?:[Pp]olic(?:y|ies)|[Pp]aragraph|guidance|standards?|authority|[Cc]ouncil|officers?|audit\w*"
-    r"|residents?|group"
-    r"|but|whereas|while|although|despite|yet)\b|;"
+    r"(?i)\b(?:polic(?:y|ies)|paragraph|guidance|standards?|authority|council|officers?|audit\w*|residents?"
+    r"|group|but|whereas|while|although|despite|yet)\b|;"
 )
 _CREDITED_BEFORE = re.compile(r"(?:[Aa]ccording to|\AIn|words of) (?:the )?\Z")
 _CREDITED_AFTER = re.compile(
@@ -49,7 +48,6 @@ _PROPOSED = re.compile(
     r"|(?:signs?|signed|signage|markings?|plate)(?: that)?"
     r"(?: reading| saying| stating| says| reads| marked)?)[:,]? \Z"
 )
-_OWN_WORDING = ("recommendations.", "suggested_conditions.")
 _IS_A_CONDITION = re.compile(r"\bReason: |\A(?:No|Prior to|Before)\b.*\bshall\b", re.DOTALL)
 _OWN_PHRASES = re.compile(r"not shown in the documents reviewed\W*", re.IGNORECASE)
 
@@ -77,28 +75,24 @@ def quotations_in(text: str) -> Iterator[tuple[int, str, str, str]]:
 
 def is_own_wording(where: str, words: str, before: str, after: str) -> bool:
     """Whether the marks set off words that the review proposes, as for a sign or a condition."""
-    is_whole_item = where.startswith(_OWN_WORDING) and not (before + after).strip()
+    is_whole_item = where.startswith(REQUESTS) and not (before + after).strip()
     is_condition = _IS_A_CONDITION.search(words) and not _IS_REPORTED.search(before)
     return bool(is_whole_item or is_condition or _PROPOSED.search(before) or _OWN_PHRASES.fullmatch(words))
 
 
-def speaker_of(before: str, after: str) -> str | None:
-    """The document that the sentence credits with the quotation, if it plainly credits one."""
-    credit = _CREDITED_AFTER.match(after)
-    for name in names_in(after) if credit else ():
-        if credit and name.start == credit.end():
-            return name.text
-    for name in names_in(before)[-1:]:
-        is_credited = _SPEAKS.match(before, name.end) or _CREDITED_BEFORE.search(before[: name.start])
-        if is_credited and not _OTHER_SPEAKER.search(before, name.end):
-            return name.text
-    return None
-
-
 def policy_credited(before: str) -> str | None:
-    """The code in "Policy T4 says that", where the sentence has no other."""
-    policies = list(_POLICY.finditer(before))
-    if len(policies) != 1 or not _IS_REPORTED.search(between := before[policies[0].end() :]):
-        return None
-    is_anothers = re.search(rf"{_OTHER_SPEAKER.pattern}|applicant|Statement|Assessment|[A-Z]\d", between)
-    return None if is_anothers else policies[0][1]
+    """The code in "Policy T4 says that"."""
+    found = re.search(rf"\bPolicy ([A-Z]{{1,4}}\d+)\S* {_SAYS}(?: that)?[:,]? \Z", before)
+    return found and found[1]
+
+
+def speakers_of(before: str, after: str, titles: Iterable[str]) -> list[str]:
+    """If the sentence plainly credits a document with the quotation: that one, then any other in it."""
+    written = [Name(at, at + len(title), title) for title in titles if (at := before.rfind(title)) >= 0]
+    earlier = sorted(names_in(before) + written, key=lambda each: (each.end, -each.start))
+    later = names_in(after)
+    credited = [name for name in later if _CREDITED_AFTER.fullmatch(after, 0, name.start)]
+    for name in earlier[-1:]:
+        is_credited = _SPEAKS.match(before, name.end) or _CREDITED_BEFORE.search(before[: name.start])
+        credited += [name] if is_credited and not _OTHER_SPEAKER.search(before, name.end) else []
+    return [name.text for name in credited + earlier + later] if credited else []
