@@ -8,6 +8,7 @@ from jinja2 import StrictUndefined
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
+from reviewchain.desk.advice import at_the_desk
 from reviewchain.desk.desk import Desk
 from reviewchain.desk.pages import checking, correcting, home, preparing, sending, sources, uploading
 from reviewchain.report.notices import WORDING
@@ -28,7 +29,7 @@ def create_app(desk: Desk) -> Flask:
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.finalize = _shown
     app.jinja_env.globals.update(desk=desk, wording=WORDING, source_of=source_of, origin_label=label_of)
-    app.jinja_env.filters.update(day=_day, dollars=_dollars, counted=_counted)
+    app.jinja_env.filters.update(day=_day, dollars=_dollars, counted=_counted, at_the_desk=at_the_desk)
     for module in (home, preparing, uploading, checking, correcting, sources, sending):
         app.register_blueprint(module.pages)
     for kind in (ReviewchainError, ValidationError, OSError, HTTPException):
@@ -46,7 +47,7 @@ def _explain(error: Exception) -> ResponseReturnValue:
     elif isinstance(error, ValidationError):
         message = "\n".join(["That cannot be used:", *problems_in(error)])
     else:
-        message = str(unusable(error) if isinstance(error, OSError) else error)
+        message = at_the_desk(str(unusable(error) if isinstance(error, OSError) else error))
         status = 409 if getattr(error, "code", None) == ErrorCode.ID_CONFLICT else 400
     if request.accept_mimetypes.best == "text/html":
         return render_template("problem.html", message=message), status

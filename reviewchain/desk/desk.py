@@ -42,21 +42,34 @@ class Desk:
         self._searches: dict[object, Future[Search]] = {}
         self._lock = threading.Lock()
 
+    @property
+    def is_practice(self) -> bool:
+        return self.stand_in_pace is not None
+
     def close(self) -> None:
         self.work.close()
         self._scratch.cleanup()
 
     def settings(self) -> Settings:
         """Read afresh, so that a key added to `.env` needs no restart. The key may be missing."""
-        settings = private_settings(calls_api=self.stand_in_pace is None, needs_key=False)
+        settings = private_settings(calls_api=not self.is_practice, needs_key=False)
         return settings.model_copy(update=self.group.details().sender)
 
     def remember(self, details: Details) -> None:
-        if details != self.group.details():
+        if details != (before := self.group.details()):
             self.group.remember(details)
+            if details.positions != before.positions:
+                self.outdate_plans()
             # The reports name the group.
             for editor in list(self._editors.values()):
                 editor.forget()
+
+    def outdate_plans(self) -> None:
+        """Has drafts read again, so that none is paid for without the group's new policies or positions."""
+        for draft, seen in self.drafts().items():
+            if seen.stage == "planned" and seen.improves_in is None:
+                with draft.changing() as form:
+                    form.stage = "details" if form.stage == "planned" else form.stage
 
     def review_paths(self) -> Iterator[Path]:
         return review_paths(self.folder, apart_from=self.uploads)

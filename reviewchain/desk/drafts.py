@@ -11,37 +11,19 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
+from reviewchain.desk.choosing import Choices
 from reviewchain.desk.group import Group
 from reviewchain.desk.uploads import Uploads
-from reviewchain.documents.options import (
-    DEFAULT_CHARACTERS,
-    DEFAULT_PICTURES,
-    DEFAULT_SCANNED_PAGES,
-    GatherOptions,
-)
+from reviewchain.documents.options import GatherOptions
 from reviewchain.files import read_request
 from reviewchain.gathering import with_default_policies
-from reviewchain.schemas.account import Account
+from reviewchain.schemas.account import Account, Fate
 from reviewchain.schemas.request import Application, ReviewRequest
 from reviewchain.workspace.account_file import read_account, write_account
 from reviewchain.writing import as_json, write_atomically, writing
 
 _CHANGING = RLock()
-AMOUNTS = {"max_characters", "max_pictures", "max_scanned_pages"}
-
-
-class Choices(BaseModel):
-    """What the user can change about what is sent, once the documents have been read."""
-
-    # Files, by their names in the account
-    include: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
-    # Pictures, by their file's name and their place in it
-    include_pictures: tuple[tuple[str, int | None], ...] = ()
-    exclude_pictures: tuple[tuple[str, int | None], ...] = ()
-    max_pictures: int = DEFAULT_PICTURES
-    max_characters: int = DEFAULT_CHARACTERS
-    max_scanned_pages: int = DEFAULT_SCANNED_PAGES
+_DOCUMENTS = "documents"
 
 
 class Form(BaseModel, str_strip_whitespace=True):
@@ -72,7 +54,7 @@ class Draft:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.id = path.name
-        self.documents = Uploads(path / "documents")
+        self.documents = Uploads(path / _DOCUMENTS)
 
     @classmethod
     @writing()
@@ -105,10 +87,22 @@ class Draft:
         if account:
             write_account(self.path, account)
 
+    def begin_with(self, earlier: Account) -> None:
+        """Takes an earlier review's documents. What the user left out of it stays out."""
+        self.documents.copy_from(earlier)
+        left_out = (file.name for file in earlier.files if file.fate is Fate.EXCLUDED and not file.is_policy)
+        with self.changing() as form:
+            form.choices = Choices(exclude=tuple(f"{_DOCUMENTS}/{name}" for name in left_out))
+
+    def remove(self, name: str) -> None:
+        self.documents.remove(name)
+        with self.changing() as form:
+            form.choices = form.choices.without(f"{_DOCUMENTS}/{name}")
+
     @writing()
-    def for_gathering(self, group: Group, earlier: Path | None) -> tuple[Path, GatherOptions]:
+    def for_gathering(self, form: Form, group: Group, earlier: Path | None) -> tuple[Path, GatherOptions]:
         """The folder to read, and how. The policies are copied, so that a review keeps its own."""
-        form, policies = self.form(), self.path / "policies"
+        policies = self.path / "policies"
         shutil.rmtree(policies, ignore_errors=True)
         if group.policies.sizes():
             shutil.copytree(group.policies.path, policies)
@@ -120,7 +114,7 @@ class Draft:
             earlier=earlier,
             address=form.address or None,
             proposal=form.proposal or None,
-            **dict(form.choices),
+            **form.choices.as_options(self.path),
         )
         return _top(self.documents.path), with_default_policies(options)
 

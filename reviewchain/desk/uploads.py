@@ -4,6 +4,7 @@ import filecmp
 import shutil
 import threading
 import uuid
+from contextlib import suppress
 from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -67,7 +68,8 @@ class Uploads:
         }
         for path, name in names.items():
             if (original := Path(path)).is_file():
-                with original.open("rb") as content:
+                # One that is too large was not read then either.
+                with original.open("rb") as content, suppress(InputError):
                     self.add(name, content, original.stat().st_size)
 
     @writing()

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from reviewchain.desk.drafts import Draft
+from reviewchain.desk.drafts import Draft, Form
 from reviewchain.documents.gathering import gather_files
 from reviewchain.documents.loading import Progress
 from reviewchain.documents.options import GatherOptions
@@ -22,6 +22,10 @@ from reviewchain.worker.settings import Settings
 from reviewchain.writing import unusable
 
 _CANCELLED = "You cancelled this review."
+_MADE_ELSEWHERE = (
+    "This review's saved replies are not in this folder, so its missing steps cannot be tried here. "
+    "Open the desk on the folder where it was made, or correct it as it is."
+)
 
 
 @dataclass
@@ -46,7 +50,9 @@ class Work:
     def task(self, draft: Draft) -> Task | None:
         return self._tasks.get(draft.id)
 
-    def read(self, draft: Draft, prepare: Callable[[], tuple[Path, GatherOptions]]) -> None:
+    def read(self, draft: Draft, wanted: Form, prepare: Callable[[], tuple[Path, GatherOptions]]) -> None:
+        """The draft takes the choices of `wanted` only if they can be met. Otherwise its last plan stands."""
+
         def work(task: Task) -> None:
             def show(progress: Progress) -> None:
                 if task.cancelled.is_set():
@@ -55,11 +61,14 @@ class Work:
 
             folder, options = prepare()
             gathered = gather_files([folder], options, show)
+            with draft.changing() as form:
+                # Should the desk stop here, the new request must not pass for the last plan's.
+                form.stage, form.choices, form.earlier = "details", wanted.choices, wanted.earlier
             draft.keep_plan(gathered.request, gathered.account)
             with draft.changing() as form:
                 form.stage, form.review_id = "planned", id_from(content_hash(gathered.request))
 
-        self._begin(draft, Task("reading"), "details", work)
+        self._begin(draft, Task("reading"), work)
 
     def review(self, draft: Draft, options: RunOptions, settings: Settings) -> None:
         def work(task: Task) -> None:
@@ -77,7 +86,9 @@ class Work:
             )
             [ended] = run.complete(show)
             with draft.changing() as form:
-                if ended.result:
+                if options.improve and not ended.status:
+                    form.stage, form.problem = "planned", _MADE_ELSEWHERE
+                elif ended.result:
                     form.stage = "done"
                 elif ended.status:
                     was_cancelled = ended.status.status == "cancelled"
@@ -85,7 +96,7 @@ class Work:
                     codes = [each.code for each in ended.status.failures.values()]
                     form.needs_key = ErrorCode.AUTHENTICATION_FAILED in codes
 
-        self._begin(draft, Task("reviewing"), "started", work)
+        self._begin(draft, Task("reviewing"), work)
 
     def is_reviewing(self) -> bool:
         return any(task.kind == "reviewing" and task.has_begun for task in list(self._tasks.values()))
@@ -104,14 +115,14 @@ class Work:
         for thread in self._threads.values():
             thread.shutdown()
 
-    def _begin(
-        self, draft: Draft, task: Task, stage: Literal["details", "started"], work: Callable[[Task], None]
-    ) -> None:
+    def _begin(self, draft: Draft, task: Task, work: Callable[[Task], None]) -> None:
         """Does nothing if the draft is busy, so that a second click pays for nothing."""
         with self._changed:
             if draft.id not in self._tasks:
                 with draft.changing() as form:
-                    form.stage, form.problem, form.needs_key = stage, "", False
+                    form.problem, form.needs_key = "", False
+                    if task.kind == "reviewing":
+                        form.stage = "started"
                 self._tasks[draft.id] = task
                 self._threads[task.kind].submit(self._carry_out, draft, task, work)
 
@@ -131,7 +142,7 @@ class Work:
                 f"A fault in reviewchain stopped this ({type(error).__name__}). The terminal has the details."
             )
         # The user knows the folder as what they dropped, and not by its place on disk.
-        problem = problem.replace(str(draft.documents.path), "your files")
+        problem = problem.replace(str(draft.documents.path), "your files").replace(f"{draft.path}/", "")
         with suppress(ReviewchainError), draft.changing() as form:
             form.problem = problem or form.problem
         with self._changed:

@@ -127,4 +127,6 @@ class Editor:
 
 
 def _edition_of(review: SavedReview) -> Edition:
+    # Opening it drops a finding that was mended by hand, which leaves a gap that `Doubt.number` has not.
+    review.renumber()
     return Edition(review, statements_of(review.result.review, review.claims()))

@@ -10,6 +10,7 @@ from pathlib import Path
 from reviewchain.schemas.errors import InputError
 from reviewchain.schemas.request_values import same_reference
 from reviewchain.schemas.review import ReviewResult
+from reviewchain.schemas.usage import STAND_IN_MODEL
 from reviewchain.workspace.record import read_review
 
 # Deep enough for out/demo/folder/out/<review_id>, and quick if a home folder is named by mistake
@@ -23,6 +24,10 @@ class Listed:
     # None if the file cannot be read, and `problem` then says why
     result: ReviewResult | None
     problem: str = ""
+
+    @property
+    def is_practice(self) -> bool:
+        return bool(self.result and self.result.review.model == STAND_IN_MODEL)
 
     @property
     def open_doubts(self) -> int:

@@ -146,9 +146,13 @@ class SavedReview:
         self.version = self._version_on_disk()
         self.result.review.full_markdown = self.formats.markdown
         self.on_disk = self.formats
+        self.renumber()
+        return saved
+
+    def renumber(self) -> None:
+        """Gives each finding the number of its place in `review.findings`, as it is checked now."""
         self.findings = dict(enumerate(self.findings.values(), 1))
         self._last_number = len(self.findings)
-        return saved
 
     def _version_on_disk(self) -> str:
         with suppress(OSError):

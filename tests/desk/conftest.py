@@ -2,6 +2,7 @@ import shutil
 from contextlib import ExitStack
 from types import SimpleNamespace
 
+import httpx2
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -66,6 +67,20 @@ def start_desk(tmp_path):
             return running.enter_context(serving(tmp_path / "out")).link
 
         yield start
+
+
+def client_of(link):
+    return httpx2.Client(base_url=link, trust_env=False, follow_redirects=True, timeout=PATIENCE)
+
+
+@pytest.fixture
+def client(start_desk):
+    with client_of(start_desk()) as client:
+        yield client
+
+
+def new_draft(client):
+    return client.post("new").url.path.rpartition("/")[2]
 
 
 @pytest.fixture(scope="module")

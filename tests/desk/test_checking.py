@@ -1,6 +1,7 @@
 """Checking and correcting a review, in Chromium."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -72,6 +73,23 @@ def test_doubts_are_settled_by_keyboard_and_undone_after_a_restart(page, start_d
     expect(page.locator("main > :first-child")).to_contain_text("3 doubts still open")
 
 
+def test_the_doubt_that_is_accepted_is_the_one_shown_after_another_was_mended_by_hand(client, review_path):
+    only_these_doubts(review_path, SLIPS)
+    version = client.get("reviews/one/state").json()["version"]
+    change = {"action": "set", "where": "overall_rating", "value": review_in(review_path)["overall_rating"]}
+    client.post("reviews/one/changes", json=change | {"version": version}).raise_for_status()
+    by_hand(review_path, recommendations=["Provide stands.", *SLIPS[1:]])
+    version = client.get("reviews/one/state").json()["version"]
+    panel = client.get("reviews/one/statement", params={"id": "recommendations.2@0", "version": version}).text
+    number = re.search(r'data-do="accept" data-number="(\d+)"', panel)[1]
+
+    change = {"action": "accept", "statement": "recommendations.2@0", "number": number}
+    client.post("reviews/one/changes", json=change | {"version": version}).raise_for_status()
+
+    findings = review_in(review_path)["findings"]
+    assert [each["where"] for each in findings if not each["accepted"]] == ["recommendations.1"]
+
+
 def test_a_statement_shows_its_page_or_picture_and_a_hit_becomes_a_source(page, start_desk, review_path):
     sentence = "Double glazing will keep every bedroom quiet."
     by_hand(review_path, summary=sentence)
@@ -99,20 +117,19 @@ def test_a_statement_shows_its_page_or_picture_and_a_hit_becomes_a_source(page, 
 
 
 @pytest.mark.parametrize(("change", "said"), [("moved", "has moved"), ("changed", "has changed")])
-def test_without_its_file_a_source_is_the_stored_passage(
-    page, start_desk, review_path, tmp_path, change, said
-):
+def test_without_its_file_a_source_is_the_stored_passage(client, review_path, tmp_path, change, said):
     account = read_account(review_path.parent)
     (tmp_path / "changed").write_text("Another file")
     for file in account.files:
         file.path = str(tmp_path / change)
     write_account(review_path.parent, account)
-    open_review(page, start_desk())
+    state = client.get("reviews/one/state").json()
+    id = re.search(r'data-statement="([^"]+)"[^<]*two-tier racks', state["html"])[1]
 
-    choose(page, "two-tier racks")
+    shown = client.get("reviews/one/source", params={"id": id, "version": state["version"]}).text
 
-    expect(page.locator("#viewer")).to_contain_text(said)
-    expect(page.locator("#viewer mark", has_text="two-tier")).to_be_visible()
+    assert said in shown
+    assert re.search("<mark>[^<]*two-tier", shown)
 
 
 def test_ratings_verdicts_and_lists_change_in_place(page, start_desk, review_path):
@@ -124,15 +141,17 @@ def test_ratings_verdicts_and_lists_change_in_place(page, start_desk, review_pat
     expect(status).to_contain_text("corrected Junctions")
     page.get_by_label("Verdict in row 1", exact=True).select_option("not_shown")
     expect(status).to_contain_text("corrected Matrix row 1")
+    page.get_by_label("Verdict in row 1", exact=True).press("j")
+    page.get_by_text("Add a row").click()
+    page.get_by_label("What the policy requires").fill("Showers")
     page.get_by_label("Move recommendation 1 down").click()
     expect(page.get_by_label("Move recommendation 2 down")).to_be_focused()
     page.get_by_label("Remove condition 1").click()
     expect(status).to_contain_text("removed Condition 1")
-    page.get_by_text("Add a row").click()
-    page.get_by_label("What the policy requires").fill("Showers")
     page.get_by_label("The policy", exact=True).fill("Policy TR3")
     page.get_by_role("button", name="Add the row").click()
     expect(status).to_contain_text("added to")
+    expect(page.get_by_label("What the policy requires")).to_have_value("")
     correct(page, "the address", "Pippin Lane")
     expect(status).to_contain_text("corrected the address")
 

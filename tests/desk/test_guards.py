@@ -5,7 +5,6 @@ import signal
 import threading
 from urllib.parse import urlsplit
 
-import httpx2
 import pytest
 
 from reviewchain.desk.server import serving
@@ -14,22 +13,7 @@ from reviewchain.stand_in import Reply
 from reviewchain.workspace.account_file import read_account
 from tests.acceptance.stack import PATIENCE, until
 from tests.cli.commands import invoke, started
-
-GROUP = dict.fromkeys(("group_name", "group_signature", "group_positions"), "")
-
-
-def client_of(link):
-    return httpx2.Client(base_url=link, trust_env=False, follow_redirects=True, timeout=PATIENCE)
-
-
-@pytest.fixture
-def client(start_desk):
-    with client_of(start_desk()) as client:
-        yield client
-
-
-def new_draft(client):
-    return client.post("new").url.path.rpartition("/")[2]
+from tests.desk.conftest import client_of, new_draft
 
 
 def test_nothing_is_served_without_the_secret(client):
@@ -121,7 +105,7 @@ def test_ctrl_c_lets_the_review_under_way_finish(api, tmp_path):
                 params={"name": "Transport Statement.txt"},
                 content=b"It has 8 cycle stands. " * 20,
             )
-            client.post(f"new/{draft}/details", data={"reference": "26/1/F", "read": ""} | GROUP)
+            client.post(f"new/{draft}/details", data={"reference": "26/1/F", "read": ""})
             until(lambda: "Start the review" in client.get(f"new/{draft}").text)
             form = json.loads((tmp_path / "uploads" / draft / "draft.json").read_text())
             for _ in range(2):

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 
 import dotenv
 from flask import Blueprint, redirect, render_template, request, url_for
@@ -38,8 +39,13 @@ def save_group() -> ResponseReturnValue:
 
 
 def remember_group() -> None:
-    given = {name: request.form[f"group_{name}"].replace("\r\n", "\n") for name in Details.model_fields}
-    the_desk().remember(Details(**given))
+    the_desk().remember(Details(**dict(the_desk().group.details()) | typed(Details.model_fields, "group_")))
+
+
+def typed(names: Iterable[str], prefix: str = "") -> dict[str, str]:
+    """A page sends only the fields that were changed in it, so that it cannot undo another tab's."""
+    given = (name for name in names if prefix + name in request.form)
+    return {name: request.form[prefix + name].replace("\r\n", "\n").strip() for name in given}
 
 
 @pages.app_template_global()

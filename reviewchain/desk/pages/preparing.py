@@ -7,10 +7,9 @@ from pathlib import Path
 from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from reviewchain.desk.choosing import choices_from
 from reviewchain.desk.desk import the_desk
-from reviewchain.desk.drafts import AMOUNTS, Choices, Draft, Form
-from reviewchain.desk.pages.home import remember_group, save_key
+from reviewchain.desk.drafts import Draft, Form
+from reviewchain.desk.pages.home import remember_group, save_key, typed
 from reviewchain.desk.pages.sources import page_response
 from reviewchain.files import read_request
 from reviewchain.local.estimate import estimate
@@ -19,7 +18,9 @@ from reviewchain.review.evidence.preparing import prepare_evidence
 from reviewchain.schemas.request_values import same_reference
 from reviewchain.stand_in.content import EXAMPLES
 from reviewchain.text.framework import replaced_notices
+from reviewchain.workspace.account_file import write_account
 from reviewchain.workspace.listing import Listed, by_application
+from reviewchain.workspace.review_folder import ReviewFolder
 
 pages = Blueprint("preparing", __name__)
 
@@ -51,9 +52,11 @@ def amended(name: str) -> ResponseReturnValue:
     """Begins with the earlier review's details and files, to which the user adds the amended ones."""
     desk = the_desk()
     review = desk.editor(name).current().review
+    if begun := next((draft for draft, form in desk.drafts().items() if form.earlier == name), None):
+        return _to(begun)
     draft = Draft.create(desk.uploads, Form.about(review.result.application, earlier=name))
     if account := review.formats.account:
-        draft.documents.copy_from(account)
+        draft.begin_with(account)
     return _to(draft)
 
 
@@ -66,7 +69,15 @@ def improve(name: str) -> ResponseReturnValue:
     form = Form(
         reference=review.result.application_ref, stage="planned", review_id=folder.name, improves_in=out
     )
-    draft = Draft.create(desk.uploads, form)
+    if _is_real(form) == desk.is_practice:
+        kind, start = ("a real", "without") if desk.is_practice else ("a practice", "with")
+        abort(409, f"This is {kind} review. To try its missing steps, start the desk {start} --stand-in.")
+    begun = (
+        draft
+        for draft, each in desk.drafts().items()
+        if (each.improves_in, each.review_id) == (out, folder.name)
+    )
+    draft = next(begun, None) or Draft.create(desk.uploads, form)
     draft.keep_plan(asked, review.formats.account)
     return _to(draft)
 
@@ -83,7 +94,7 @@ def show(id: str) -> ResponseReturnValue:
     if form.stage == "details" or "details" in request.args:
         return render_template("details.html", draft=draft, form=form, earlier=_earlier(form))
     settings, asked = desk.settings(), draft.request()
-    evidence = prepare_evidence(asked, settings.input_budget)
+    evidence, is_reviewed = prepare_evidence(asked, settings.input_budget), _is_reviewed(form)
     return render_template(
         "plan.html",
         draft=draft,
@@ -94,8 +105,8 @@ def show(id: str) -> ResponseReturnValue:
         policy_notices=replaced_notices(asked),
         changes=asked.earlier.changes() if asked.earlier else [],
         model=settings.model,
-        needs_key=desk.stand_in_pace is None and (form.needs_key or not settings.api_key),
-        is_reviewed=_review_path(form).is_file(),
+        needs_key=not (desk.is_practice or is_reviewed) and (form.needs_key or not settings.api_key),
+        is_reviewed=is_reviewed,
         earlier=_earlier(form),
     )
 
@@ -121,40 +132,48 @@ def progress(id: str) -> dict[str, str | None]:
 
 @pages.post("/new/<id>/details")
 def save_details(id: str) -> ResponseReturnValue:
-    """The page also calls this as each field is left, so that closing it loses nothing."""
+    """The page also calls this as the user types, so that closing it loses nothing."""
     draft = _idle(id)
     remember_group()
     with draft.changing() as form:
-        for name in ("reference", "address", "proposal", "notes", "earlier"):
-            setattr(form, name, request.form.get(name, "").replace("\r\n", "\n").strip())
+        for name, value in typed(("reference", "address", "proposal", "notes", "earlier")).items():
+            setattr(form, name, value)
         form.stage, form.problem = "details", ""
         if "read" not in request.form:
             return {}
+        if form.earlier not in (the_desk().name_of(each.path) for each in _earlier(form)):
+            # It has gone, or the reference has been changed.
+            form.earlier = ""
         if not draft.documents.sizes():
             form.problem = "Add the application's documents first."
             return _to(draft)
-        # The files that were chosen before may have been taken away.
-        form.choices = Choices(**form.choices.model_dump(include=AMOUNTS))
-    return _read(draft)
+    # A new file may have superseded a picture's, which would fail the reading with no way to untick it.
+    form.choices.include_pictures = ()
+    return _read(draft, form)
 
 
 @pages.post("/new/<id>/plan")
 def confirm(id: str) -> ResponseReturnValue:
     """Pays only for the very plan that the page showed. A changed choice gives a new plan to look at."""
     desk, draft = the_desk(), _idle(id)
-    with draft.changing() as form:
-        if form.stage == "details" or request.form["review_id"] != form.review_id:
-            return _to(draft)
-        shown = form.choices, form.earlier
-        if form.improves_in is None and (account := draft.account()):
-            form.choices = choices_from(request.form, form.choices, account)
-            form.earlier = request.form.get("earlier", form.earlier)
+    form, wanted, account = draft.form(), draft.form(), draft.account()
+    if form.stage == "details" or request.form["review_id"] != form.review_id:
+        return _to(draft)
+    if form.improves_in is None and account:
+        wanted.choices = form.choices.after(request.form, account, draft.path)
+        wanted.earlier = request.form.get("earlier", form.earlier)
     if key := request.form.get("key", "").strip():
         save_key(key)
-    if (form.choices, form.earlier) != shown:
-        return _read(draft)
+    if wanted != form:
+        return _read(draft, wanted)
     settings = desk.settings()
-    if "start" in request.form and (settings.api_key or desk.stand_in_pace is not None):
+    if "start" in request.form and _is_reviewed(form):
+        if account:
+            # The review may have lost its files, which these now replace.
+            write_account(_review_path(form).parent, account)
+        with draft.changing() as form:
+            form.stage = "done"
+    elif "start" in request.form and (settings.api_key or desk.is_practice):
         out, improve = _review_path(form).parents[1], form.improves_in is not None
         desk.work.review(draft, RunOptions(out, improve=improve, stand_in_pace=desk.stand_in_pace), settings)
     return _to(draft)
@@ -174,10 +193,10 @@ def discard(id: str) -> ResponseReturnValue:
     return redirect(url_for("home.reviews"), 303)
 
 
-def _read(draft: Draft) -> ResponseReturnValue:
-    desk, name = the_desk(), draft.form().earlier
-    earlier = desk.editor(name).path.parent if name else None
-    desk.work.read(draft, lambda: draft.for_gathering(desk.group, earlier))
+def _read(draft: Draft, wanted: Form) -> ResponseReturnValue:
+    desk = the_desk()
+    earlier = desk.editor(wanted.earlier).path.parent if wanted.earlier else None
+    desk.work.read(draft, wanted, lambda: draft.for_gathering(wanted, desk.group, earlier))
     return _to(draft)
 
 
@@ -197,6 +216,16 @@ def _earlier(form: Form) -> list[Listed]:
         for each in rounds
         if each.result and same_reference(each.result.application_ref) == same_reference(form.reference)
     ]
+
+
+def _is_reviewed(form: Form) -> bool:
+    """Whether going on only opens a review. One that was written in practice does not count for real."""
+    is_new = form.stage == "planned" and form.improves_in is None
+    return is_new and _review_path(form).is_file() and (the_desk().is_practice or _is_real(form))
+
+
+def _is_real(form: Form) -> bool:
+    return ReviewFolder(_review_path(form).parents[1], form.review_id, stand_in=False).holds_real_review()
 
 
 def _review_path(form: Form) -> Path:

@@ -31,7 +31,8 @@ DOWNLOADS = {
 
 
 @pages.get("/send")
-def show(name: str) -> str:
+def show(name: str, refusal: str = "") -> str:
+    """`refusal` is why the limit that was just given cannot be used."""
     sheet = sheet_of(name)
     saved = sheet.saved
     options, response, problem = saved.response_options(), "", None
@@ -44,9 +45,10 @@ def show(name: str) -> str:
         sheet=sheet,
         response=response,
         problem=problem,
+        refusal=refusal,
         length=portal_length(response),
         limit=options.max_characters or saved.formats.renderer.response_characters,
-        addressee=options.to,
+        addressee=request.form.get("to", options.to),
         view=saved.formats.renderer.view(sheet.result),
         edited=saved.files.changed_by_hand(),
         downloads=DOWNLOADS,
@@ -57,8 +59,13 @@ def show(name: str) -> str:
 def set_response(name: str) -> ResponseReturnValue:
     limit, addressee = request.form.get("limit", type=int), request.form["to"].replace("\r\n", "\n").strip()
     editor = the_desk().editor(name)
-    editor.change(editor.version(), "fitted the response", lambda saved: saved.set_response(limit, addressee))
-    return redirect(url_for(".show", name=name), 303)
+    try:
+        editor.change(
+            editor.version(), "fitted the response", lambda saved: saved.set_response(limit, addressee)
+        )
+    except SetupError as error:
+        return show(name, str(error)), 400
+    return redirect(url_for(".show", name=name, _anchor="the-response"), 303)
 
 
 @pages.post("/declaration")

@@ -33,13 +33,15 @@ def add(shelf: str) -> dict[str, str]:
 
 @pages.delete("")
 def remove(shelf: str) -> dict[str, str]:
-    _to_change(shelf).remove(request.args["name"])
+    uploads = _to_change(shelf)
+    (uploads if shelf == POLICIES else the_desk().draft(shelf)).remove(request.args["name"])
     return {}
 
 
 def _to_change(shelf: str) -> Uploads:
     desk = the_desk()
     if shelf == POLICIES:
+        desk.outdate_plans()
         return desk.group.policies
     draft = desk.draft(shelf)
     with draft.changing() as form:

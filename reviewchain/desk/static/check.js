@@ -1,7 +1,7 @@
 // The checking page. The desk draws every part of it; this script chooses, asks and redraws.
 
 import { all, ask, one, redraw, tell } from "./common.js";
-import { closeEditor, keepingTyping, openEditor, showProblem, unsaved } from "./editing.js";
+import { closeEditor, escapeEditor, keepingTyping, openEditor, showProblem, unsaved } from "./editing.js";
 import { showSource, turnTo, zoomBy } from "./viewer.js";
 
 const CONFLICT = "The review was changed in another tab or by hand, so your change was not saved. It is now up to date: look, and make your change again.";
@@ -19,6 +19,7 @@ let turn = Promise.resolve();
 function inTurn(work) {
   const done = turn.then(work);
   turn = done.catch(async (error) => {
+    if (error.isShown) return;
     if (error.status !== 409) return tell(error.message, true);
     await refresh();
     tell(CONFLICT, true);
@@ -48,9 +49,10 @@ async function drawAndChooseAgain(next) {
   await choose(statements.find((each) => each.id === chosen.id) ?? statements[place] ?? statements.at(-1), { stay: true });
 }
 
-async function change(asked) {
+/** `onSaved` runs before the review is drawn again. */
+async function change(asked, onSaved) {
   const next = await ask("changes", { method: "POST", body: JSON.stringify({ ...asked, version: state.version }) });
-  if (asked.action === "set") closeEditor();
+  onSaved?.();
   tell(next.message);
   await drawAndChooseAgain(next);
 }
@@ -58,8 +60,9 @@ async function change(asked) {
 async function saveTyping() {
   const typed = unsaved();
   if (!typed) return closeEditor();
-  await change(typed).catch((error) => {
-    if (error.status !== 409) showProblem(error.message);
+  await change(typed, closeEditor).catch((error) => {
+    error.isShown = error.status !== 409;
+    if (error.isShown) showProblem(error.message);
     throw error;
   });
 }
@@ -194,7 +197,7 @@ function actOnKey(key) {
 
 function leave(target) {
   if (one("#keys:popover-open")) return;
-  if (target.closest(".editor")) closeEditor();
+  if (target.closest(".editor")) escapeEditor();
   else if (!hits.hidden) actions["close-search"]({});
   else actions.back();
 }
@@ -213,9 +216,11 @@ addEventListener("keydown", (event) => {
   const { target } = event;
   const key = event.key.toLowerCase();
   if (key === "escape") return leave(target);
-  if (target.matches("input, textarea, select") || event.ctrlKey || event.metaKey || event.altKey) return;
+  // A rating or a verdict is no exception: left to the menu, J would choose "Justified" and save it.
+  if (target.matches("input, textarea, .adder select") || event.ctrlKey || event.metaKey || event.altKey) return;
   if (target.matches(".statement") && ["enter", " "].includes(key)) target.click();
   else if (key === "/") actions.search();
+  else if (event.repeat && "axt".includes(key)) event.preventDefault();
   else if (key in KEYS || "npjks".includes(key)) inTurn(() => actOnKey(key));
   else return;
   event.preventDefault();
@@ -224,7 +229,11 @@ addEventListener("keydown", (event) => {
 review.addEventListener("change", ({ target }) => {
   if (!target.matches("select[data-where]")) return;
   const asked = { action: "set", where: target.dataset.where, value: target.value };
-  inTurn(() => saveTyping().then(() => change(asked)));
+  inTurn(() => saveTyping().then(() => change(asked)).catch((error) => {
+    // The menu must not show a choice that was not saved.
+    draw(state);
+    throw error;
+  }));
 });
 
 review.addEventListener("submit", (event) => {
@@ -236,7 +245,7 @@ review.addEventListener("submit", (event) => {
     if (!form.isConnected) return;
     await saveTyping();
     if (!form.dataset.adds) return;
-    await change({ action: "add", where: form.dataset.adds, value: fields.value ?? fields });
+    await change({ action: "add", where: form.dataset.adds, value: fields.value ?? fields }, () => form.reset());
     document.getElementById(`add-${form.dataset.adds}`).focus();
   });
 });
@@ -246,7 +255,10 @@ one("#search").addEventListener("submit", async (event) => {
   if (!event.target.elements.query.value.trim()) return;
   Object.assign(hits, { hidden: false, textContent: "Searching…" });
   showSource(null);
-  hits.innerHTML = await ask(`search?${new URLSearchParams(new FormData(event.target))}`);
+  hits.innerHTML = await ask(`search?${new URLSearchParams(new FormData(event.target))}`).catch((error) => {
+    hits.hidden = true;
+    throw error;
+  });
   (one(".hit", hits) ?? hits).focus();
   one(".hit", hits)?.click();
 });

@@ -1,6 +1,6 @@
 // The box in which one text of the review is corrected. There is at most one.
 
-import { one } from "./common.js";
+import { all, one } from "./common.js";
 
 /** Opens the box in `field`, with the characters from `start` to `end` of its value selected. */
 export function openEditor(field, start, end = start) {
@@ -25,6 +25,14 @@ export function closeEditor() {
   button?.focus();
 }
 
+/** Esc is easily pressed by mistake, and there is no undoing it. */
+export function escapeEditor() {
+  if (!unsaved() || confirm("Discard what you have typed?")) closeEditor();
+}
+
+/** The forms for a new item in which something has been typed. */
+const begunItems = () => all(".adder").filter((adder) => all("input, textarea", adder).some((box) => box.value));
+
 /** What has been typed and not saved, as a change for the desk. Null if there is none. */
 export function unsaved() {
   const box = one(".editor textarea");
@@ -36,7 +44,9 @@ export function unsaved() {
 /** Runs `draw`, which replaces the review, and puts back what was being typed, with what now stands there. */
 export function keepingTyping(draw) {
   const [typed, field] = [unsaved(), one(".field:has(.editor)")];
+  const adders = begunItems();
   draw();
+  for (const adder of adders) document.getElementById(one("summary", adder).id)?.parentElement.replaceWith(adder);
   if (!typed) return;
   const now = document.getElementById(field.id) ?? one("#review").appendChild(field);
   const form = openEditor(now);
@@ -51,7 +61,7 @@ export function showProblem(message) {
   Object.assign(one(".editor .notice"), { hidden: false, textContent: message });
 }
 
-addEventListener("beforeunload", (event) => unsaved() && event.preventDefault());
+addEventListener("beforeunload", (event) => (unsaved() || begunItems().length) && event.preventDefault());
 addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.isComposing || !event.target.matches("#review textarea")) return;
   if (event.target.closest(".prose") && !(event.ctrlKey || event.metaKey)) return;

@@ -70,22 +70,52 @@ function takeFiles(uploads) {
 async function followProgress(element) {
   for (let shown; ; ) {
     await new Promise((resume) => setTimeout(resume, 400));
-    const { html } = await ask(element.dataset.progress);
+    const { html } = await ask(element.dataset.progress).catch((error) => {
+      redraw(element, "<h2>The desk has stopped</h2><p>Start it again, and open this review from its first page.</p>");
+      throw error;
+    });
     if (!html) return location.replace(location.pathname);
     if (html !== shown) redraw(element, (shown = html));
   }
 }
 
+/** Sends only what was changed here, so that a tab which was left open cannot undo what another has saved. */
 function keepTyping(form) {
+  const changed = new Set();
   let saved = Promise.resolve();
-  form.addEventListener("change", () => {
-    saved = saved.then(() => ask(form.action, { method: "POST", body: new FormData(form) })).catch((error) => tell(error.message, true));
+  let pause;
+  let isSubmitted = false;
+
+  function save() {
+    clearTimeout(pause);
+    if (!changed.size) return;
+    saved = saved.then(async () => {
+      const body = new FormData(form);
+      await ask(form.action, { method: "POST", body });
+      for (const [name, value] of body) if (form.elements[name].value === value) changed.delete(name);
+    }).catch((error) => tell(error.message, true));
+  }
+
+  form.addEventListener("input", ({ target }) => {
+    if (target.name) changed.add(target.name);
+    clearTimeout(pause);
+    pause = setTimeout(save, 500);
+  });
+  form.addEventListener("formdata", ({ formData }) => {
+    for (const { name } of all("input, textarea, select", form)) if (!changed.has(name)) formData.delete(name);
+  });
+  form.addEventListener("change", save);
+  addEventListener("submit", (event) => {
+    isSubmitted = !event.defaultPrevented;
+    if (isSubmitted) clearTimeout(pause);
+  });
+  addEventListener("pagehide", () => {
+    if (changed.size && !isSubmitted) navigator.sendBeacon(form.action, new FormData(form));
   });
 }
 
 all(".uploads").forEach(takeFiles);
 all("[data-progress]").forEach(followProgress);
-all("[data-autosave]").forEach(keepTyping);
 
 // Dropped beside its zone, a file would open in place of the page.
 for (const name of ["dragover", "drop"]) {
@@ -98,8 +128,12 @@ addEventListener("submit", (event) => {
   if (copying || (question && !confirm(question))) event.preventDefault();
 });
 
+// After the listener above, which may stop a form from being sent
+all("[data-autosave]").forEach(keepTyping);
+
 one("[data-plan]")?.addEventListener("input", ({ target }) => {
   if (target.name === "key") return;
+  one("[name=key]")?.removeAttribute("required");
   one("[data-unchanged]").hidden = true;
   one("[data-changed]").hidden = false;
 });
