@@ -7,6 +7,7 @@ from itertools import groupby
 from pydantic import BaseModel
 
 NO_ROOM = "others matter more, and --max-pictures is used up"
+UNWANTED = "left out, as you asked"
 
 
 class Fate(StrEnum):

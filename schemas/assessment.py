@@ -120,6 +120,10 @@ class Working(BaseModel):
     )
     figure: _Figures = Field(description='The result, with its unit: "86 spaces".')
 
+    @property
+    def in_words(self) -> str:
+        return f"{self.about}: {' = '.join(filter(None, [self.sum, self.figure]))}"
+
 
 def with_distinct_ids(workings: list[Working]) -> list[Working]:
     """Each of "W1", "[w1]" and "1" becomes "w1". A working with no id, or another's, gets a new one."""

@@ -17,7 +17,7 @@ from reviewchain.desk.uploads import Uploads
 from reviewchain.documents.options import GatherOptions
 from reviewchain.files import read_request
 from reviewchain.gathering import with_default_policies
-from reviewchain.schemas.account import Account, Fate
+from reviewchain.schemas.account import UNWANTED, Account, Fate
 from reviewchain.schemas.request import Application, ReviewRequest
 from reviewchain.workspace.account_file import read_account, write_account
 from reviewchain.writing import as_json, write_atomically, writing
@@ -90,9 +90,13 @@ class Draft:
     def begin_with(self, earlier: Account) -> None:
         """Takes an earlier review's documents. What the user left out of it stays out."""
         self.documents.copy_from(earlier)
-        left_out = (file.name for file in earlier.files if file.fate is Fate.EXCLUDED and not file.is_policy)
+        files = (each.name for each in earlier.files if each.fate is Fate.EXCLUDED and not each.is_policy)
+        pictures = (each for each in earlier.pictures if each.why == UNWANTED)
         with self.changing() as form:
-            form.choices = Choices(exclude=tuple(f"{_DOCUMENTS}/{name}" for name in left_out))
+            form.choices = Choices(
+                exclude=tuple(f"{_DOCUMENTS}/{name}" for name in files),
+                exclude_pictures=tuple((f"{_DOCUMENTS}/{each.name}", each.place) for each in pictures),
+            )
 
     def remove(self, name: str) -> None:
         self.documents.remove(name)

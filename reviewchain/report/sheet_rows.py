@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from reviewchain.report.view import StructuredView, View
@@ -13,7 +12,7 @@ from reviewchain.review.where import Where
 from reviewchain.schemas.finding import Claim, Finding
 from reviewchain.schemas.review import Review
 from reviewchain.schemas.source import Source
-from reviewchain.text.sentences import sentence_around
+from reviewchain.text.sentences import find_whole, sentence_around
 
 _HEADINGS = {"figure": "Figures", "quotation": "Quotations", "citation": "Citations"}
 _OWN_SUM = "The review's own figure"
@@ -111,11 +110,9 @@ class Rows:
         return replace(row, sources=sources, kind=claim.kind, doubt=claim.doubt)
 
     def _row(self, where: str, words: str, start: int | None) -> Row:
-        place, text = Where.parse(where), ""
-        with suppress(LookupError):
-            text = value if isinstance(value := place.get(self._review), str) else ""
+        text = (place := Where.parse(where)).text_in(self._review)
         if start is None or not text.startswith(words, start):
-            found = re.search(rf"(?<!\w)(?<!\d[.,]){re.escape(words)}(?!\w|[.,]\d)", text)
+            found = find_whole(re.escape(words), text)
             before, after, sources = *(_around(text, *found.span()) if found else ("", "")), []
         else:
             before, after = _around(text, start, start + len(words))
@@ -135,8 +132,7 @@ class Rows:
     def _shown(self, source: Source) -> ShownSource:
         if source.kind == "working":
             own = next((each for each in self._review.workings if each.id == source.working), None)
-            sum_ = own and " = ".join(filter(None, [own.sum, own.figure]))
-            return ShownSource(_OWN_SUM, f"{own.about}: {sum_}" if own else source.text)
+            return ShownSource(_OWN_SUM, own.in_words if own else source.text)
         label = label_of(source)
         if source.read_by:
             label += " (recognised text)"

@@ -1,5 +1,6 @@
 """A place in a review, which is stored as a dotted path such as `aspects.2.detail`."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -72,6 +73,13 @@ class Where:
             else:
                 raise LookupError(f"The review has nothing at {str(self)!r}.")
         return value
+
+    def text_in(self, review: Review) -> str:
+        """Blank if the review has no text at this place."""
+        with suppress(LookupError):
+            if isinstance(value := self.get(review), str):
+                return value
+        return ""
 
     def set(self, review: Review, value: object) -> Review:
         """A changed copy. Raises LookupError as `get` does, and ValidationError if the value does not fit."""

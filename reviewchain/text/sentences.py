@@ -76,6 +76,11 @@ def split_sentences(text: str, language: Language) -> list[Sentence]:
     return sentences
 
 
+def find_whole(pattern: str, text: str) -> re.Match[str] | None:
+    """As whole words and figures, so that `5 m` is not found in `15 m`, `1.5 m` or `5 minutes`."""
+    return re.search(rf"(?<!\w)(?<!\d[.,]){pattern}(?!\w|[.,]\d)", text)
+
+
 def sentence_around(text: str, start: int, end: int, *, whole_row: bool = False) -> tuple[str, str]:
     """What stands before and after `text[start:end]` in its English sentence, within its line or cell."""
     limit = _LINE_END if whole_row else _CELL_END

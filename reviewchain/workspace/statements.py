@@ -14,7 +14,7 @@ from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.finding import Claim, Finding
 from reviewchain.schemas.review import Review
 from reviewchain.schemas.source import Origin
-from reviewchain.text.sentences import split_sentences
+from reviewchain.text.sentences import find_whole, split_sentences
 
 # The order in which a person reads them. A field that is not listed follows the summary.
 _LATER = ("aspects", "policy_compliance", "recommendations", "suggested_conditions", "key_documents")
@@ -148,11 +148,7 @@ def _page_of(origin: Origin) -> tuple[object, ...]:
 
 def _with_its_sum(review: Review, origin: Origin) -> Origin:
     own = next((each for each in review.workings if origin.working and each.id == origin.working), None)
-    if own is None:
-        return origin
-    return origin.model_copy(
-        update={"text": f"{own.about}: {' = '.join(filter(None, [own.sum, own.figure]))}"}
-    )
+    return origin.model_copy(update={"text": own.in_words}) if own else origin
 
 
 def _add_claim(statement: Statement, claim: Claim) -> None:
@@ -168,24 +164,17 @@ def _add_claim(statement: Statement, claim: Claim) -> None:
         statement.found.append(claim.text)
 
 
-def _text_at(review: Review, where: str) -> str:
-    with suppress(LookupError):
-        if isinstance(value := Where.parse(where).get(review), str):
-            return value
-    return ""
-
-
 def _span(review: Review, finding: Finding) -> tuple[int, int] | None:
     """A finding that release 0.2 stored has no span, and is about the first place where its words stand."""
     if finding.where.endswith("rating") or not finding.text:
         return None
-    text = _text_at(review, finding.where)
-    start = text.find(finding.text)
-    return finding.span_in(text) or ((start, start + len(finding.text)) if start >= 0 else None)
+    text = Where.parse(finding.where).text_in(review)
+    found = find_whole(re.escape(finding.text), text)
+    return finding.span_in(text) or (found.span() if found else None)
 
 
 def _whole(review: Review, where: str, span: tuple[int, int] | None) -> Statement:
-    text = _text_at(review, where) if span else ""
+    text = Where.parse(where).text_in(review) if span else ""
     return Statement(where, 0, len(text), text)
 
 

@@ -39,6 +39,11 @@ def to_the_plan(page, link, *documents):
     page.locator(".cost").wait_for()
 
 
+def one_statement(folder):
+    (path := folder / "Transport Statement.txt").write_text("The scheme has 8 cycle stands. " * 20)
+    return path
+
+
 def steps(api):
     return [request.step for request in api.requests()]
 
@@ -126,9 +131,9 @@ def test_practice_needs_no_key_and_no_documents_and_its_folder_can_be_moved(page
         expect(page.locator("#viewer rect").first).to_be_visible()
 
 
-def test_neither_cancelling_nor_a_restart_pays_for_a_reply_twice(page, tabs, start_desk, api, sample):
+def test_neither_cancelling_nor_a_restart_pays_for_a_reply_twice(page, tabs, start_desk, api, tmp_path):
     api.script("report", *(Reply(hold=threading.Event()) for _ in range(2)))
-    to_the_plan(page, start_desk(), sample / "downloads")
+    to_the_plan(page, start_desk(), one_statement(tmp_path))
     press(page, "Start the review")
     expect(page.locator("main")).to_contain_text("Step 2 of 2")
     until(lambda: api.requests(step="report"))
@@ -148,14 +153,14 @@ def test_neither_cancelling_nor_a_restart_pays_for_a_reply_twice(page, tabs, sta
 
 
 def test_a_missing_key_a_refused_one_and_a_degraded_review_each_lead_on(
-    page, start_desk, api, sample, tmp_path, monkeypatch
+    page, start_desk, api, tmp_path, monkeypatch
 ):
     monkeypatch.delenv("ANTHROPIC_API_KEY")
     monkeypatch.setenv("REVIEWCHAIN_ENV_FILE", str(tmp_path / ".env"))
     api.script("structure", Reply.http_error(401))
     api.script("report", Reply.http_error(400))
     api.script("fallback", Reply.http_error(401))
-    to_the_plan(page, start_desk(), sample / "downloads")
+    to_the_plan(page, start_desk(), one_statement(tmp_path))
 
     expect(page.locator("main")).to_contain_text("needs an Anthropic API key")
     page.get_by_label("Paste your key").fill("dummy-mistyped-key")

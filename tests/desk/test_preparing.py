@@ -15,7 +15,7 @@ from tests.desk.conftest import client_of, new_draft
 from tests.paths import ROOT
 
 STATEMENT = "The scheme has 8 cycle stands beside the access road."
-PERSONAL = "The cycle path by the access road passes my bedroom window."
+UNWANTED = "The applicant proposes a 3 m cycle path beside each bedroom window."
 
 
 class NewReview:
@@ -44,7 +44,7 @@ class NewReview:
 @pytest.fixture
 def draft(client):
     draft = NewReview(client)
-    draft.add("portal/Planning Statement.txt", PERSONAL)
+    draft.add("portal/Planning Statement.txt", UNWANTED)
     draft.add("portal/Transport Statement.txt", STATEMENT)
     draft.read()
     return draft
@@ -119,8 +119,8 @@ def test_a_limit_that_is_too_low_is_refused_beside_what_was_typed(client, review
 
 
 def test_each_piece_of_advice_replaces_words_that_the_library_still_says():
-    files = [path for path in (ROOT / "reviewchain").rglob("*.py") if "desk" not in path.parts[-3:]]
-    said = "\n".join(text for path in files if re.search("--|`", text := path.read_text()))
+    files = [path for path in (ROOT / "reviewchain").glob("*/**/*.py") if path.parent.name != "desk"]
+    said = "\n".join(path.read_text() for path in files)
 
     assert [words for words in _AT_THE_DESK if not re.search(words, said)] == []
     assert not any("--" in at_the_desk(reason.remedy) for reason in Reason)

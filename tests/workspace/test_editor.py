@@ -58,6 +58,14 @@ def test_changes_are_undone_and_redone_after_a_restart_in_the_reports_too(path):
     assert editor.current().review.result.review.summary == "One."
 
 
+def test_a_doubt_with_no_span_is_at_its_whole_figure(path):
+    by_hand(path, lambda review: review.update(recommendations=["", "It is 2.4 m wide. Make it 4 m."]))
+
+    doubted = [each.text for each in editor_of(path).current().statements if each.doubts and each.text]
+
+    assert doubted == ["Make it 4 m."]
+
+
 def test_a_change_to_a_version_that_is_gone_overwrites_nothing(path):
     editor = editor_of(path)
     seen = editor.current().review.version

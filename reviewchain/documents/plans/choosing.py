@@ -18,7 +18,7 @@ from reviewchain.documents.plans.signs import BLANK, WRITING, judge_title
 from reviewchain.documents.plans.sizing import needs_parts, parts_of
 from reviewchain.documents.shelf import ShelvedFile
 from reviewchain.documents.unread import Reason
-from reviewchain.schemas.account import NO_ROOM, Fate
+from reviewchain.schemas.account import NO_ROOM, UNWANTED, Fate
 from reviewchain.schemas.request_limits import MAX_PICTURES_BYTES
 
 # A plan below this is not worth its tokens.
@@ -101,7 +101,7 @@ def _account_for(sent: Sequence[FoundPlan], files: Sequence[ShelvedFile]) -> Non
 def _candidate(file: ShelvedFile, plan: Plan, wishes: Wishes) -> FoundPlan:
     places = {(file, plan.place), (file, None)}
     if places & wishes.unwanted:
-        return FoundPlan(file, plan, False, "left out, as you asked")
+        return FoundPlan(file, plan, False, UNWANTED)
     is_named_sheet = file in wishes.files and plan.is_sheet and plan.verdict.refusal not in (WRITING, BLANK)
     candidate = FoundPlan(file, plan, bool(places & wishes.pages) or is_named_sheet)
     if not candidate.is_asked_for and (plan.verdict.refusal or _worth(candidate) < _LEAST_WORTH):

@@ -13,6 +13,7 @@ from reviewchain.report.word.writer import storable
 from reviewchain.review.where import Where
 from reviewchain.text.markdown.converting import without_markup
 from reviewchain.text.markdown.prose import ProseCleaner
+from reviewchain.text.sentences import find_whole
 
 # The paragraphs that show each value, by its dotted path in `review`. The empty path is the last resort.
 Places = Mapping[str, Sequence[Paragraph]]
@@ -64,8 +65,7 @@ def _find(words: str, text: str, before: str | None) -> re.Match[str] | None:
     repeats = list(re.finditer(pattern, text))
     if before is not None and (passed := len(re.findall(pattern, before))) < len(repeats):
         return repeats[passed]
-    # "5 m" is not to be found in "15 m", "1.5 m" or "5 minutes".
-    return re.search(rf"(?<!\w)(?<!\d[.,]){pattern}(?!\w|[.,]\d)", text) or next(iter(repeats), None)
+    return find_whole(pattern, text) or next(iter(repeats), None)
 
 
 def _with_offsets(paragraphs: Sequence[Paragraph]) -> Iterator[tuple[int, Run]]:
