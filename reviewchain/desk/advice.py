@@ -13,6 +13,7 @@ _AT_THE_DESK = {
     r"--earlier \S.*? is a review of": "The earlier review is of",
     r"Name a folder with the documents": "Give the documents",
     r"Move it, or choose another --out\.": "Move it, or change its permissions.",
+    r"Check the path, its permissions and the free space\.": "Is it read-only, or is the disk full?",
     r"Check ANTHROPIC_API_KEY: `reviewchain doctor --live`\.": "",
     r"Check CLAUDE_MODEL and REVIEWCHAIN_STRUCTURE_MODE: `reviewchain doctor --live`\.": _DOCTOR,
     r"Check the network, ANTHROPIC_BASE_URL and the provider's status\.": "Check your internet connection.",

@@ -55,9 +55,9 @@ class Choices(BaseModel):
         """For `GatherOptions`, which refuses a file that has gone, or is attached to one that is left out."""
 
         def can_be_found(path: str) -> bool:
-            holders = PurePath(path).parents
+            holders = list(map(str, PurePath(path).parents))
             is_there = any((folder / each).is_file() for each in (path, *holders))
-            return is_there and not any(str(each) in self.exclude for each in holders)
+            return is_there and set(holders).isdisjoint(self.exclude)
 
         return dict(self) | self._about(can_be_found, f"{folder}/")
 

@@ -121,8 +121,11 @@ class Search:
                 for part in file.unread:
                     pages = pages_in_words(part.pages) or "a part"
                     self.gaps.append(f"{file.name}, {pages}: not read ({part.why}).")
+                # Such as a resident's letter in a bundle, which must not become a source
+                unread = {str(page) for part in file.unread if part.has_text for page in part.pages}
                 try:
-                    yield from _kept_sentences(file, cache / f"{file.sha256}.json", children)
+                    found = _kept_sentences(file, cache / f"{file.sha256}.json", children)
+                    yield from (each for each in found if unread.isdisjoint((each.pages or "").split(", ")))
                 except InputError as error:
                     self.gaps.append(f"{error.message} Only what the model was sent of it is searched.")
                     yield from (each for each in sent if each.source_sha256 == file.sha256)

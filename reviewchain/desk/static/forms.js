@@ -2,6 +2,7 @@
 
 import { all, ask, one, redraw, tell } from "./common.js";
 
+const STOPPED = "<h2>The desk has stopped</h2><p>Start it again, and open this review from its first page.</p>";
 let copying = 0;
 
 /** A dropped folder's files, each with its path. */
@@ -70,10 +71,9 @@ function takeFiles(uploads) {
 async function followProgress(element) {
   for (let shown; ; ) {
     await new Promise((resume) => setTimeout(resume, 400));
-    const { html } = await ask(element.dataset.progress).catch((error) => {
-      redraw(element, "<h2>The desk has stopped</h2><p>Start it again, and open this review from its first page.</p>");
-      throw error;
-    });
+    const answer = await ask(element.dataset.progress).catch(() => null);
+    if (!answer) return redraw(element.parentElement, STOPPED);
+    const { html } = answer;
     if (!html) return location.replace(location.pathname);
     if (html !== shown) redraw(element, (shown = html));
   }
