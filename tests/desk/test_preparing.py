@@ -119,7 +119,9 @@ def test_a_limit_that_is_too_low_is_refused_beside_what_was_typed(client, review
 
 
 def test_each_piece_of_advice_replaces_words_that_the_library_still_says():
-    files = [path for path in (ROOT / "reviewchain").glob("*/**/*.py") if path.parent.name != "desk"]
+    package = ROOT / "reviewchain"
+    # Some of its folders are links, which ** alone does not follow.
+    files = {*package.glob("*.py"), *package.glob("*/**/*.py")} - {package / "desk" / "advice.py"}
     said = "\n".join(path.read_text() for path in files)
 
     assert [words for words in _AT_THE_DESK if not re.search(words, said)] == []
