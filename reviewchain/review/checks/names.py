@@ -33,7 +33,8 @@ _DATE = rf"(?:[Aa]dopted |[Dd]raft,? )?(?:\d\d? )?(?:[A-Z][a-z]{{2,8}} )?{YEAR}(
 _EDITION = rf"(?: \({_DATE}\)|,? {_DATE}(?![\d,.]?\d)| Part \d| \([A-Z]{{2,6}}\))*"
 _NAME = re.compile(
     rf"\b(?=[A-Z12])(?<![/-])(?!(?i:{'|'.join(_OPENERS)}) )(?:{YEAR} )?"
-    rf"(?:{_KNOWN}|(?:{_WORD}){{0,7}}?(?!{_KNOWN}){_NOUN}(?: {_NOUN})*){_EDITION}"
+    # The name does not end at the "Framework" of "Framework Travel Plan".
+    rf"(?:{_KNOWN}|(?:{_WORD}){{0,7}}?(?!{_KNOWN}){_NOUN}(?!(?: [A-Z][a-z]+){{0,3}} {_NOUN})){_EDITION}"
 )
 _OF_AN_APPLICATION = re.compile(
     rf"\b{_OTHER_NOUN}(?<!Transport Note)"

@@ -278,3 +278,10 @@ def test_a_paragraph_in_italics_is_supplied():
 
     assert doubted("citation", review_of(prose=prose.format("9.24")), evidence) == []
     assert len(doubted("citation", review_of(prose=prose.format("9.25")), evidence)) == 1
+
+
+def test_a_framework_travel_plan_is_not_the_framework():
+    evidence = evidence_of(chunk("3.1 Targets are set.", source_file="Framework Travel Plan.pdf"), *POLICY)
+    prose = "Paragraph 3.1 of the Framework Travel Plan sets targets, unlike paragraph 3.1 of the Framework."
+
+    assert doubted("citation", review_of(prose=prose), evidence) == ["paragraph 3.1 of the Framework"]

@@ -85,7 +85,8 @@ def _in_marks(claim: Claim) -> str:
 def _is_swapped(figure: Quantity, in_its_text: list[Quantity], sentences: list[Stated]) -> bool:
     """The source gives its label to another value, and gives its value the label of its neighbour."""
     place = in_its_text.index(figure)
-    neighbours = [it for it in in_its_text[max(0, place - 1) : place + 2] if it.amount != figure.amount]
+    near = (each for each in in_its_text[max(0, place - 1) : place + 2] if each.amount != figure.amount)
+    neighbours = [it for it in near if ". " not in it.text[slice(*sorted((it.start, figure.start)))]]
     stated = [one for each in sentences for one in each.all_of(figure.kind)]
     if not neighbours or len(stated) < 2:
         return False

@@ -57,7 +57,9 @@ class Stated:
         # The 30 of "40 mph, not 30" leaves out its unit, and "the 339" its "bus route".
         is_an_age = _AGE_BEFORE.search(claim.before(30)) or _AGE_AFTER.match(claim.after(9))
         if (is_an_age and claim.words[-1:] != "m") or (claim.kind == COUNT and not claim.noun):
-            return claim.number in self.numbers or self.writes(rf"(?i)(?:bus|route)\D.*\b{claim.number:g}\b")
+            return claim.number in self.numbers or self.writes(
+                rf"(?i)(?:bus|route)\D.{{0,60}}\b{claim.number:g}\b"
+            )
         # The 2000 of "a flow of 2000" is read as a year, and "the 100th home" comes after "100 homes".
         kinds = {COUNT: ("year", "ordinal"), "ordinal": (COUNT, "percent")}.get(claim.kind, ())
         if claim.number > SMALL and any(
@@ -99,9 +101,11 @@ class Sources:
         return self._read(f"{with_headings(source)} ")
 
     def everything(self, like: Quantity) -> Iterator[Stated]:
-        """Each text of the evidence. Those with the figure's very digits go first, and mostly suffice."""
+        """All the evidence, after the sentences with the figure's very digits, which mostly suffice."""
         written = like.text[like.start : like.end].partition(" ")[0]
-        return map(self._read, sorted(self._texts, key=lambda text: written not in text))
+        likely = (each.origin for each in self._evidence.sentences if written in each.origin.text)
+        yield from (self.of(origin) for origin in likely if origin.kind != "earlier")
+        yield from map(self._read, self._texts)
 
     @cached_property
     def _texts(self) -> list[str]:

@@ -23,6 +23,7 @@ from reviewchain.text.quotes import QuoteFinder
 _DENIES = re.compile(
     rf"(?i){NEGATION.pattern}|\b(?:lacks?|absen\w+|den(?:y|ies)|rules? out|fails?|than|under|over)\b"
 )
+_PARAGRAPH_NUMBER = re.compile(r"\A\d+[.)][\d.]* (?=[A-Z][a-z ])")
 
 Finders = list[tuple[Extract, QuoteFinder]]
 
@@ -38,7 +39,8 @@ def check_quotations(review: Review, texts: Texts, evidence: Evidence) -> Iterat
             if not (claim.doubt and is_own_wording(where, words, before, after)):
                 yield claim
     # An aspect's quotes were taken from the evidence when the reply was read, but may have been edited since.
-    whole = {(each.origin.text, each.origin.document): each.origin for each in reversed(evidence.sentences)}
+    origins = (each.origin for each in reversed(evidence.sentences))
+    whole = {(_PARAGRAPH_NUMBER.sub("", each.text, 1), each.document): each for each in origins}
     for index, aspect in enumerate(review.aspects or []):
         for number, quote in enumerate(aspect.quotes):
             claim = Claim("quotation", f"aspects.{index}.quotes.{number}.text", quote.text)
