@@ -8,14 +8,14 @@ import pytest
 from reviewchain.desk.advice import _AT_THE_DESK, at_the_desk
 from reviewchain.desk.server import serving
 from reviewchain.documents.unread import Reason
-from reviewchain.schemas.account import Fate
+from reviewchain.schemas.account import UNWANTED, Fate
 from reviewchain.workspace.account_file import read_account, write_account
 from tests.acceptance.stack import until
 from tests.desk.conftest import client_of, new_draft
 from tests.paths import ROOT
 
 STATEMENT = "The scheme has 8 cycle stands beside the access road."
-UNWANTED = "The applicant proposes a 3 m cycle path beside each bedroom window."
+TO_LEAVE_OUT = "The applicant proposes a 3 m cycle path beside each bedroom window."
 
 
 class NewReview:
@@ -44,7 +44,7 @@ class NewReview:
 @pytest.fixture
 def draft(client):
     draft = NewReview(client)
-    draft.add("portal/Planning Statement.txt", UNWANTED)
+    draft.add("portal/Planning Statement.txt", TO_LEAVE_OUT)
     draft.add("portal/Transport Statement.txt", STATEMENT)
     draft.read()
     return draft
@@ -67,18 +67,21 @@ def test_an_unticked_file_stays_out_when_files_are_added_and_can_be_removed(draf
     assert "Start the review" in draft.read()
 
 
-def test_a_file_that_was_left_out_stays_out_of_the_next_round(client, review_path, tmp_path):
+def test_a_file_or_picture_that_was_left_out_stays_out_of_the_next_round(client, review_path, tmp_path):
     account = read_account(review_path.parent)
     noise = next(file for file in account.files if "NOISE" in file.name)
     statement = next(file for file in account.files if "PLANNING_STATEMENT" in file.name)
-    noise.fate, account.files, account.pictures = Fate.EXCLUDED, [noise, statement], []
+    picture = account.pictures[0]
+    drawing = next(file for file in account.files if file.name == picture.name)
+    noise.fate, picture.why, account.files = Fate.EXCLUDED, UNWANTED, [noise, statement, drawing]
     write_account(review_path.parent, account)
 
     [id] = {client.post("reviews/one/amended").url.path.rpartition("/")[2] for _ in range(2)}
     NewReview(client, id).read()
 
-    fates = {file.name: file.fate for file in read_account(tmp_path / "out" / "uploads" / id).files}
-    assert fates == {noise.name: "excluded", statement.name: "read"}
+    again = read_account(tmp_path / "out" / "uploads" / id)
+    assert [file.name for file in again.files if file.fate is Fate.EXCLUDED] == [noise.name]
+    assert [(each.name, each.numbers, each.why) for each in again.pictures] == [(picture.name, [], UNWANTED)]
 
 
 def test_choices_that_cannot_be_met_leave_the_plan_as_it_was(draft):
