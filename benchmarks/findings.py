@@ -75,7 +75,9 @@ def score(folders: Sequence[Path], seed: int = 0, input_budget: int = _INPUT_BUD
         review, evidence = honest_review(folder, input_budget)
         before = findings_of(review, evidence)
         result.claims += len(claims_of(review, evidence))
-        result.doubts[folder] = [each for each in before if each.code != "replaced_policy"]
+        # These two kinds are never false: one states a date, and the other only asks a person to look.
+        doubts = (each for each in before if each.code != "replaced_policy" and each.kind != "picture")
+        result.doubts[folder] = list(doubts)
         random = Random(f"{folder.name} {seed}")
         for mistake in *changed_figures(review, evidence, random), *other_mistakes(review, evidence, random):
             caught = is_caught(mistake, review, evidence, before)
