@@ -49,7 +49,7 @@ def test_only_the_structure_call_sees_them_and_they_are_stored_once(clocked):
     assert shown["source"] == {"type": "base64", "media_type": "image/png", "data": PLAN["data"]}
     assert label["text"] in blocks(report)[0]["text"]
     assert "pictures_not_seen" not in warnings
-    (source,) = (each for each in result.review.sources if each.kind == "picture")
+    (source,) = (each for each in result.review.sources if (each.kind, each.where) == ("picture", "summary"))
     assert (source.picture, source.text, source.source_file, source.pages) == (
         1,
         "Site plan",

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from reviewchain.schemas.errors import ErrorCode
-from reviewchain.schemas.job import CANCELLED, OK, OPEN, Attempt, Failure, Progress
+from reviewchain.schemas.job import CANCELLED, OK, OPEN, Attempt, Failure, Job, Progress
 from reviewchain.worker.claude.exchange import Exchange
 from reviewchain.worker.claude.faults import Fault
 from reviewchain.worker.engine import lifecycle, limits, traffic
@@ -65,8 +65,11 @@ class Attempts:
             )
             job.attempts.append(attempt)
 
-    def record(self, change: Transaction, exchange: Exchange, result: CallResult) -> None:
+    def record(self, change: Transaction, opened: Attempt, exchange: Exchange, result: CallResult) -> None:
         job = change.job
+        if not _stored(job, opened):
+            # A Redis that crashes can lose its last writes, and with them the opening of this attempt.
+            job.attempts.append(opened.model_copy())
         index, attempt = len(job.attempts) - 1, job.attempts[-1]
         attempt.error, attempt.problems = result.error, result.problems
         attempt.stop_reason, attempt.stop_details = exchange.stop_reason, exchange.stop_details
@@ -102,15 +105,19 @@ class Attempts:
     ) -> bool:
         """Records a call that ended after its lease was lost. Says whether the reply could still be used."""
         job = change.job
-        attempt = next((a for a in job.attempts if a.started_at == opened.started_at), None)
-        if attempt is None or attempt.outcome not in (ErrorCode.WORKER_LOST, CANCELLED):
+        attempt = _stored(job, opened)
+        if attempt and attempt.outcome not in (ErrorCode.WORKER_LOST, CANCELLED):
             return False
-        attempt.model = opened.model
-        still_wanted = attempt is job.attempts[-1] and (job.run.number, job.step) == (attempt.run, self.step)
+        if attempt:
+            attempt.model = opened.model
+        is_latest = attempt is job.attempts[-1] if attempt else job.lease is None
+        still_wanted = is_latest and (job.run.number, job.step) == (opened.run, self.step)
         if (result.outcome == OK or result.usable) and still_wanted:
-            self.record(change, exchange, result)
+            self.record(change, opened, exchange, result)
             self.decide(change, result)
             return True
+        if attempt is None:
+            return False
         lifecycle.close_attempt(
             self.settings, attempt, attempt.outcome, result.used, estimated=exchange.estimated
         )
@@ -164,3 +171,7 @@ class Attempts:
 
     def _give_up(self, change: Transaction, cause: Failure) -> None:
         lifecycle.give_up(change, self.step, cause, self.kind.rescue(self.step))
+
+
+def _stored(job: Job, opened: Attempt) -> Attempt | None:
+    return next((each for each in job.attempts if each.started_at == opened.started_at), None)

@@ -154,7 +154,7 @@ class Engine:
     ) -> Job:
         try:
             return holder.record_then(
-                lambda change: attempts.record(change, exchange, result),
+                lambda change: attempts.record(change, opened, exchange, result),
                 lambda change: attempts.decide(change, result),
                 if_revoked=lambda change: attempts.record_late(change, opened, exchange, result),
             )
