@@ -179,3 +179,31 @@ def test_an_edited_quote_keeps_its_no_and_its_whole_number(text, is_doubted):
     review.aspects[0].quotes = [Quote(text=text, document="Transport Statement 2024.pdf")]
 
     assert [each.kind for each in findings_of(review, EVIDENCE)] == ["quotation"] * is_doubted
+
+
+@pytest.mark.parametrize(
+    ("share", "is_doubted"), [("1%", False), ("1.25%", False), ("2%", True), ("1.9%", True)]
+)
+def test_a_small_share_may_be_rounded_to_a_whole_percent(share, is_doubted):
+    evidence = evidence_of(chunk("Of the 320 spaces, 4 spaces suit larger cycles."))
+    review = review_of(
+        workings=[Working(id="w1", about="share", sum="4 spaces / 320 spaces x 100", figure=share)]
+    )
+    review.summary = f"The share is {share}."
+
+    assert bool(findings_of(review, evidence)) == is_doubted
+
+
+@pytest.mark.parametrize(
+    ("plan", "is_doubted"), [("Wexlow City Plan", False), ("Harbury Design Guide", True)]
+)
+def test_a_heading_may_say_whose_paragraph_it_is(plan, is_doubted):
+    text = "# Wexlow City Plan Appendix D\n\n1.1 A fifth of spaces must be Sheffield stands."
+    evidence = evidence_of(
+        chunk("It has stands."),
+        chunk(text, source_title="AppendixD parking") | {"source": "policy"},
+        chunk("Policy T1: Stands must be lit.", source_title=plan) | {"source": "policy"},
+    )
+    review = sourced(review_of(), evidence, {"summary": f"{plan}, paragraph 1.1 asks for stands [@A fifth]."})
+
+    assert bool(findings_of(review, evidence)) == is_doubted

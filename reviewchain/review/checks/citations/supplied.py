@@ -79,6 +79,10 @@ class Supplied:
             return True
         title, owners = holder.document or "", self.owners(name)
         is_policy = holder.is_policy if isinstance(holder, Extract) else holder.kind == "policy"
+        # A file's name may not say whose it is, while the heading over the sentence does.
+        heading = holder.heading if is_policy and isinstance(holder, Source) else None
+        if heading and telling_words(name) <= telling_words(heading):
+            return True
         is_recited = not is_policy and title not in owners and is_policy_name(name)
         # An applicant's account of a policy stands in for it only where the policy was not supplied.
         if is_recited and not recital_will_do and owners & self._policies:

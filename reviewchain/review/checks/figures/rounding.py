@@ -51,4 +51,6 @@ def states(claim: Quantity, other: Quantity) -> bool:
 def is_result(claim: Quantity, amount: float) -> bool:
     # Nobody builds 3.6 spaces, and standards differ on which way to round.
     is_whole = claim.kind == COUNT and claim.amount.is_integer() and abs(claim.amount - amount) < 0.999
-    return is_whole or is_fair(claim, amount)
+    # The prompt asks for a share as a whole percent, so 1.25% is 1%.
+    is_share = claim.kind == "percent" and claim.amount.is_integer() and abs(claim.amount - amount) <= 0.5
+    return is_whole or is_share or is_fair(claim, amount)
