@@ -57,7 +57,7 @@ def context_of(account: Account, amendments: Sequence[Amendment]) -> list[Contex
     """It counts no private files, so one more neighbour's comment makes no new request to pay for."""
     blocks = [
         ContextBlock(title="Documents that could not be read", text=_not_considered(account), show=True),
-        ContextBlock(title="What you have not been shown", text="\n".join(_not_shown(account))),
+        ContextBlock(title="What was not read or sent", text="\n".join(_not_shown(account))),
         ContextBlock(
             title="Which document is later", text="\n".join(map(_order, amendments[:_MOST_AMENDMENTS]))
         ),

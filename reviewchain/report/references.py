@@ -12,7 +12,7 @@ from reviewchain.text.markdown.escaping import escape, one_line
 from reviewchain.text.sentences import split_sentences
 
 # The kinds of source that a reader of the report could not look up
-_NOT_CITED = ("positions", "details", "working", "unknown")
+_NOT_CITED = ("context", "positions", "details", "working", "unknown")
 # The sections of a fallback report that are prose. The others are its counterparts of tables and lists.
 _PROSE_SECTIONS = ("aspect", "detailed", "")
 # A reference never stands inside a quotation, a link, a piece of code, brackets or emphasis.

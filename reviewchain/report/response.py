@@ -1,5 +1,6 @@
 """The short response to a council: everything that it could say, in order of importance."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import chain, zip_longest
@@ -112,7 +113,7 @@ class Response:
             ),
             summary=whole.summary if ("summary", 0) in kept else "",
             reasons=tuple(
-                each if ("explanation", index) in kept else replace(each, explanation="")
+                _said_once(each) if ("explanation", index) in kept else replace(each, explanation="")
                 for index, each in enumerate(whole.reasons)
                 if ("reasons", index) in kept
             ),
@@ -189,6 +190,15 @@ class Response:
             or (each.kind == "citation" and has_words(passage.text, each))
         )
         return passage.text and _with_marks(passage.text, checks)
+
+
+def _said_once(reason: Reason) -> Reason:
+    """Prose is asked to open with its key issue. Where it has every word of that, it stands alone."""
+    issue, prose = (set(re.findall(r"\w+", text.lower())) for text in (reason.text, reason.explanation))
+    has_mark = "[" in reason.text
+    return (
+        Reason(reason.label, reason.explanation, "") if issue and issue <= prose and not has_mark else reason
+    )
 
 
 def _openings(view: View, review: Review) -> tuple[Passage, dict[str, tuple[Passage, str]]]:

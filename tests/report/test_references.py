@@ -184,3 +184,10 @@ def test_a_policy_document_with_no_pages_is_named_once():
     for statement in ("It meets Policy T1", "It fails Policy T2"):
         samples.name_source(result.review, "aspects.2.detail", statement, "Local Plan", None, kind="policy")
     assert "T1 (Local Plan).\n\nIt fails Policy T2." in samples.RENDERER.render(result, "text")
+
+
+def test_background_that_the_reader_does_not_have_is_not_cited():
+    result = with_prose("The standards could not be read.")
+    name_source(result.review, DETAIL, "could not be read", "What was not read or sent", None, kind="context")
+
+    assert "The standards could not be read.\n" in words_in(result, "markdown")

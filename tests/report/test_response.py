@@ -201,3 +201,11 @@ def test_the_declaration_tells_only_what_happened_in_two_sentences():
     result.review.aspects[2].detail += " It is dark."
     result.metadata.generation.warnings.append(JobWarning(code="not_checked", message=""))
     assert "checked" not in RENDERER.view(result).ai_line
+
+
+def test_a_key_issue_that_its_prose_repeats_is_said_once():
+    prose = "There is no protected route on Tansy Road. Riders would share it with lorries."
+    text = text_of(samples.two_phase(samples.SECTIONS | {"Cycle Routes": prose}))
+
+    assert f"Cycle routes: {prose}\n" in text
+    assert text.lower().count("no protected route") == 1
