@@ -37,7 +37,7 @@ _SENTENCES = TypeAdapter(list[Origin])
 class Hit(NamedTuple):
     id: str
     origin: Origin
-    # The sentence in pieces. Every second one is a word that was looked for.
+    # The sentence, or 50 words of it, in pieces. Every second one is a word that was looked for.
     pieces: list[str]
     was_sent: bool
 
@@ -100,7 +100,7 @@ class Search:
 
     def _best(self, match: str, limit: int) -> list[Hit]:
         rows = self._index.execute(
-            "SELECT rowid, highlight(sentences, 0, char(1), char(1)) FROM sentences "
+            "SELECT rowid, snippet(sentences, 0, char(1), char(1), '…', 50) FROM sentences "
             "WHERE sentences MATCH ? ORDER BY rank LIMIT ?",
             [match, limit],
         )
