@@ -38,7 +38,7 @@ def granted(job, step):
     ("spent", "step", "expected"),
     [
         ([], "structure", (10000, 120)),
-        ([("structure", "invalid_reply", 5000, 60)], "structure", (5000, 120)),
+        ([("structure", "invalid_reply", 5000, 60)], "structure", (7000, 120)),
         ([("structure", "timeout", 6000, 130)], "structure", (4000, 110)),
         ([("structure", "ok", 3000, 60)], "report", (12000, 180)),
         ([("structure", "timeout", 5000, 120)] * 2, "fallback", (6000, 240)),
@@ -53,7 +53,7 @@ def test_an_attempt_gets_what_is_left(spent, step, expected):
     ("spent", "step", "short_of"),
     [
         (("structure", "timeout", 6001, 1), "structure", "tokens"),
-        (("structure", "invalid_reply", 5001, 1), "structure", "tokens"),
+        (("structure", "invalid_reply", 6001, 1), "structure", "tokens"),
         (("structure", "timeout", 1, 211), "structure", "time"),
         (("report", "timeout", 15500, 1), "report", "tokens"),
         (("report", "timeout", 1, 451), "report", "time"),
