@@ -102,6 +102,17 @@ class AssessedRequirement(BaseModel):
         return row
 
 
+def as_corrected(
+    compliant: bool, outcome: Outcome | None, outcome_as_saved: Outcome | None
+) -> tuple[bool, Outcome | None]:
+    """A stored row's `compliant` and `outcome`. If a person has changed one, the other follows it."""
+    if outcome is None or compliant == (outcome == "met"):
+        return compliant, outcome
+    if outcome == outcome_as_saved:
+        return compliant, "met" if compliant else "not_met"
+    return outcome == "met", outcome
+
+
 class CitedDocument(BaseModel):
     title: _Text = Field(description="The document's title, exactly as listed.")
     document_id: _Identifier = Field(default=None, description="Its id as listed, or null.")

@@ -1,10 +1,11 @@
 """A request's `earlier`: the last round's review, and what has changed since. A stored result is one."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from reviewchain.schemas.assessment import Outcome, as_corrected
 from reviewchain.schemas.request_values import OptionalText, Text, as_mapping, kind_of
 
 _Item = TypeVar("_Item")
@@ -44,8 +45,15 @@ class EarlierRow(_Part):
     requirement: Text
     policy_source: Text = ""
     compliant: bool = False
-    outcome: OptionalText = None
+    outcome: Outcome | None = None
     notes: OptionalText = None
+    outcome_as_saved: Outcome | None = Field(default=None, exclude=True)
+
+    @model_validator(mode="after")
+    def _follow_the_correction(self) -> Self:
+        self.compliant, self.outcome = as_corrected(self.compliant, self.outcome, self.outcome_as_saved)
+        self.outcome_as_saved = None
+        return self
 
 
 class EarlierFollowUp(_Part):

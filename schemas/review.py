@@ -13,6 +13,7 @@ from reviewchain.schemas.assessment import (
     Outcome,
     Rating,
     Working,
+    as_corrected,
 )
 from reviewchain.schemas.evidence import EvidenceSent
 from reviewchain.schemas.finding import Finding
@@ -65,11 +66,7 @@ class Requirement(BaseModel):
 
     @model_validator(mode="after")
     def _follow_the_correction(self) -> Self:
-        if self.outcome and self.compliant != (self.outcome == "met"):
-            if self.outcome == self.outcome_as_saved:
-                self.outcome = "met" if self.compliant else "not_met"
-            else:
-                self.compliant = self.outcome == "met"
+        self.compliant, self.outcome = as_corrected(self.compliant, self.outcome, self.outcome_as_saved)
         self.outcome_as_saved = self.outcome
         return self
 

@@ -18,8 +18,11 @@ from reviewchain.schemas.review import ReviewResult
 from reviewchain.writing import as_json
 
 _PROBLEMS_SHOWN = 10
-# These fields follow from the findings.
-_CITATION_MARKS = {"aspects": "citations_not_found", "policy_compliance": "citation_not_found"}
+# The fields of each list's items that follow from the findings, or from a correction of a row's verdict
+_DERIVED = {
+    "aspects": ("citations_not_found",),
+    "policy_compliance": ("citation_not_found", "compliant", "outcome", "outcome_as_saved"),
+}
 
 
 @dataclass(frozen=True)
@@ -61,11 +64,12 @@ class Formats:
         review.pop("checked_by", None)
         if self.result.review.checked_by:
             review["checked_by"] = self.result.review.checked_by
-        for field, mark in _CITATION_MARKS.items():
+        for field, names in _DERIVED.items():
             parts = zip(review[field] or [], getattr(self.result.review, field) or [], strict=True)
             for written, part in parts:
-                if getattr(part, mark) or mark in written:
-                    written[mark] = getattr(part, mark)
+                written |= {
+                    each: getattr(part, each) for each in names if getattr(part, each) or each in written
+                }
         generation = record["metadata"]["generation"]
         if (warnings := self.result.metadata.generation.warnings) or "warnings" in generation:
             generation["warnings"] = warnings

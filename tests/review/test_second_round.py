@@ -18,6 +18,7 @@ from reviewchain.schemas.errors import InputError, SetupError
 from reviewchain.schemas.finding import Finding
 from reviewchain.schemas.job import content_hash
 from reviewchain.schemas.request import parse_request
+from reviewchain.schemas.review import Requirement
 from reviewchain.schemas.source import Source
 from reviewchain.stand_in.content import normal_text
 from tests import rounds
@@ -267,3 +268,19 @@ def test_a_short_budget_cuts_the_earlier_prose_and_keeps_the_requests():
 
     assert len(prompt) < 12_000
     assert all(each in prompt for each in [*rounds.REQUESTS, "96 cycles"])
+
+
+@pytest.mark.parametrize(
+    ("correction", "told"),
+    [
+        ({}, "not_met"),
+        ({"outcome": "met"}, "met"),
+        ({"compliant": True}, "met"),
+        ({"outcome": None}, "not_met"),
+    ],
+)
+def test_the_model_is_told_of_a_verdict_as_it_was_corrected(correction, told):
+    row = Requirement(requirement="Cover", policy_source="T2", compliant=False, outcome="not_met")
+    earlier = {"review": {"policy_compliance": [row.model_dump() | correction]}}
+
+    assert f"Cover (T2): {told}." in drafter_for(earlier=earlier).structure_prompt().evidence

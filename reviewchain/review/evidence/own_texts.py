@@ -37,7 +37,7 @@ def _parts(review: EarlierReview) -> Iterator[str]:
     yield from _list("Conditions", review.suggested_conditions)
     rows = []
     for row in review.policy_compliance:
-        outcome = "met" if row.compliant else "not_met" if row.outcome in (None, "met") else row.outcome
+        outcome = row.outcome or ("met" if row.compliant else "not_met")
         rows.append(f"{row.requirement} ({row.policy_source}): {outcome}. {row.notes or ''}")
     yield from _list("Policy matrix", rows)
     for aspect in review.aspects:
