@@ -4,14 +4,13 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from reviewchain.review.reading.fallback_report import cells_of, parse_report
+from reviewchain.review.reading.fallback_report import VERDICTS, cells_of, parse_report
 from reviewchain.schemas.assessment import ASPECT_NAMES
 from reviewchain.schemas.finding import Claim
 from reviewchain.schemas.review import Review
 
 OVERALL = "overall"
 _COLOUR = r"\W{0,8}(red|amber|green)\b"
-_VERDICTS = {"met": "YES", "not_met": "NO", "not_shown": "NOT SHOWN", "justified": "JUSTIFIED"}
 
 
 class Decision(NamedTuple):
@@ -43,7 +42,7 @@ def decisions_of(review: Review) -> Decisions:
     for index, aspect in enumerate(review.aspects or []):
         ratings[aspect.name] = Decision(aspect.rating, _words(f"aspects.{index}.rating", aspect.rating))
     for index, row in enumerate(review.policy_compliance or []):
-        verdict = _VERDICTS[row.outcome or ("met" if row.compliant else "not_met")]
+        verdict = VERDICTS[row.outcome or ("met" if row.compliant else "not_met")]
         notes = _words(f"policy_compliance.{index}.notes", row.notes or "")
         rows.append(Decision(verdict, notes, row.requirement, bool(row.outcome)))
     return Decisions(ratings, rows, _words("summary", review.summary or ""))
@@ -62,7 +61,7 @@ def _from_text(text: str) -> Decisions:
         if names and len(cells) == 3 and (colour := re.match(_COLOUR, cells[1].lower())):
             words = line.rpartition("|")[0].strip()
             ratings[names[0]] = Decision(colour[1], _words(where, words, text.index(words, start)))
-        elif len(cells) == 4 and (verdict := cells[2].strip("*").upper()) in _VERDICTS.values():
+        elif len(cells) == 4 and (verdict := cells[2].strip("*").upper()) in VERDICTS.values():
             notes = _words(where, cells[3], text.rindex(cells[3], start, end))
             rows.append(Decision(verdict, notes, cells[0]))
     start, end = next(((s.body_start, s.end) for s in report.sections if s.kind == "summary"), (0, 0))

@@ -16,6 +16,8 @@ SectionKind = Literal[
     "application", "detailed", "",
 ]  # fmt: skip
 
+# What the matrix says for each outcome
+VERDICTS = {"met": "YES", "not_met": "NO", "not_shown": "NOT SHOWN", "justified": "JUSTIFIED"}
 # The first of these that a heading holds gives the section's kind.
 _KINDS: dict[str, SectionKind] = {
     "assessment summary": "summary",
@@ -147,7 +149,7 @@ def _cells(row: re.Match[str], offset: int) -> Iterator[Part]:
     match cells_of(row[1]):
         case [aspect, _, key_issue]:
             yield Part("aspects.{}.key_issue", key_issue, aspect, last - len(key_issue))
-        case [requirement, _, verdict, notes] if verdict.strip("*").upper() in ("YES", "NO"):
+        case [requirement, _, verdict, notes] if verdict.strip("*").upper() in VERDICTS.values():
             yield Part("policy_compliance.{}.requirement", requirement, "", first + row[1].find(requirement))
             yield Part("policy_compliance.{}.notes", notes, requirement, last - len(notes))
         case _:

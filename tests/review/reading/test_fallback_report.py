@@ -1,3 +1,5 @@
+import pytest
+
 from reviewchain.review.reading.fallback_report import parse_report
 
 REPORT = """Here it is.
@@ -39,3 +41,9 @@ def test_each_part_knows_its_field_subject_and_place():
         ("detail", "The mouth is 14 m wide.", "Junctions"),
         ("notes", "None is shown", "Safe crossing"),
     }
+
+
+@pytest.mark.parametrize("verdict", ["YES", "NOT SHOWN", "**Justified**"])
+def test_a_row_is_read_alike_whatever_its_verdict(verdict):
+    paths = [part.path for part in parse_report(REPORT.replace("| NO |", f"| {verdict} |")).parts]
+    assert paths == [part.path for part in parse_report(REPORT).parts]
