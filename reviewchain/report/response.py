@@ -11,10 +11,12 @@ from reviewchain.report.follow_up import tally
 from reviewchain.report.notices import WORDING
 from reviewchain.report.passages import Passage, as_sentence, has_words, opening, without_ratings
 from reviewchain.report.view import Check, FallbackView, Numbered, Reason, ResponseView, StructuredView, View
+from reviewchain.review.checks.pictures import repeats_in
 from reviewchain.review.reading.fallback_report import parse_report
 from reviewchain.review.reading.stated_ratings import OVERALL
 from reviewchain.schemas.assessment import ASPECT_NAMES
 from reviewchain.schemas.review import Review, ReviewResult
+from reviewchain.text.markdown.converting import without_markup
 from reviewchain.text.markdown.escaping import one_line
 
 _WORDS = WORDING["response"]
@@ -41,6 +43,7 @@ class Response:
     def __init__(self, result: ReviewResult, view: View) -> None:
         self._view, self._review = view, result.review
         review, application = result.review, view.application
+        self._checks = [*view.findings, *_at_repeats(view.findings, review)]
         summary, passages = _openings(view, review)
         self._points = sorted(self._all_points(passages), key=lambda each: _WORST_FIRST.index(each.rating))
         about_ratings = [each for each in view.findings if _is_about_rating(each)]
@@ -174,7 +177,7 @@ class Response:
             text,
             (
                 each
-                for each in self._view.findings
+                for each in self._checks
                 if each.where == where
                 or ((each.where == "fallback_text" or each.kind == "citation") and has_words(text, each))
             ),
@@ -185,11 +188,20 @@ class Response:
             return passage.text and self._marked(passage.text, where)
         checks = (
             each
-            for each in self._view.findings
+            for each in self._checks
             if (each.where in (where, "fallback_text") and passage.holds(each))
             or (each.kind == "citation" and has_words(passage.text, each))
         )
         return passage.text and _with_marks(passage.text, checks)
+
+
+def _at_repeats(checks: Sequence[Check], review: Review) -> Iterator[Check]:
+    """One finding covers a picture's statement wherever it stands, and only a repeat may be printed here."""
+    at = {(it.where, review.findings[it.number - 1].start): it for it in checks if it.kind == "picture"}
+    for place, where, words in repeats_in(review) if at else ():
+        if place in at:
+            text = one_line(without_markup(words.replace("**", "")))
+            yield replace(at[place], where=where, text=text, before=None)
 
 
 def _said_once(reason: Reason) -> Reason:
@@ -234,7 +246,8 @@ def _position(review: Review, group: str) -> str:
 
 def _with_marks(text: str, checks: Iterable[Check]) -> str:
     """A mark follows its item, so it needs no place, nor words that its message gives."""
-    marks = (replace(each, place="", text="" if each.text in each.message else each.text) for each in checks)
+    once = {each.number: each for each in checks}.values()
+    marks = (replace(each, place="", text="" if each.text in each.message else each.text) for each in once)
     return " ".join([text, *(f"[{mark}]" for mark in marks)])
 
 

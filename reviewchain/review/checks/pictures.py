@@ -31,6 +31,10 @@ class _Clause(NamedTuple):
     # Those that it names, or that the sums which it names do, by their numbers
     pictures: dict[int | None, Source]
 
+    @property
+    def is_only_seen(self) -> bool:
+        return bool(self.pictures) and not self.kinds & _ABOUT_THE_SCHEME
+
     def holds(self, claim: Claim) -> bool:
         return claim.where == self.where and self.start <= claim.start < self.start + len(self.text)
 
@@ -40,11 +44,19 @@ def with_pictures_checked(claims: list[Claim], review: Review, texts: Texts) -> 
     if not any(each.kind == "picture" for each in review.sources):
         return claims
     clauses = list(_clauses(review, texts))
-    seen = [each for each in clauses if each.pictures and not each.kinds & _ABOUT_THE_SCHEME]
+    seen = [each for each in clauses if each.is_only_seen]
     read_off = [each for each in seen if "working" not in each.kinds]
     doubts = [claim for claim in claims if claim.doubt and claim.kind in ("figure", "quotation")]
     kept = [claim for claim in claims if not (claim in doubts and any(c.holds(claim) for c in read_off))]
     return [*kept, *_statements(seen), *_red_on_pictures_alone(review, clauses)]
+
+
+def repeats_in(review: Review) -> Iterator[tuple[tuple[str, int], str, str]]:
+    """For each repeat of a picture's statement: its finding's place, and its own field and words."""
+    seen = [each for each in _clauses(review, Texts(review)) if each.is_only_seen]
+    for clause, fullest in zip(seen, _fullest_of_each(seen), strict=True):
+        if clause is not fullest:
+            yield (fullest.where, fullest.start), clause.where, clause.text
 
 
 def _clauses(review: Review, texts: Texts) -> Iterator[_Clause]:
@@ -65,17 +77,21 @@ def _clauses(review: Review, texts: Texts) -> Iterator[_Clause]:
             yield _Clause(where, start, sources[0].statement, part, {each.kind for each in sources}, seen)
 
 
-def _statements(seen: list[_Clause]) -> Iterator[Claim]:
+def _fullest_of_each(seen: list[_Clause]) -> list[_Clause]:
     """Of a statement and its repeats, the fullest is the finding."""
     findings: list[_Clause] = []
     for clause in sorted(seen, key=lambda each: -len(_words(each))):
         findings += [] if any(_repeats(clause, each) for each in findings) else [clause]
-    for clause in seen:
+    return [next(each for each in findings if _repeats(clause, each)) for clause in seen]
+
+
+def _statements(seen: list[_Clause]) -> Iterator[Claim]:
+    for clause, fullest in zip(seen, _fullest_of_each(seen), strict=True):
         pictures = list(clause.pictures.values())
         claim = Claim("picture", clause.where, clause.text, sentence_of(pictures[0]), start=clause.start)
         named = " and ".join(f"“{it.text}”" + (f" (page {it.pages})" if it.pages else "") for it in pictures)
         doubt = f"The model read this from {named}. Look at the drawing, and confirm it."
-        yield replace(claim, doubt=doubt) if clause in findings else replace(claim, basis="named")
+        yield replace(claim, doubt=doubt) if clause is fullest else replace(claim, basis="named")
 
 
 def _words(clause: _Clause) -> list[str]:

@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from reviewchain.report.formats import in_format
 from reviewchain.report.renderer import Renderer
 from reviewchain.report.sheet import check_sheet
 from reviewchain.review.checks import findings_of
@@ -91,8 +92,7 @@ def test_a_page_or_a_revision_is_no_picture():
     assert [ids for *_, ids in find_ids("A gate [P2, s4, p20].")] == [["p2", "s4", "p20"]]
 
 
-@pytest.mark.parametrize("step", ["structure", "fallback"])
-def test_the_report_and_the_check_sheet_show_the_drawing(step):
+def seen_thrice(step):
     request = parse_request(REQUEST | {"pictures": PICTURES})
     drafter = Drafter(request, prepare_evidence(request, 10_000))
     reply, seen = json.loads(json.dumps(placeholder.STRUCTURE)), "A gate stands across the path [p1]."
@@ -113,6 +113,12 @@ def test_the_report_and_the_check_sheet_show_the_drawing(step):
         seconds=0,
         completed_at=datetime.now(UTC),
     )
+    return result, drafter.evidence
+
+
+@pytest.mark.parametrize("step", ["structure", "fallback"])
+def test_the_report_and_the_check_sheet_show_the_drawing(step):
+    result, evidence = seen_thrice(step)
 
     messages = [each.message for each in result.review.findings]
     assert (
@@ -121,9 +127,24 @@ def test_the_report_and_the_check_sheet_show_the_drawing(step):
     )
     assert any(message.startswith("Junctions is RED on a picture alone") for message in messages)
     assert "(Site plan, p. 2)" in Renderer().render(result, "markdown")
-    sheet = check_sheet(result, Renderer().view(result), drafter.evidence)
+    sheet = check_sheet(result, Renderer().view(result), evidence)
     doubts, _, rest = sheet.partition("</section>")
     assert (doubts.count(PICTURES[0]["data"]), rest.count(PICTURES[0]["data"])) == (1, 0)
     assert 'data-picture="1"' in rest
     assert PICTURES[1]["data"] in rest.partition("did not name")[2]
     assert PICTURES[0]["data"] not in result.model_dump_json()
+
+
+@pytest.mark.parametrize("step", ["structure", "fallback"])
+def test_the_response_marks_each_repeat_since_it_may_leave_out_the_one_with_the_finding(step):
+    result, _ = seen_thrice(step)
+
+    def marks():
+        lines = in_format(Renderer(), result, "response").splitlines()
+        return [line.count("Look at the drawing") for line in lines if "A gate stands" in line]
+
+    assert len(marks()) > 1
+    assert set(marks()) == {1}
+    for finding in result.review.findings:
+        finding.accepted = True
+    assert set(marks()) == {0}
