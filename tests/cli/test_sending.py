@@ -427,6 +427,9 @@ def test_a_response_keeps_its_addressee_length_and_signature_when_it_is_renewed(
     assert "Check:" not in text.read_text()
     assert not list(review.parent.glob("earlier-*"))
 
+    invoke("render", review, "--write", "--to", "")
+    assert "Town Hall" not in [each.text for each in docx.Document(letter).paragraphs]
+
 
 def test_show_gives_the_same_response(first, tmp_path):
     for name in ("response.txt", "response.docx"):
@@ -441,3 +444,17 @@ def test_show_gives_the_same_response(first, tmp_path):
 def test_a_response_that_cannot_be_made_as_asked_is_refused(review, options):
     assert invoke("render", review, *options).exit_code == 2
     assert "not up to date" not in invoke("render", review, "--write").stderr
+
+
+def test_each_correction_of_a_verdict_is_written_to_both_its_fields(review):
+    def corrected(**fields):
+        record = json.loads(review.read_text())
+        record["review"]["policy_compliance"][0] |= fields
+        review.write_text(json.dumps(record))
+        invoke("render", review, "--write")
+        row = json.loads(review.read_text())["review"]["policy_compliance"][0]
+        return row["outcome"], row["compliant"]
+
+    assert corrected(outcome="justified") == ("justified", False)
+    assert corrected(compliant=True) == ("met", True)
+    assert corrected(outcome="not_shown") == ("not_shown", False)

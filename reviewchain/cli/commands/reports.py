@@ -45,7 +45,7 @@ def render(
         if out:
             raise typer.BadParameter("--write writes beside FILE, so it takes no --out.")
         review = _open(_writable(file))
-        if max_characters or to:
+        if max_characters or to is not None:
             review.set_response(max_characters, to)
         for path in _noted(review.save(), file).written:
             note(f"Wrote {path}")
