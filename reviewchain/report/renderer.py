@@ -129,7 +129,9 @@ class Renderer:
 
 def _checked_folder(folder: Path) -> Path:
     """A mistyped folder or file name would otherwise give the built-in report without a word."""
-    known = sorted(path.name for path in BUILT_IN_TEMPLATES.iterdir())
+    kinds = ("report", "fallback", "page", "follow_up")
+    known = [f"{kind}.{suffix}.j2" for kind in kinds for suffix in SUFFIXES.values()]
+    known += ["response.txt.j2", "style.css"]
     try:
         held = [path.name for path in folder.iterdir() if not path.name.startswith(".")]
     except OSError as error:

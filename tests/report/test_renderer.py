@@ -196,8 +196,9 @@ def test_a_byte_order_mark_does_not_spoil_the_title(tmp_path):
     assert parse_report(report).title == "Our response to 26/00412/F"
 
 
-def test_a_mistyped_folder_or_file_name_is_refused(tmp_path):
+@pytest.mark.parametrize("name", ["report.md", "check.html.j2"])
+def test_a_mistyped_folder_or_a_file_that_replaces_nothing_is_refused(tmp_path, name):
     with pytest.raises(SetupError, match="cannot be read"):
         Renderer(tmp_path / "lost")
     with pytest.raises(SetupError, match=r"holds none of .*report\.md\.j2"):
-        renderer_with(tmp_path, LETTER, "report.md")
+        renderer_with(tmp_path, LETTER, name)
