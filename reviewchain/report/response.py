@@ -9,7 +9,7 @@ from reviewchain.report import notices
 from reviewchain.report.declaration import declaration
 from reviewchain.report.follow_up import tally
 from reviewchain.report.notices import WORDING
-from reviewchain.report.passages import Passage, as_sentence, has_words, opening, without_ratings
+from reviewchain.report.openings import Opening, as_sentence, has_words, opening, without_ratings
 from reviewchain.report.view import Check, FallbackView, Numbered, Reason, ResponseView, StructuredView, View
 from reviewchain.review.checks.pictures import repeats_in
 from reviewchain.review.reading.fallback_report import parse_report
@@ -44,8 +44,8 @@ class Response:
         self._view, self._review = view, result.review
         review, application = result.review, view.application
         self._checks = [*view.findings, *_at_repeats(view.findings, review)]
-        summary, passages = _openings(view, review)
-        self._points = sorted(self._all_points(passages), key=lambda each: _WORST_FIRST.index(each.rating))
+        summary, openings = _openings(view, review)
+        self._points = sorted(self._all_points(openings), key=lambda each: _WORST_FIRST.index(each.rating))
         about_ratings = [each for each in view.findings if _is_about_rating(each)]
         shared = replace(
             View(**{each.name: getattr(view, each.name) for each in fields(View)}),
@@ -60,7 +60,7 @@ class Response:
             position=_with_marks(_position(review, view.group), about_ratings),
             since=tally(view.follow_up),
             answers=self._answers(with_requests=True),
-            summary=self._marked_passage(summary, "summary"),
+            summary=self._marked_opening(summary, "summary"),
             reasons_heading=_WORDS["reasons"].get(review.overall_rating, _WORDS["reasons"]["unknown"]),
             reasons=tuple(each.reason for each in self._points),
             requests=self._numbered("recommendations", review.recommendations),
@@ -142,10 +142,10 @@ class Response:
         *most, last = filter(None, parts)
         return str(_WORDS["left_out"]).format(f"{', '.join(most)} and {last}" if most else last)
 
-    def _all_points(self, passages: dict[str, tuple[Passage, str]]) -> Iterator[_Point]:
+    def _all_points(self, openings: dict[str, tuple[Opening, str]]) -> Iterator[_Point]:
         aspects = {each.name: (index, each) for index, each in enumerate(self._review.aspects or [])}
         for name in ASPECT_NAMES:
-            explanation = self._marked_passage(*passages[name]) if name in passages else ""
+            explanation = self._marked_opening(*openings[name]) if name in openings else ""
             label = "Policy" if name == _POLICY else name.capitalize()
             if name in aspects:
                 index, aspect = aspects[name]
@@ -183,16 +183,16 @@ class Response:
             ),
         )
 
-    def _marked_passage(self, passage: Passage, where: str) -> str:
+    def _marked_opening(self, part: Opening, where: str) -> str:
         if where == "summary" and isinstance(self._view, StructuredView):
-            return passage.text and self._marked(passage.text, where)
+            return part.text and self._marked(part.text, where)
         checks = (
             each
             for each in self._checks
-            if (each.where in (where, "fallback_text") and passage.holds(each))
-            or (each.kind == "citation" and has_words(passage.text, each))
+            if (each.where in (where, "fallback_text") and part.holds(each))
+            or (each.kind == "citation" and has_words(part.text, each))
         )
-        return passage.text and _with_marks(passage.text, checks)
+        return part.text and _with_marks(part.text, checks)
 
 
 def _at_repeats(checks: Sequence[Check], review: Review) -> Iterator[Check]:
@@ -213,23 +213,23 @@ def _said_once(reason: Reason) -> Reason:
     )
 
 
-def _openings(view: View, review: Review) -> tuple[Passage, dict[str, tuple[Passage, str]]]:
+def _openings(view: View, review: Review) -> tuple[Opening, dict[str, tuple[Opening, str]]]:
     """The summary; and by aspect, the opening of its prose with the field that holds it."""
     if isinstance(view, StructuredView):
         with_prose = [each for each in view.aspects if not each.where.endswith("key_issue")]
-        passages = {each.name: (opening(each.prose.markdown, each.name), each.where) for each in with_prose}
-        return Passage(without_ratings(view.summary, OVERALL)), passages
+        openings = {each.name: (opening(each.prose.markdown, each.name), each.where) for each in with_prose}
+        return Opening(without_ratings(view.summary, OVERALL)), openings
     body = view.body.markdown if isinstance(view, FallbackView) else ""
     # The text was written for the ratings that it states, and may argue against corrected ones.
     corrected = notices.corrected_fields(review, body)
-    summary, passages = Passage(), {}
+    summary, openings = Opening(), {}
     for section in parse_report(body).sections:
         text, before = body[section.body_start : section.end], body[: section.body_start]
         if section.kind == "summary" and not summary.text and "overall_rating" not in corrected:
             summary = opening(text, OVERALL, before)
         elif section.kind == "aspect" and section.aspect and "aspects" not in corrected:
-            passages.setdefault(section.aspect, (opening(text, section.aspect, before), "fallback_text"))
-    return summary, passages
+            openings.setdefault(section.aspect, (opening(text, section.aspect, before), "fallback_text"))
+    return summary, openings
 
 
 def _is_about_rating(check: Check) -> bool:

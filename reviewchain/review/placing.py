@@ -64,11 +64,6 @@ def place_sources(review: Review) -> list[Placed]:
     ]
 
 
-def lapsed_sources(review: Review) -> list[Source]:
-    placed = {id(each.source) for each in place_sources(review)}
-    return [source for source in review.sources if id(source) not in placed]
-
-
 def sources_for(review: Review, where: str, start: int, end: int, origins: Iterable[Origin]) -> list[Source]:
     """Entries for `review.sources` that tie `text[start:end]` of the field at `where` to each origin.
 

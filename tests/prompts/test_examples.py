@@ -4,7 +4,7 @@ import re
 import pytest
 
 from reviewchain.review.checks import findings_of
-from reviewchain.review.placing import lapsed_sources
+from reviewchain.review.placing import place_sources
 from reviewchain.review.reading.grounding import ground
 from reviewchain.review.reading.sections import add_prose, read_sections
 from reviewchain.schemas.assessment import ASPECT_NAMES
@@ -28,7 +28,7 @@ def test_an_example_becomes_a_whole_review_with_no_warning_or_finding(colour):
     assert findings_of(review, evidence) == []
     assert review.overall_rating == colour
     assert len(review.sources) > 250
-    assert lapsed_sources(review) == []
+    assert len(place_sources(review)) == len(review.sources)
     assert tuple(aspect.name for aspect in review.aspects) == ASPECT_NAMES
     assert all(aspect.detail and aspect.quotes for aspect in review.aspects)
     assert {each.url.split("/")[2] for each in review.key_documents} == {"planning.example.org"}

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from reviewchain.review.checks.decisions import OVERALL, Decision, decisions_of
+from reviewchain.review.checks.decisions import Decision, decisions_of
 from reviewchain.review.checks.stance import doubts_of_stance
-from reviewchain.review.reading.stated_ratings import contradictions, ratings_of
+from reviewchain.review.reading.stated_ratings import OVERALL, contradictions, ratings_of
 from reviewchain.schemas.finding import Claim
 from reviewchain.schemas.review import Review
 from reviewchain.text.excerpts import NEGATION

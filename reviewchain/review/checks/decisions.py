@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from reviewchain.review.reading.fallback_report import VERDICTS, cells_of, parse_report
+from reviewchain.review.reading.stated_ratings import OVERALL
 from reviewchain.schemas.assessment import ASPECT_NAMES
 from reviewchain.schemas.finding import Claim
 from reviewchain.schemas.review import Review
 
-OVERALL = "overall"
 _COLOUR = r"\W{0,8}(red|amber|green)\b"
 
 

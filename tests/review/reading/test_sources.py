@@ -9,7 +9,7 @@ from reviewchain.review.checks import findings_of
 from reviewchain.review.drafting import Drafter
 from reviewchain.review.evidence.preparing import prepare_evidence
 from reviewchain.review.evidence.splitting import units_of
-from reviewchain.review.placing import lapsed_sources
+from reviewchain.review.placing import place_sources
 from reviewchain.review.reading.clauses import take_ids
 from reviewchain.schemas.draft import Draft
 from reviewchain.schemas.ids import find_ids, without_ids
@@ -217,7 +217,8 @@ def test_a_fallback_reply_names_sources_and_lists_its_workings():
     reply = fallback_report({"reference": "26/01873/F"}, structure, reply_of("amber", "report.md"))
     draft = Drafter(request, prepare_evidence(request, 150_000)).read_fallback(reply, "end_turn")
 
-    assert codes(draft) == lapsed_sources(draft.review) == []
+    assert codes(draft) == []
+    assert len(place_sources(draft.review)) == len(draft.review.sources)
     assert not ANY_ID.search(draft.model_dump_json())
     assert "workings" not in draft.review.fallback_text
     assert [each.figure for each in draft.review.workings] == [

@@ -19,7 +19,7 @@ _NO_RATINGS = dict.fromkeys((OVERALL, *ASPECT_NAMES), "none")
 
 
 @dataclass(frozen=True)
-class Passage:
+class Opening:
     text: str = ""
     # Its place in the printed field, counted in letters and digits, which markup does not shift
     start: int = 0
@@ -34,7 +34,7 @@ class Passage:
         return has_words(self.text, check)
 
 
-def opening(markdown: str, subject: str, before: str = "") -> Passage:
+def opening(markdown: str, subject: str, before: str = "") -> Opening:
     """Its first paragraph or list of whole sentences. `before` is what precedes it in its field."""
     start = _letters(without_markup(before))
     blocks = parse(markdown).children
@@ -48,9 +48,9 @@ def opening(markdown: str, subject: str, before: str = "") -> Passage:
             end += _letters(words_of(following))
         is_prose = block.type in ("paragraph", *_LISTS) and _SENTENCE_END.search(text)
         if is_prose and (text := without_ratings(text, subject)):
-            return Passage(text, start, end)
+            return Opening(text, start, end)
         start += _letters(words_of(block))
-    return Passage()
+    return Opening()
 
 
 def without_ratings(text: str, subject: str) -> str:
