@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 
 PathName = str | os.PathLike[str]
 # A file and its page. None stands for all of the file's pictures.
@@ -20,6 +20,7 @@ DEFAULT_PICTURES = 8
 @dataclass(frozen=True)
 class GatherOptions:
     reference: str
+    _: KW_ONLY
     policies: PathName | None = None
     positions: PathName | None = None
     address: str | None = None

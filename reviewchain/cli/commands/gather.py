@@ -1,5 +1,6 @@
 """`reviewchain gather`, and the options that it shares with `run`."""
 
+from dataclasses import fields
 from pathlib import Path
 from typing import Annotated
 
@@ -46,7 +47,16 @@ ExcludePicture = Annotated[
 ]
 
 
+def options_in(context: typer.Context) -> GatherOptions:
+    """From those of a command's parameters that have the options' names."""
+    names = {field.name for field in fields(GatherOptions)}
+    given = {name: value for name, value in context.params.items() if name in names and value is not None}
+    pictures = tuple(map(picture_named, context.params["exclude_picture"]))
+    return GatherOptions(given.pop("reference", ""), exclude_pictures=pictures, **given)
+
+
 def gather(
+    context: typer.Context,
     paths: Annotated[
         list[Path],
         typer.Argument(metavar="FOLDER", help="An application's documents: folders or single files."),
@@ -76,25 +86,10 @@ def gather(
     from reviewchain.cli.output import as_json, note
     from reviewchain.writing import write_atomically
 
-    options = GatherOptions(
-        reference,
-        policies,
-        positions,
-        address,
-        proposal,
-        max_characters,
-        include_private,
-        tuple(include or ()),
-        tuple(exclude or ()),
-        max_scanned_pages,
-        max_pictures,
-        exclude_pictures=tuple(map(picture_named, exclude_picture or ())),
-        notes=notes,
-        earlier=earlier,
-    )
     if out and str(out) != "-":
         check_destination(out)
-    request = as_json(gather_aloud(paths, options).request.model_dump(mode="json", exclude_none=True))
+    gathered = gather_aloud(paths, options_in(context))
+    request = as_json(gathered.request.model_dump(mode="json", exclude_none=True))
     if out and str(out) != "-":
         out.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(out, request)

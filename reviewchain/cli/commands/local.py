@@ -10,16 +10,11 @@ from reviewchain.cli.commands import gather
 from reviewchain.cli.options import PACE, AsJson, Pace, UseStandIn
 from reviewchain.cli.output import FAILED, emit, emit_json, note
 from reviewchain.cli.running.connecting import exiting_on_signals, summary_state
-from reviewchain.documents.options import (
-    DEFAULT_CHARACTERS,
-    DEFAULT_PICTURES,
-    DEFAULT_SCANNED_PAGES,
-    GatherOptions,
-    picture_named,
-)
+from reviewchain.documents.options import DEFAULT_CHARACTERS, DEFAULT_PICTURES, DEFAULT_SCANNED_PAGES
 
 
 def run(
+    context: typer.Context,
     files: Annotated[
         list[str],
         typer.Argument(
@@ -71,23 +66,7 @@ def run(
 
     if out is None and not dry_run:
         raise typer.BadParameter("name a folder for the review, such as --out out.", param_hint="--out")
-    options = GatherOptions(
-        reference or "",
-        policies,
-        positions,
-        address,
-        proposal,
-        max_characters,
-        include_private,
-        tuple(include or ()),
-        tuple(exclude or ()),
-        max_scanned_pages,
-        max_pictures,
-        exclude_pictures=tuple(map(picture_named, exclude_picture or ())),
-        notes=notes,
-        earlier=earlier,
-    )
-    requests = requests_to_run(files, options, stand_in=stand_in, dry_run=dry_run)
+    requests = requests_to_run(files, gather.options_in(context), stand_in=stand_in, dry_run=dry_run)
     if out:
         with exiting_on_signals():
             point_out_earlier(requests, out, stand_in=stand_in, pays=not (stand_in or dry_run))

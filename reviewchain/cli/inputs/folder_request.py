@@ -92,6 +92,8 @@ def _account(gathered: Gathered, list_files: bool) -> Iterator[str]:
     if earlier := gathered.request.earlier:
         yield f"A second round, with {counted(len(earlier.review.recommendations), 'request')} to follow up."
         yield from (f"  {line}" for line in earlier.changes() or ["No document is known to have changed."])
+        if not gathered.request.application.proposal:
+            yield "The last round's proposal is not used, as it may have been amended. --proposal gives one."
     if not any(chunk.source == "policy" for chunk in evidence):
         advice = "None of the policy bears on transport" if policies else "No policy was read"
         yield f"{advice}, so the review can cite none. Name a folder of policies with --policies."
