@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 NO_ROOM = "others matter more, and --max-pictures is used up"
 UNWANTED = "left out, as you asked"
+LETTER = "a private person's letter, left out"
 
 
 class Fate(StrEnum):

@@ -12,6 +12,7 @@ from reviewchain.documents.revisions import Amendment
 from reviewchain.documents.shelf import ShelvedFile
 from reviewchain.documents.unread import Reason
 from reviewchain.schemas.account import (
+    LETTER,
     NO_ROOM,
     Account,
     Fate,
@@ -25,7 +26,7 @@ from reviewchain.schemas.request import ContextBlock
 _MOST_NAMED_IN_REPORT = 10
 _MOST_AMENDMENTS = 60
 _MOST_PLANS_NAMED = 20
-_LETTER = "a private person's letter, left out", "--include sends the whole file."
+_LETTER = LETTER, "--include sends the whole file."
 _PICTURE = "a drawing or a picture, of which only any labels were read", ""
 
 
@@ -116,9 +117,7 @@ def _not_considered(account: Account) -> str:
     named = [file for file in account.files if file.is_named]
     items = []
     for file in named:
-        pages = [
-            page for each in file.unread if each.has_text and each.why != _LETTER[0] for page in each.pages
-        ]
+        pages = [page for each in file.unread if each.has_text and each.why != LETTER for page in each.pages]
         if file.fate is Fate.UNREAD or pages:
             items.append(
                 _title(file) if file.fate is Fate.UNREAD else f"{pages_in_words(pages)} of {_title(file)}"

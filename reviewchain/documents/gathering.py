@@ -18,6 +18,7 @@ from reviewchain.documents.loading import OnProgress, read_files, recognise_scan
 from reviewchain.documents.masking import masked
 from reviewchain.documents.options import FEWEST_CHARACTERS, MOST_CHARACTERS, GatherOptions, PathName
 from reviewchain.documents.paragraphs import paragraphs_of
+from reviewchain.documents.passages import Passage
 from reviewchain.documents.plans.asking import with_pages_apart
 from reviewchain.documents.plans.choosing import FoundPlan, choose_pictures
 from reviewchain.documents.revisions import amendments
@@ -67,6 +68,8 @@ def gather_files(
             last.mark_changed(files)
         plans = choose_pictures(files, options, children, on_progress)
 
+    if not any(file.passages for file in files if not file.is_policy):
+        _let_titles_stand_for(plans)
     documents = sorted(
         (file for file in files if file.passages),
         key=lambda file: (not file.is_changed, -file.kind.weight, file.title),
@@ -98,6 +101,13 @@ def gather_files(
     return Gathered(parse_request(request), account)
 
 
+def _let_titles_stand_for(plans: Sequence[FoundPlan]) -> None:
+    """A request needs some text. Where the drawings are all that there is, it gets their titles."""
+    for each in (each for each in plans if each.images):
+        pages = [each.plan.page] if each.plan.page else []
+        each.file.passages.append(Passage(each.title, pages, is_labels=True))
+
+
 def read_whole(path: Path, children: Children, what: str) -> str:
     """The text of one of the group's own files, which `what` names. Raises `InputError`."""
     if not path.is_file():
@@ -106,6 +116,9 @@ def read_whole(path: Path, children: Children, what: str) -> str:
     read_files([file], children, lambda _: None)
     recognise_scans([file], _MOST_OWN_SCANS, children, lambda _: None)
     text = _text_of(file)
+    if file.why == Reason.EMPTY.words:
+        message = f"The {what} in {path} are empty. Write them there, or leave out --{what}."
+        raise InputError(ErrorCode.UNREADABLE_FILE, message)
     if not text or file.scan_faults:
         own = (file.why, file.remedy) if file.why else Reason.NO_TEXT.value
         why, remedy = next(iter(file.scan_faults.values()), own)

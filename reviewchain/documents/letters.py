@@ -146,7 +146,13 @@ def _names_a_body(title: str) -> bool:
     ) and "resident" not in words_of(writer)
 
 
-def enclosed_letters(lines: Sequence[Line]) -> Iterator[range]:
+def enclosed_lines(lines: Sequence[Line]) -> tuple[list[Line], list[Line]]:
+    """The lines of residents' letters in a document; and if it has any, its subject, which may name them."""
+    enclosed = [lines[at] for span in _enclosed_letters(lines) for at in span]
+    return enclosed, [line for line in lines[:_HEAD_LINES] if enclosed and line.text.startswith("Subject:")]
+
+
+def _enclosed_letters(lines: Sequence[Line]) -> Iterator[range]:
     """Where residents' letters stand inside a document, as in a report's appendix or a forwarded email."""
     openings = [at for at, line in enumerate(lines) if _SALUTATION.match(line.text) or _FROM.match(line.text)]
     # An email's "From:" and its "Dear" open one letter.

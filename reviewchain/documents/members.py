@@ -25,18 +25,6 @@ _ENCRYPTED, _NAME_IS_UTF8 = 0x1, 0x800
 _LONGEST_ENDING = 16
 
 
-def source_bytes(path: Path, member: str = "") -> bytes:
-    """A source's bytes again. `path` may itself lead into a file: "downloads/all.zip/Layout.pdf".
-
-    Raises `Unreadable`.
-    """
-    file = next((parent for parent in path.parents if parent.is_file()), path)
-    with on_disk(file, "/".join(filter(None, (*path.relative_to(file).parts, member)))) as source:
-        if not source.is_file():
-            raise Unreadable(Reason.NO_ACCESS)
-        return source.read_bytes()
-
-
 @contextmanager
 def on_disk(path: Path, member: str = "") -> Iterator[Path]:
     """The file itself, or a temporary copy of a file inside it. Raises `Unreadable`."""

@@ -2,18 +2,20 @@
 
 import hashlib
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from reviewchain.documents.child_tasks import open_file, recognise
 from reviewchain.documents.children import Children, cores
 from reviewchain.documents.folder import Found
 from reviewchain.documents.furniture import without_furniture
+from reviewchain.documents.letters import enclosed_lines
 from reviewchain.documents.limits import MAX_SECONDS_A_SCAN
-from reviewchain.documents.members import source_bytes
+from reviewchain.documents.members import on_disk
 from reviewchain.documents.pages import Page
 from reviewchain.documents.paragraphs import Paragraph, paragraphs_of
 from reviewchain.documents.unread import Reason, Unreadable
-from reviewchain.schemas.account import FileAccount
+from reviewchain.schemas.account import LETTER, FileAccount
 from reviewchain.schemas.errors import ErrorCode, InputError
 
 _CHANGED = "has changed since it was read, or can no longer be opened"
@@ -26,7 +28,8 @@ def original_of(entry: FileAccount) -> bytes:
     """
     _check_present(entry)
     try:
-        data = source_bytes(Path(entry.path), entry.member)
+        with on_disk(Path(entry.path), entry.member) as path:
+            data = path.read_bytes()
     except (Unreadable, OSError):
         raise _refusal(entry, _CHANGED) from None
     if hashlib.sha256(data).hexdigest() != entry.sha256:
@@ -35,7 +38,7 @@ def original_of(entry: FileAccount) -> bytes:
 
 
 def paragraphs_in(entry: FileAccount, children: Children) -> list[Paragraph]:
-    """All of the file's text, unmasked. The scans that gathering recognised come from the cache.
+    """The file's text, unmasked, but without letters that were left out. Scans come from the cache.
 
     Raises `InputError` if the file has moved or changed, or was never read.
     """
@@ -52,7 +55,11 @@ def paragraphs_in(entry: FileAccount, children: Children) -> list[Paragraph]:
     for _, page in children.run(tasks, at_once=cores(), seconds=MAX_SECONDS_A_SCAN):
         if isinstance(page, Page):
             pages[page.number] = page
-    return paragraphs_of(without_furniture([page.lines for page in pages.values()]))
+    lines = [page.lines for page in pages.values()]
+    if any(part.why == LETTER for part in entry.unread):
+        private = set(map(id, chain(*enclosed_lines(list(chain(*lines))))))
+        lines = [[line for line in page if id(line) not in private] for page in lines]
+    return paragraphs_of(without_furniture(lines))
 
 
 def _check_present(entry: FileAccount) -> None:

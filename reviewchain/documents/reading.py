@@ -86,7 +86,7 @@ def _read(path: Path, on_page: Callable[[int, int], None]) -> Reading:
     if start.startswith(_PICTURES):
         from reviewchain.documents.scans.pictures import read_picture
 
-        return read_picture(path)
+        return read_picture(path, on_page)
     if start.startswith(_ZIP) and is_archive(path):
         raise Unreadable(Reason.ARCHIVE)
     if start.startswith((_ZIP, _OLD_OFFICE, b"{\\rtf")) or ending in {".eml", *PAGES_IN_ONE_FILE}:

@@ -62,6 +62,10 @@ class ShelvedFile:
         return [page for page in self.pages if page.state is PageState.NEEDS_RECOGNITION]
 
     @property
+    def is_drawing(self) -> bool:
+        return {page.state for page in self.pages} == {PageState.PICTURE}
+
+    @property
     def is_kept(self) -> bool:
         return self.fate in (Fate.READ, Fate.UNREAD)
 

@@ -20,7 +20,6 @@ from reviewchain.schemas.account import Fate
 
 # A file with fewer characters than this, beside a resident's letter, only passes that letter on.
 _COVERING_NOTE = 1_000
-_HEAD_LINES = 12
 # Documents that a resident may send with a letter
 _MOST_ENCLOSURES = 3
 
@@ -76,11 +75,12 @@ def _check_privacy(file: ShelvedFile, *, has_attachments: bool) -> None:
     if file.fate is Fate.UNREAD:
         # A letter of a few words is still a letter.
         file.is_named = is_known and not (file.lines and letters.is_private(file.title, [], file.lines))
+        # Such as a Word file with a scanned letter pasted in: its name would be in that picture's path.
+        if has_attachments and names_a_person(file.title):
+            file.leave_out(Fate.PRIVATE, "it seems to be named after a private person")
         return
     lines = file.lines
-    enclosed = [lines[at] for span in letters.enclosed_letters(lines) for at in span]
-    # The subject of an email that passes on a letter may name its writer.
-    subjects = [line for line in lines[:_HEAD_LINES] if enclosed and line.text.startswith("Subject:")]
+    enclosed, subjects = letters.enclosed_lines(lines)
     taken = set(map(id, enclosed + subjects))
     rest = [line for line in lines if id(line) not in taken]
     is_cover = enclosed and not is_known and (subjects or _is_brief(rest))
@@ -139,7 +139,9 @@ def _leave_out_revisions(files: Sequence[ShelvedFile]) -> None:
             file.leave_out(Fate.SUPERSEDED, "marked as superseded")
     _follow_holders(files)
     # Editions of a policy may both be in force, so only the application's documents replace each other.
-    current = [file for file in files if file.is_named and not file.is_policy]
+    kept = [file for file in files if file.is_kept and not file.is_policy]
+    # A drawing with no text may go as a picture, even if its name is only a number.
+    current = [file for file in kept if file.is_named or file.is_drawing]
     for earlier, later in revisions.replaced(current).items():
         if not earlier.is_included:
             earlier.leave_out(Fate.SUPERSEDED, f"replaced by {later.found.name}")
@@ -171,18 +173,19 @@ def _leave_out_copies(files: Sequence[ShelvedFile]) -> None:
             len(file.found.name),
         ),
     ):
-        text = " ".join(line.text for line in file.lines if line.text)
-        if file.fate is Fate.READ and all(page.state is PageState.PICTURE for page in file.pages):
-            # Two drawings may have no typed words but the same title block or stamp.
-            identity: object = file.sha256
-        elif file.fate is Fate.READ and not file.scans:
-            identity = hashlib.sha256(text.encode()).digest()
-        else:
-            # Drawings have no text to compare, or all have the same.
-            identity = file.title, file.found.size
-        original = first.setdefault((file.is_policy, identity), file)
+        original = first.setdefault((file.is_policy, _identity(file)), file)
         if original is not file:
             file.leave_out(Fate.COPY, f"the same as {original.found.name}")
+
+
+def _identity(file: ShelvedFile) -> object:
+    # Two drawings or scans may have the same stamp or title block, and no other typed words.
+    if file.is_drawing or file.scans:
+        return file.sha256
+    if file.fate is Fate.READ:
+        return hashlib.sha256(" ".join(line.text for line in file.lines if line.text).encode()).digest()
+    # Failed downloads of different documents may all be the same error page.
+    return file.title, file.found.size
 
 
 def _tell_titles_apart(files: Sequence[ShelvedFile]) -> None:

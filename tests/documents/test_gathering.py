@@ -179,6 +179,11 @@ def test_nothing_readable_is_no_evidence(tmp_path):
     assert raised.value.code == "no_evidence"
 
 
+def test_empty_notes_are_not_taken_for_a_failed_download(folder, tmp_path):
+    with pytest.raises(InputError, match="Write them there, or leave out --notes"):
+        gather(folder, "R/1", notes=save(tmp_path / "notes.txt", "\n"))
+
+
 def test_a_file_past_its_limit_is_named_and_a_folder_past_its_limit_is_refused(folder):
     def sparse(name, megabytes):
         with (folder / name).open("wb") as file:

@@ -7,7 +7,7 @@ import pytest
 from reviewchain import InputError
 from reviewchain.documents.folder import attached, find_files
 from reviewchain.documents.limits import MAX_FILES
-from reviewchain.documents.members import on_disk, source_bytes
+from reviewchain.documents.members import on_disk
 from reviewchain.documents.reading import read_document
 from reviewchain.documents.unread import Reason, Unreadable
 from tests.documents.reading_helpers import SAMPLES, texts
@@ -57,7 +57,6 @@ def test_an_archive_is_read_as_a_portal_gives_it(tmp_path):
         "all/More.ZIP/A/b.txt": "six",
         "all/out.txt": "five",
     }
-    assert source_bytes(tmp_path / "all/More.ZIP/A/b.txt") == b"six"
     assert [path.name for path in tmp_path.iterdir()] == ["all"]
 
 
@@ -124,7 +123,6 @@ def test_an_email_gives_its_words_and_its_attachments(tmp_path):
         "a.eml/Plans.zip/b.txt": "Wide.",
         "a.eml/Earlier.eml": "Subject: Earlier A crossing is needed.",
     }
-    assert source_bytes(tmp_path / "a.eml", "Plans.zip/b.txt") == b"Wide."
 
 
 def test_an_outlook_message_gives_its_words_and_its_attachments():

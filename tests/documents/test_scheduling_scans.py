@@ -1,6 +1,7 @@
 import io
 import zipfile
 
+import docx
 import pypdfium2
 import pytest
 
@@ -10,6 +11,7 @@ from reviewchain.documents.children import Children
 from reviewchain.documents.gathering import gather_files
 from reviewchain.documents.options import GatherOptions
 from reviewchain.documents.originals import original_of, paragraphs_in
+from reviewchain.documents.reading import read_document
 
 TYPED = "The site will have 24 cycle spaces in a covered store by the main entrance."
 RESPONSE = [
@@ -106,6 +108,27 @@ def test_a_scanned_letter_is_neither_sent_nor_named(tmp_path, most):
 
     assert gathered.account.files[0].fate == ("private" if most else "unread")
     assert "Placeholder" not in gathered.request.model_dump_json()
+
+
+def test_a_scan_that_is_pasted_into_a_persons_word_file_does_not_give_their_name_away(tmp_path):
+    picture(tmp_path, RESPONSE).save(scan := io.BytesIO(), "PNG")
+    document = docx.Document()
+    document.add_picture(scan)
+    document.save(tmp_path / "Objection - J Placeholder.docx")
+    write_pdf(tmp_path / "typed.pdf", [[TYPED]])
+
+    gathered = gather_files([tmp_path], GatherOptions("R/1"))
+
+    assert "Placeholder" not in gathered.request.model_dump_json()
+
+
+def test_a_tiff_reports_each_page_so_that_a_long_one_is_not_given_up(tmp_path):
+    page, reported = picture(tmp_path, RESPONSE), []
+    page.save(tmp_path / "Report.tif", save_all=True, append_images=[page])
+
+    read_document(tmp_path / "Report.tif", lambda *page: reported.append(page))
+
+    assert reported == [(1, 2), (2, 2)]
 
 
 def test_an_original_comes_out_of_its_archive_unless_it_has_changed_or_moved(archive):

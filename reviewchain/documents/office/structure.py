@@ -73,7 +73,7 @@ class Package:
 def read_office(data: bytes, format: anydoc.Format, stand_ins: dict[int, str] | None = None) -> Reading:
     """`stand_ins` gives the text for characters that were put in its place."""
     document = anydoc.to_document(data, format)
-    reader = _Reader(document, format, stand_ins or {})
+    reader = _Reader(format, stand_ins or {})
     lines = list(reader.lines(document.blocks))
     notes = {note.id: note for note in document.notes}
     for note_id, number in list(reader.note_numbers.items()):
@@ -106,7 +106,7 @@ def _is_on_paper(picture: Image.Image) -> bool:
 
 
 class _Reader:
-    def __init__(self, document: anydoc.Document, format: anydoc.Format, stand_ins: dict[int, str]) -> None:
+    def __init__(self, format: anydoc.Format, stand_ins: dict[int, str]) -> None:
         self._is_sheet = format == "xlsx"
         self._stand_ins = stand_ins
         # Both in the order in which the text shows them

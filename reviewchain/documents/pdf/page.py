@@ -186,7 +186,8 @@ def _is_only_labelled(lines: list[Line], painting: Painting) -> bool:
     is_large = max(painting.box.width, painting.box.height) > _A3_POINTS
     text = sum(len(line.text) for line in lines if is_sentence(line.text) or line.role is Role.FOOTNOTE)
     rows = sum(len(line.text) for line in lines if line.role in (Role.HEADER, Role.ROW))
-    if is_large and len(painting.figures) >= _FEWEST_SHAPES:
-        return text + rows < sum(len(line.text) for line in lines if line.role is Role.LABEL)
+    labels = sum(len(line.text) for line in lines if line.role is Role.LABEL)
+    if is_large and len(painting.figures) >= _FEWEST_SHAPES and text + rows < labels:
+        return True
     has_sentence = any(line.text.endswith(".") and line.text.count(" ") > 4 for line in lines)
     return text < _A_SENTENCE and not rows and not has_sentence

@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 from pathlib import Path
-from uuid import uuid4
 
 from platformdirs import user_cache_path
 from pydantic import TypeAdapter
 
 from reviewchain.documents.scans.sheet import Sheet
+from reviewchain.writing import write_atomically
 
 # Raise it when a change to recognition should reach pages that are kept already.
 _VERSION = 2
@@ -26,9 +26,7 @@ def keep_sheet(digest: str, number: int, sheet: Sheet) -> None:
     path = _path(digest, number)
     with suppress(OSError):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        draft = path.with_name(f"{uuid4().hex}.part")
-        draft.write_bytes(_SHEET.dump_json(sheet))
-        draft.replace(path)
+        write_atomically(path, _SHEET.dump_json(sheet))
 
 
 def _path(digest: str, number: int) -> Path:

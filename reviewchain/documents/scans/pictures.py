@@ -1,7 +1,7 @@
 """Picture files: TIFF, with any number of pages, JPEG and PNG."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,12 +15,15 @@ from reviewchain.documents.unread import Reason, Unreadable
 _FORMATS = ("TIFF", "JPEG", "PNG")
 
 
-def read_picture(path: Path) -> Reading:
+def read_picture(path: Path, on_page: Callable[[int, int], None]) -> Reading:
     count = picture_count(path)
     if count > MAX_FILE_PAGES:
         raise Unreadable(Reason.TOO_LARGE)
-    states = (_state(picture_page(path, number)) for number in range(1, count + 1))
-    return Reading([Page(number, [], state, has_artwork=True) for number, state in enumerate(states, 1)])
+    reading = Reading([])
+    for number in range(1, count + 1):
+        on_page(number, count)
+        reading.pages.append(Page(number, [], _state(picture_page(path, number)), has_artwork=True))
+    return reading
 
 
 def picture_count(path: Path) -> int:

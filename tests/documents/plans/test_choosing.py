@@ -216,3 +216,28 @@ def test_a_plan_with_no_caption_is_known_by_its_lettering(tmp_path):
     )
     [picture] = gather_files([tmp_path], GatherOptions("26/1")).request.pictures
     assert (picture.title, picture.page) == ("Officer report: PROPOSED SITE LAYOUT", 2)
+
+
+def test_drawings_with_no_text_are_reviewed_alone_each_once_and_in_its_latest_revision(tmp_path):
+    layout = pdf(streets() + text("SITE LAYOUT", 100, 250))
+    files = {
+        "2281-SK04 A.pdf": pdf(streets(90) + text("SITE ACCESS PLAN", 100, 250), page=A1),
+        "2281-SK04 B.pdf": pdf(streets(95) + text("SITE ACCESS PLAN", 100, 250), page=A1),
+        "Site layout.pdf": layout,
+        "Proposed site plan.pdf": layout,
+        # Of the same title and size, but another drawing
+        "Site layout (1).pdf": pdf(streets(110) + text("SITE LAYOUT", 100, 250)),
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+
+    result = gather_files([tmp_path], GatherOptions("26/1", max_scanned_pages=0))
+
+    sent = {name for name, _ in places(result)}
+    assert sent == {"2281-SK04 B.pdf", "Site layout.pdf", "Site layout (1).pdf"}
+    assert "2281-SK04 B: SITE ACCESS PLAN" in [each.text for each in result.request.evidence]
+
+
+def test_a_large_sheet_with_no_typed_words_is_named_as_not_read(tmp_path):
+    result = gathered(tmp_path, {"Travel Plan.pdf": pdf(lines(*PROSE), streets(), page=A1)}, max_pictures=0)
+    assert "Travel Plan: page 2 not read (a drawing" in result.request.context[1].text
