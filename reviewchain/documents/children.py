@@ -66,6 +66,11 @@ class Children:
             _end(child)
         self._scratch.cleanup()
 
+    def end_all_but(self, count: int) -> None:
+        """Frees the memory of processes that the next tasks will not use."""
+        while len(self._idle) > count:
+            _end(self._idle.pop())
+
     def run(
         self,
         tasks: Sequence[Callable[[OnPage], T]],

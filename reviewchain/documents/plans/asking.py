@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from reviewchain.documents.options import GatherOptions, PictureName, picture_named
-from reviewchain.documents.pages import PageState
 from reviewchain.documents.plans.searching import Place
 from reviewchain.documents.shelf import ShelvedFile, files_called
 from reviewchain.schemas.errors import ErrorCode, InputError
@@ -48,9 +47,7 @@ class Wishes:
     @property
     def searched(self) -> set[Place]:
         """A drawing that is named alone is searched even if it is a policy's."""
-        sheets = [
-            file for file in self.files if len(file.pages) == 1 and file.pages[0].state is PageState.PICTURE
-        ]
+        sheets = [file for file in self.files if len(file.pages) == 1 and file.is_drawing]
         return self.pages | {(file, file.pages[0].number) for file in sheets}
 
     def check_found(self, found: Collection[Place]) -> None:

@@ -28,6 +28,8 @@ Place = tuple[ShelvedFile, int | None]
 _PAGES_A_TASK = 25
 # Recognising a plan's lettering takes seconds.
 _MOST_RECOGNISED = 16
+# Each takes over 100 MB while it is read.
+_RECOGNISED_AT_ONCE = 2
 _LINES_BEFORE = 4
 _PROSE_CHARACTERS = 500
 # A page with fewer characters, before a drawing, is its appendix's cover.
@@ -68,7 +70,10 @@ def with_lettering_read(
         partial(read_lettering, file.found, file.sha256 or "", plan)
         for file, plan in map(found.__getitem__, doubtful)
     ]
-    for done, (number, plan) in enumerate(children.run(tasks, at_once=cores()), start=1):
+    at_once = min(cores(), _RECOGNISED_AT_ONCE)
+    if tasks:
+        children.end_all_but(at_once)
+    for done, (number, plan) in enumerate(children.run(tasks, at_once=at_once), start=1):
         file, before = found[doubtful[number]]
         plans[doubtful[number]] = file, before if isinstance(plan, Reason) else plan
         on_progress(Progress("Recognising", file.found.name, done, len(tasks)))
@@ -89,7 +94,7 @@ def _pages_to_search(file: ShelvedFile, asked: Collection[Place]) -> Iterator[Pa
     is_searched = _may_be_shown(file) and not (is_report and _is_specialist(file.title))
     is_named = names_drawing(file.title) or SIGNS["side_views"].count_in(file.title)
     # "Access Strategy" is no title for a picture in that report.
-    is_titled = not is_report and (is_named or (judge_title(file.title).is_clear and _is_bare(file)))
+    is_titled = not is_report and (is_named or (judge_title(file.title).is_clear and file.is_drawing))
     for at, page in enumerate(file.pages):
         is_asked_for = any(
             each is file and (None in (place, page.number) or place == page.number) for each, place in asked
@@ -117,10 +122,6 @@ def _is_specialist(title: str) -> bool:
     """True for "Noise Assessment", but not for "Fire station: officer report"."""
     weights = [kind.weight for kind in KINDS if kind.titles.count_in(title)]
     return max(weights, default=1) < _SPECIALIST_WEIGHT
-
-
-def _is_bare(file: ShelvedFile) -> bool:
-    return all(page.state is PageState.PICTURE for page in file.pages)
 
 
 def _last_words(page: Page, following: Page) -> str:

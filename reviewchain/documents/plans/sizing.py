@@ -16,10 +16,10 @@ A3_POINTS = 1_250
 
 def scale_for(plan: Plan, box: Box) -> float:
     """No larger than its lettering needs, nor than the API would leave it."""
-    for side in range(SEEN_SIDE, 0, -1):
+    for side in range(SEEN_SIDE - 1, 0, -1):
         scale = side / max(box.width, box.height)
         patches = (math.ceil((each * scale + 1) / PATCH_PIXELS) for each in (box.width, box.height))
-        if side < SEEN_SIDE and math.prod(patches) <= SEEN_TOKENS:
+        if math.prod(patches) <= SEEN_TOKENS:
             break
     return min(scale, plan.scale)
 
