@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from reviewchain.review.placing import Placed, place_sources, sources_for
+from reviewchain.review.reading.fallback_fields import READABLE_FIELDS, read_fields
 from reviewchain.review.where import Where
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.schemas.review import Review
@@ -37,6 +38,8 @@ def with_value(review: Review, where: str, value: object) -> Review:
     old = Where.parse(where).get(review)
     if not (isinstance(old, str) and isinstance(value, str)):
         return changed
+    if where == "fallback_text":
+        changed = changed.model_copy(update=_fields_read_again(review, old, value))
     follow = _span_follower(old, value)
 
     def place(each: Placed) -> _Place | None:
@@ -107,6 +110,18 @@ def without_sources(review: Review, where: str, start: int, end: int, only: Sequ
         if not only or (each.source.working or each.source.text, each.source.pages) in chosen
     }
     return review.model_copy(update={"sources": [each for each in review.sources if id(each) not in gone]})
+
+
+def _fields_read_again(review: Review, old: str, new: str) -> dict[str, Any]:
+    """A fallback report's rating and lists, from which the response is made, follow a change to its text."""
+    readings = read_fields(old), read_fields(new)
+    fields = {}
+    for name in READABLE_FIELDS:
+        stored, before, after = (getattr(each, name) for each in (review, *readings))
+        # A field that was set by hand gives way only to a clear reading. A list that was cut off stays null.
+        if before != after and (stored == before or None not in (stored, after)):
+            fields[name] = after
+    return fields
 
 
 def _rearranged(review: Review, where: str, change: Callable[[list[int], int], object]) -> Review:

@@ -5,8 +5,9 @@ from reviewchain.review.where import Where
 from reviewchain.schemas.errors import InputError
 from reviewchain.schemas.source import Origin
 from reviewchain.workspace import corrections
+from reviewchain.workspace.record import Formats
 from reviewchain.workspace.statements import statements_of
-from tests.report.samples import name_source, review, two_phase
+from tests.report.samples import RENDERER, fallback, name_source, review, two_phase
 
 PROSE = "aspects.0.detail"
 
@@ -115,6 +116,23 @@ def test_a_source_can_be_given_and_taken_away():
 
     assert sources_of(cited) == [(PROSE, "They are lit", "1"), (PROSE, "It has 48 spaces", None)]
     assert corrections.without_sources(cited, PROSE, 0, 40, [origin]).sources == written.sources
+
+
+def test_a_fallback_reports_response_follows_corrections_to_its_text():
+    result = fallback()
+    first, second = "Tighten the corners.", "Finish the track first."
+    text = result.review.fallback_text.replace(first, "Light the towpath.")
+
+    result.review = struck(corrections.with_value(result.review, "fallback_text", text), second)
+
+    for sent in (RENDERER.render(result, "markdown"), str(Formats(RENDERER, result).content("response"))):
+        assert ("Light the towpath." in sent, first in sent, second in sent) == (True, False, False)
+
+
+def test_a_fallback_reports_rating_that_was_set_by_hand_outlasts_other_corrections():
+    written = corrections.with_value(fallback().review, "overall_rating", "green")
+
+    assert struck(written, "Tighten the corners.").overall_rating == "green"
 
 
 def test_a_section_of_a_long_text_stays_apart_from_the_next():
