@@ -14,9 +14,12 @@ from reviewchain.desk.drafts import Draft, Form
 from reviewchain.desk.group import Details, Group
 from reviewchain.desk.work import Work
 from reviewchain.local.private_stack import open_review, private_settings
+from reviewchain.schemas.errors import ReviewchainError
+from reviewchain.schemas.review import ReviewResult
 from reviewchain.worker.settings import Settings
 from reviewchain.workspace.editor import Editor
 from reviewchain.workspace.listing import review_paths
+from reviewchain.workspace.review_files import ReviewFiles
 from reviewchain.workspace.saved_review import SavedReview
 from reviewchain.workspace.search import Search
 from reviewchain.workspace.source_pages import SourcePages
@@ -90,6 +93,13 @@ class Desk:
                     path, lambda path: open_review(path, self.group.details().sender)
                 )
             return self._editors[name]
+
+    def open_doubts(self, path: Path, result: ReviewResult) -> int:
+        """As the review's own page counts them. Checking every review again would slow the list down."""
+        if not ReviewFiles(path).is_as_checked():
+            with suppress(ReviewchainError):
+                result = self.editor(self.name_of(path)).current().review.result
+        return sum(not each.accepted for each in result.review.findings)
 
     def search(self, editor: Editor) -> Future[Search]:
         """Begins to read the review's files, unless that has been done."""

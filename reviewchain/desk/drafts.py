@@ -90,7 +90,7 @@ class Draft:
     def begin_with(self, earlier: Account) -> None:
         """Takes an earlier review's documents. What the user left out of it stays out."""
         self.documents.copy_from(earlier)
-        files = (each.name for each in earlier.files if each.fate is Fate.EXCLUDED and not each.is_policy)
+        files = (each.name for each in earlier.files if each.fate is Fate.EXCLUDED)
         pictures = (each for each in earlier.pictures if each.why == UNWANTED)
         with self.changing() as form:
             form.choices = Choices(

@@ -61,13 +61,12 @@ class Uploads:
 
     def copy_from(self, account: Account) -> None:
         """Adds an earlier review's documents, if they are still where they were. An archive comes whole."""
-        names = {
-            file.path: file.name.removesuffix(f"/{file.member}")
-            for file in account.files
-            if not file.is_policy
-        }
+        names = {file.path: file.name.removesuffix(f"/{file.member}") for file in account.files}
+        roots = {path: path.removesuffix(name) for path, name in names.items()}
+        # A subfolder of policies among the documents comes too, but not the group's own policies.
+        wanted = {roots[file.path] for file in account.files if not file.is_policy}
         for path, name in names.items():
-            if (original := Path(path)).is_file():
+            if roots[path] in wanted and (original := Path(path)).is_file():
                 # One that is too large was not read then either.
                 with original.open("rb") as content, suppress(InputError):
                     self.add(name, content, original.stat().st_size)

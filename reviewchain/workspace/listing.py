@@ -29,10 +29,6 @@ class Listed:
     def is_practice(self) -> bool:
         return bool(self.result and self.result.review.model == STAND_IN_MODEL)
 
-    @property
-    def open_doubts(self) -> int:
-        return sum(not each.accepted for each in self.result.review.findings) if self.result else 0
-
 
 def review_paths(folder: Path, *, apart_from: Path | None = None) -> Iterator[Path]:
     """Each review.json in `folder` or below it, but not the earlier versions within a review's folder."""

@@ -125,6 +125,13 @@ class ReviewFiles:
                         edited.remove(path)
         return edited
 
+    def is_as_checked(self) -> bool:
+        """False if review.json was edited by hand, or written by an earlier release with other checks."""
+        with suppress(OSError):
+            is_untouched = self.review.stat().st_mtime_ns <= self._receipt_path.stat().st_mtime_ns
+            return is_untouched and _FULL_MARKDOWN in self.receipt().digests
+        return False
+
     def changed_by_hand(self) -> list[Path]:
         """The reports that are no longer as we wrote them."""
         written = self.receipt().digests

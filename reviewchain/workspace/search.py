@@ -29,7 +29,8 @@ _MOST_TERMS = 12
 # The stemmer joins cycle and cycling, but not cyclist, cycleway or bike.
 _ON_CYCLES = re.compile(r"(?:bi)?cycl(?:es?|ing|ists?)|bikes?", re.IGNORECASE)
 _NEIGHBOURS = 4
-_TERM = re.compile(r'["“]([^"“”]+)["”]|(\S+)')
+_LENGTH = r"(\d(?:[\d.,]*\d)?) ?(mph|[ck]m|mm?)"
+_TERM = re.compile(rf'["“]([^"“”]+)["”]|({_LENGTH}\b|\S+)')
 _FUNCTION_WORDS = frozenset(word_list("function_words"))
 _SENTENCES = TypeAdapter(list[Origin])
 
@@ -74,7 +75,7 @@ class Search:
 
     def find(self, query: str) -> Hits:
         """Words may stand in any order, or with other endings. Those in quotation marks stand together."""
-        given = [phrase or word for phrase, word in _TERM.findall(query) if _letters(phrase or word)]
+        given = [phrase or word for phrase, word, *_ in _TERM.findall(query) if _letters(phrase or word)]
         telling = [each for each in given if each.lower() not in _FUNCTION_WORDS] or given
         terms = [_quoted(each) for each in telling[:_MOST_TERMS]]
         if not terms:
@@ -121,11 +122,8 @@ class Search:
                 for part in file.unread:
                     pages = pages_in_words(part.pages) or "a part"
                     self.gaps.append(f"{file.name}, {pages}: not read ({part.why}).")
-                # Such as a resident's letter in a bundle, which must not become a source
-                unread = {str(page) for part in file.unread if part.has_text for page in part.pages}
                 try:
-                    found = _kept_sentences(file, cache / f"{file.sha256}.json", children)
-                    yield from (each for each in found if unread.isdisjoint((each.pages or "").split(", ")))
+                    yield from _kept_sentences(file, cache / f"{file.sha256}.json", children)
                 except InputError as error:
                     self.gaps.append(f"{error.message} Only what the model was sent of it is searched.")
                     yield from (each for each in sent if each.source_sha256 == file.sha256)
@@ -170,8 +168,9 @@ def _quoted(term: str) -> str:
     """Bare, `two-way` and `LTN 1/20` are syntax errors."""
     if _ON_CYCLES.fullmatch(term):
         return "(cycl* OR bicycl* OR bike*)"
-    words = re.sub(r"\W+", " ", term)
-    return f'"{words}"'
+    # Documents write both "3m", which is one word to the index, and "3 m".
+    forms = {re.sub(rf"{_LENGTH}\b", spelling, term) for spelling in (r"\1\2", r"\1 \2")}
+    return "(" + " OR ".join('"' + re.sub(r"\W+", " ", form) + '"' for form in sorted(forms)) + ")"
 
 
 def _letters(text: str) -> str:

@@ -90,6 +90,12 @@ def test_the_doubt_that_is_accepted_is_the_one_shown_after_another_was_mended_by
     assert [each["where"] for each in findings if not each["accepted"]] == ["recommendations.1"]
 
 
+def test_the_first_page_counts_the_doubts_that_a_hand_edit_has_raised(client, review_path):
+    only_these_doubts(review_path, SLIPS)
+
+    assert "3 open doubts" in client.get("").text
+
+
 def test_a_statement_shows_its_page_or_picture_and_a_hit_becomes_a_source(page, start_desk, review_path):
     sentence = "Double glazing will keep every bedroom quiet."
     by_hand(review_path, summary=sentence)

@@ -84,6 +84,18 @@ def test_a_file_or_picture_that_was_left_out_stays_out_of_the_next_round(client,
     assert [(each.name, each.numbers, each.why) for each in again.pictures] == [(picture.name, [], UNWANTED)]
 
 
+def test_policies_among_the_documents_go_on_to_the_next_round(draft, client, review_path, tmp_path):
+    draft.add("portal/Policies/Local Plan.txt", "Policy T2: All development must provide safe cycle routes.")
+    client.put("files/policies", params={"name": "Guide.txt"}, content=STATEMENT)
+    draft.read()
+    write_account(review_path.parent, read_account(tmp_path / "out" / "uploads" / draft.id))
+
+    id = client.post("reviews/one/amended").url.path.rpartition("/")[2]
+
+    listed = client.get(f"files/{id}").text
+    assert ("Policies/Local Plan.txt" in listed, "Guide.txt" in listed) == (True, False)
+
+
 def test_choices_that_cannot_be_met_leave_the_plan_as_it_was(draft):
     page = draft.confirm(offered=[0, 1])
 
