@@ -9,9 +9,8 @@ import pytest
 
 from reviewchain.desk.server import serving
 from reviewchain.documents.limits import MAX_FILE_BYTES, MAX_FILES
-from reviewchain.schemas.account import UnreadPages
 from reviewchain.stand_in import Reply
-from reviewchain.workspace.account_file import read_account, write_account
+from reviewchain.workspace.account_file import read_account
 from tests.acceptance.stack import PATIENCE, until
 from tests.cli.commands import invoke, started
 from tests.desk.conftest import client_of, new_draft
@@ -71,16 +70,6 @@ def test_only_a_reviews_own_sources_are_served(client, review_path):
 @pytest.mark.parametrize("query", ["two-way", "LTN 1/20", '"cycle', "NOT (", "*", "", "the", "\0"])
 def test_no_search_is_a_syntax_error(client, review_path, query):
     assert client.get("reviews/one/search", params={"query": query}).status_code == 200
-
-
-def test_a_page_that_was_left_out_is_not_searched(client, review_path):
-    account = read_account(review_path.parent)
-    noise = next(file for file in account.files if "NOISE" in file.name)
-    noise.unread = [UnreadPages(pages=noise.read, why="a private person's letter, left out")]
-    account.files = [noise]
-    write_account(review_path.parent, account)
-
-    assert "No sentence" in client.get("reviews/one/search", params={"query": "noise"}).text
 
 
 def test_uploads_stay_in_their_folder_and_within_its_limits(client, tmp_path):

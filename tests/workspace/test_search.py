@@ -11,12 +11,12 @@ LETTER = tomllib.loads((ROOT / "tests/documents/data/letters.toml").read_text())
 PARAGRAPHS = [f"{n}.1 Route {n} has a cycle track, which the officers have visited." for n in range(200)]
 
 
-@pytest.fixture(scope="module")
-def search(tmp_path_factory):
-    """Of a report that has no pages, with a resident's letter at its end."""
+@pytest.fixture(scope="module", params=["", "\f"], ids=["no pages", "pages"])
+def search(request, tmp_path_factory):
+    """Of a report with a resident's letter at its end."""
     folder = tmp_path_factory.mktemp("application")
     widths = ["The north path is 2.5m wide.", "The south path is 2.5 m wide.", "The lane has 25 stands."]
-    (folder / "Committee Report.txt").write_text("\n\n".join([*widths, *PARAGRAPHS, LETTER]))
+    (folder / "Committee Report.txt").write_text("\n\n".join([*widths, *PARAGRAPHS, request.param + LETTER]))
     return Search(gather_files([folder], GatherOptions("R/1")).account, None, tmp_path_factory.mktemp("text"))
 
 
