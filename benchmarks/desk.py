@@ -19,6 +19,7 @@ from benchmarks.figure import HEADER, Figure
 from benchmarks.rig import clear_environment
 from examples.downloads import write_example
 from reviewchain.desk.server import serving
+from reviewchain.workspace.account_file import read_account, write_account
 
 _CORRECTIONS = 10
 # From the click until the page's picture is drawn. Null for a statement whose source is no page.
@@ -37,7 +38,11 @@ _CHOOSE = """async (statement) => {
 def desk(review: Path | None = None) -> Iterator[Figure]:
     with TemporaryDirectory() as temporary, sync_playwright() as playwright:
         out = Path(temporary, "out")
-        shutil.copytree(review or _invented_review(Path(temporary)), out / "one")
+        review = review or _invented_review(Path(temporary))
+        shutil.copytree(review, out / "one")
+        if account := read_account(review):
+            # The copy must find documents that were named from the folder beside the review.
+            write_account(out / "one", account)
         browser = playwright.chromium.launch(executable_path=chromium(), args=OFFLINE)
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         with serving(out) as server:
