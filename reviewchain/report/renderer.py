@@ -15,6 +15,7 @@ from reviewchain.report.view import FallbackView, ResponseView, View
 from reviewchain.report.viewing import view_of, with_omissions
 from reviewchain.schemas.errors import ErrorCode, InputError, SetupError
 from reviewchain.schemas.review import DEFAULT_RESPONSE_CHARACTERS, DEFAULT_TITLE, ReviewResult
+from reviewchain.text.markdown.escaping import one_line
 
 BUILT_IN_TEMPLATES = Path(__file__).parent / "templates"
 
@@ -37,7 +38,7 @@ class Renderer:
     ) -> None:
         self.signature = signature
         self.response_characters = response_characters
-        self._group = group
+        self.group = one_line(group or "")
         self._title = title
         self._folders = [BUILT_IN_TEMPLATES]
         if template_dir is not None:
@@ -51,7 +52,7 @@ class Renderer:
         self._response_template = self._compile("response", "text")
 
     def view(self, result: ReviewResult) -> View:
-        return view_of(result, self._title, self._group)
+        return view_of(result, self._title, self.group)
 
     def render(self, result: ReviewResult, format: TextFormat) -> str:
         """The report, from the record's data alone: its `full_markdown` and usage play no part.

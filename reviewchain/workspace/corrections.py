@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from reviewchain.review.placing import Placed, place_sources, sources_for
+from reviewchain.review.placing import Placed, place_sources, sources_for, sources_in
 from reviewchain.review.reading.fallback_fields import READABLE_FIELDS, read_fields
 from reviewchain.review.where import Where
 from reviewchain.schemas.errors import ErrorCode, InputError
@@ -145,7 +145,7 @@ def _rearranged(review: Review, where: str, change: Callable[[list[int], int], o
 
 def _with_sources_moved(before: Review, after: Review, place: Callable[[Placed], _Place | None]) -> Review:
     places = [(each.source, place(each)) for each in place_sources(before)]
-    after.sources = [new for old, at in places if at for new in sources_for(after, *at, [old])]
+    after.sources = sources_in(after, [(*at, [old]) for old, at in places if at])
     return after
 
 

@@ -145,7 +145,7 @@ class ReviewFiles:
         receipt = receipt or self.receipt()
         if formats:
             receipt.digests[_FULL_MARKDOWN] = _digest(formats.markdown)
-            receipt.group = formats.renderer.view(formats.result).group
+            receipt.group = formats.renderer.group
             receipt.signature = formats.renderer.signature
             receipt.response_characters = formats.renderer.response_characters
         self.review.parent.mkdir(exist_ok=True)

@@ -49,12 +49,13 @@ def _plan(file: RequestFile, settings: Settings) -> dict[str, Any]:
 
 
 def _picture(number: int, picture: Picture, settings: Settings) -> dict[str, Any]:
+    size = picture.size
     return {
         "number": number,
         **picture.model_dump(include={"title", "source_file", "page"}),
-        **picture.size._asdict(),
-        "tokens": picture.size.tokens,
-        "cost_usd": price_usd(settings, settings.model, picture.size.tokens, 0),
+        **size._asdict(),
+        "tokens": size.tokens,
+        "cost_usd": price_usd(settings, settings.model, size.tokens, 0),
     }
 
 

@@ -13,7 +13,7 @@ from reviewchain.review.where import Where
 from reviewchain.schemas.request import Application
 from reviewchain.schemas.review import Review
 from reviewchain.workspace import corrections
-from reviewchain.workspace.editor import Editor
+from reviewchain.workspace.editor import Edition, Editor
 from reviewchain.workspace.saved_review import SavedReview
 
 pages = Blueprint("correcting", __name__, url_prefix="/reviews/<name>")
@@ -58,7 +58,7 @@ def change(name: str) -> dict[str, Any]:
     else:
         before = editor.current()
         before.check_version(asked.version)
-        label, action = _action(editor, asked)
+        label, action = _action(editor, before, asked)
         editor.change(asked.version, label, action)
         message = f"Saved: {label}."
         if before.review.checked_by and not editor.current().review.checked_by:
@@ -73,9 +73,8 @@ def restore(name: str) -> ResponseReturnValue:
     return redirect(url_for("checking.show", name=name), 303)
 
 
-def _action(editor: Editor, asked: Change) -> tuple[str, _Action]:
+def _action(editor: Editor, edition: Edition, asked: Change) -> tuple[str, _Action]:
     """What the history will call it, and the change itself."""
-    edition = editor.current()
     result = edition.review.result
     if (fact := asked.where.removeprefix("application.")) != asked.where:
         application = Application.model_validate(result.application.model_dump() | {fact: asked.value})
@@ -86,7 +85,10 @@ def _action(editor: Editor, asked: Change) -> tuple[str, _Action]:
         return label, lambda saved: saved.accept([asked.number])
     if asked.action == "reopen":
         return label, lambda saved: saved.reopen(asked.number)
-    review = _with_statement_changed(editor, asked) if asked.statement else _changed(result.review, asked)
+    if asked.statement:
+        review = _with_statement_changed(editor, edition, asked)
+    else:
+        review = _changed(result.review, asked)
     return label, lambda saved: saved.correct(review=review)
 
 
@@ -103,9 +105,9 @@ def _changed(review: Review, asked: Change) -> Review:
     return corrections.with_value(review, asked.where, asked.value)
 
 
-def _with_statement_changed(editor: Editor, asked: Change) -> Review:
-    chosen = editor.current().statement(asked.statement)
-    words = editor.current().review.result.review, chosen.where, chosen.start, chosen.end
+def _with_statement_changed(editor: Editor, edition: Edition, asked: Change) -> Review:
+    chosen = edition.statement(asked.statement)
+    words = edition.review.result.review, chosen.where, chosen.start, chosen.end
     match asked.action:
         case "strike":
             return corrections.without_words(*words)
