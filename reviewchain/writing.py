@@ -8,8 +8,12 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from reviewchain.schemas.errors import ErrorCode, SetupError
+
+if TYPE_CHECKING:
+    from reviewchain.schemas.request import ReviewRequest
 
 # Control characters other than tab and newline, and those that reorder a line
 _STEERING = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -18,6 +22,10 @@ _STEERING = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 def printable(text: str) -> str:
     """Text that cannot steer a terminal. The escapes are JSON's, so a JSON document keeps its meaning."""
     return _STEERING.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def as_request_file(request: "ReviewRequest") -> str:
+    return as_json(request.model_dump(mode="json", exclude_none=True))
 
 
 def as_json(value: object) -> str:

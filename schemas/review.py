@@ -132,6 +132,11 @@ class Review(BaseModel):
     input_tokens: int = 0
     output_tokens: int = 0
 
+    @property
+    def open_count(self) -> int:
+        """How many of its findings no one has accepted."""
+        return sum(not finding.accepted for finding in self.findings)
+
 
 class Generation(BaseModel):
     mode: Mode

@@ -4,8 +4,8 @@ import shlex
 import textwrap
 from collections.abc import Mapping
 
-from reviewchain.cli.tables import counted
 from reviewchain.schemas.finding import Finding
+from reviewchain.text.wording import counted
 
 _LONGEST_WORDS = 200
 

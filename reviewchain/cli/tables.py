@@ -53,7 +53,3 @@ def dollars(cost: float | None) -> str:
     if cost is None:
         return "unpriced"
     return f"${cost:,.4f}" if 0 < cost < 1 else f"${cost:,.2f}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -15,6 +15,7 @@ from reviewchain.report.notices import WORDING
 from reviewchain.report.viewing import label_of, source_of
 from reviewchain.schemas.errors import ErrorCode, ReviewchainError
 from reviewchain.text.markdown.escaping import showable
+from reviewchain.text.wording import counted, day_in_words
 from reviewchain.workspace.record import problems_in
 from reviewchain.writing import unusable
 
@@ -29,7 +30,7 @@ def create_app(desk: Desk) -> Flask:
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.finalize = _shown
     app.jinja_env.globals.update(desk=desk, wording=WORDING, source_of=source_of, origin_label=label_of)
-    app.jinja_env.filters.update(day=_day, dollars=_dollars, counted=_counted, at_the_desk=at_the_desk)
+    app.jinja_env.filters.update(day=_day, dollars=_dollars, counted=counted, at_the_desk=at_the_desk)
     for module in (home, preparing, uploading, checking, correcting, sources, sending):
         app.register_blueprint(module.pages)
     for kind in (ReviewchainError, ValidationError, OSError, HTTPException):
@@ -65,13 +66,8 @@ def _shown(value: object) -> object:
 
 
 def _day(moment: datetime) -> str:
-    local = moment.astimezone()
-    return f"{local.day} {local:%B %Y}"
+    return day_in_words(moment.astimezone())
 
 
 def _dollars(amount: float) -> str:
     return f"${max(amount, 0.01):,.2f}"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -99,7 +99,7 @@ class Desk:
         if not ReviewFiles(path).is_as_checked():
             with suppress(ReviewchainError):
                 result = self.editor(self.name_of(path)).current().review.result
-        return sum(not each.accepted for each in result.review.findings)
+        return result.review.open_count
 
     def search(self, editor: Editor) -> Future[Search]:
         """Begins to read the review's files, unless that has been done."""

@@ -20,7 +20,7 @@ from reviewchain.gathering import with_default_policies
 from reviewchain.schemas.account import UNWANTED, Account, Fate
 from reviewchain.schemas.request import Application, ReviewRequest
 from reviewchain.workspace.account_file import read_account, write_account
-from reviewchain.writing import as_json, write_atomically, writing
+from reviewchain.writing import as_request_file, write_atomically, writing
 
 _CHANGING = RLock()
 _DOCUMENTS = "documents"
@@ -81,9 +81,7 @@ class Draft:
 
     @writing()
     def keep_plan(self, request: ReviewRequest, account: Account | None) -> None:
-        write_atomically(
-            self.path / "request.json", as_json(request.model_dump(mode="json", exclude_none=True))
-        )
+        write_atomically(self.path / "request.json", as_request_file(request))
         if account:
             write_account(self.path, account)
 

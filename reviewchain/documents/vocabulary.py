@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from importlib.resources import files
 from itertools import groupby, product
@@ -37,17 +37,24 @@ class Phrases:
     def __init__(self, entries: Iterable[str]) -> None:
         self.phrases = _phrases(entries)
         self._spaced = [f" {phrase} " for phrase in self.phrases]
+        longest_first = sorted(self.phrases, key=len, reverse=True)
+        self._doubly_spaced = [f" {phrase.replace(' ', '  ')} " for phrase in longest_first]
 
     def count_in(self, text: str) -> int:
-        words = f" {' '.join(words_of(text))} "
-        return sum(words.count(phrase) for phrase in self._spaced)
+        return sum(self._counts(text))
+
+    def different_in(self, text: str) -> int:
+        return sum(map(bool, self._counts(text)))
+
+    def _counts(self, text: str) -> Iterator[int]:
+        return map(f" {' '.join(words_of(text))} ".count, self._spaced)
 
     def removed_from(self, text: str) -> str:
         """The text's words without these phrases, in lower case."""
         # Doubled spaces let one phrase follow another directly.
         words = f" {'  '.join(words_of(text))} "
-        for phrase in sorted(self.phrases, key=len, reverse=True):
-            words = words.replace(f" {phrase.replace(' ', '  ')} ", " ")
+        for phrase in self._doubly_spaced:
+            words = words.replace(phrase, " ")
         return " ".join(words.split())
 
     def is_all_of(self, text: str) -> bool:

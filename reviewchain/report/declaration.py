@@ -45,7 +45,7 @@ def declaration(result: ReviewResult, group: str, subject: str = "review") -> st
     # A record with no date of completion is from a version that checked less.
     if generation.completed_at and all(each.code != "not_checked" for each in generation.warnings):
         done.append("software checked the draft's figures, quotations and citations against those extracts")
-        if count := sum(not finding.accepted for finding in review.findings):
+        if count := review.open_count:
             done[0] += f" ({'1 doubt is' if count == 1 else f'{count} doubts are'} still open)"
     if name := checker_of(result):
         done.append(f"{name} has checked the text")

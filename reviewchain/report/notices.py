@@ -23,7 +23,7 @@ def of_review(result: ReviewResult, without_prose: Sequence[str] = ()) -> tuple[
     elif without_prose:
         notices.append(f"Notes are shown instead of full prose for: {', '.join(without_prose)}.")
     notices += of_warnings(result)
-    if count := sum(not finding.accepted for finding in result.review.findings):
+    if count := result.review.open_count:
         points = "1 finding is open. It is" if count == 1 else f"{count} findings are open. Each is"
         notices.append(f"{points} marked in this review, and needs checking before the review is sent.")
     return tuple(notices)
@@ -43,7 +43,7 @@ def of_response(result: ReviewResult) -> tuple[str, ...]:
         *(warning.code for warning in generation.warnings),
     }
     notices = [notice for cause, notice in wording.items() if cause in causes]
-    if count := sum(not finding.accepted for finding in result.review.findings):
+    if count := result.review.open_count:
         points = "1 finding is open in the full review. Settle it"
         points = points if count == 1 else f"{count} findings are open in the full review. Settle them"
         notices.append(f"{points} before sending this.")

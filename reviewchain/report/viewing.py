@@ -38,6 +38,7 @@ from reviewchain.schemas.source import Origin
 from reviewchain.text.markdown.converting import to_text, without_markup
 from reviewchain.text.markdown.escaping import escape, one_line, web_address
 from reviewchain.text.markdown.prose import ProseCleaner
+from reviewchain.text.wording import day_in_words
 
 
 def view_of(result: ReviewResult, title: str, group: str | None = None) -> View:
@@ -58,7 +59,7 @@ def view_of(result: ReviewResult, title: str, group: str | None = None) -> View:
         reference=result.application.reference,
         review_id=result.review_id,
         group=one_line(group or ""),
-        date=f"{day.day} {day:%B %Y}" if (day := generation.completed_at) else "",
+        date=day_in_words(day) if (day := generation.completed_at) else "",
         ai_line=declaration(result, one_line(group or "")),
         application=result.application.model_copy(),
         facts=tuple((label, one_line(value)) for label, value in facts.items() if one_line(value)),

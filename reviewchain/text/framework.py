@@ -10,6 +10,7 @@ from importlib.resources import files
 
 from reviewchain.schemas.request import ReviewRequest
 from reviewchain.schemas.request_values import file_name
+from reviewchain.text.wording import day_in_words
 
 TITLE = "National Planning Policy Framework"
 _NAME = re.compile(r"(?<![a-z])(?:nppf(?![a-z])|national\W?planning\W?policy\W?framework)")
@@ -85,8 +86,7 @@ def is_replaced(edition: Edition, on: date) -> bool:
 
 
 def in_force_sentence(on: date) -> str:
-    day = in_force(on).issued
-    return f"The edition in force is that of {day.day} {day:%B %Y}."
+    return f"The edition in force is that of {day_in_words(in_force(on).issued)}."
 
 
 def replaced_notices(request: ReviewRequest, on: date | None = None) -> list[str]:

@@ -17,7 +17,7 @@ from reviewchain.schemas.usage import STAND_IN_MODEL
 from reviewchain.workspace.account_file import read_account, write_account
 from reviewchain.workspace.record import Formats, read_review
 from reviewchain.workspace.review_files import Contents, Receipt, ReviewFiles, Saved
-from reviewchain.writing import as_bytes, as_json
+from reviewchain.writing import as_bytes, as_request_file
 
 
 class ReviewFolder:
@@ -115,7 +115,7 @@ class ReviewFolder:
         reports, unmade = self._files.contents(formats)
         contents: Contents = {self._files.review: formats.content("json"), **reports}
         if not self._holds_request(request):
-            contents[self._files.request] = as_json(request.model_dump(mode="json", exclude_none=True))
+            contents[self._files.request] = as_request_file(request)
         return formats, contents, unmade
 
     def _is_of(self, result: ReviewResult, request: ReviewRequest) -> bool:

@@ -83,13 +83,13 @@ def gather(
     that bear on cycling. It needs no key and no Redis.
     """
     from reviewchain.cli.inputs.folder_request import check_destination, gather_aloud
-    from reviewchain.cli.output import as_json, note
-    from reviewchain.writing import write_atomically
+    from reviewchain.cli.output import note
+    from reviewchain.writing import as_request_file, write_atomically
 
     if out and str(out) != "-":
         check_destination(out)
     gathered = gather_aloud(paths, options_in(context))
-    request = as_json(gathered.request.model_dump(mode="json", exclude_none=True))
+    request = as_request_file(gathered.request)
     if out and str(out) != "-":
         out.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(out, request)

@@ -7,10 +7,10 @@ from kombu.exceptions import OperationalError
 from redis import RedisError
 
 from reviewchain.cli.doctor import Check
-from reviewchain.cli.tables import counted
 from reviewchain.client import Client
 from reviewchain.local.private_stack import checked_renderer
 from reviewchain.schemas.errors import ReviewchainError, SetupError
+from reviewchain.text.wording import counted
 from reviewchain.worker.claude.prices import require_prices_for_a_cap
 from reviewchain.worker.runtime.celery_config import QUEUE
 from reviewchain.worker.settings import NO_API_KEY, Settings, WrongSettings, load_settings

@@ -11,7 +11,6 @@ from rich.progress import BarColumn, TaskProgressColumn, TextColumn
 from rich.progress import Progress as ProgressBar
 
 from reviewchain.cli.output import is_terminal, note, printable
-from reviewchain.cli.tables import counted
 from reviewchain.documents.gathering import Gathered, gather_files
 from reviewchain.documents.loading import OnProgress, Progress
 from reviewchain.documents.options import GatherOptions, PathName
@@ -20,6 +19,7 @@ from reviewchain.gathering import with_default_policies
 from reviewchain.schemas.account import NO_ROOM, Account, Fate
 from reviewchain.schemas.errors import ErrorCode, InputError
 from reviewchain.text.framework import replaced_notices
+from reviewchain.text.wording import counted
 
 _SIGN_OF_LIFE_SECONDS = 5
 _LONGEST_NAME = 40

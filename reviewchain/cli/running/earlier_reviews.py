@@ -9,6 +9,7 @@ from pathlib import Path
 from reviewchain.cli.inputs.requests import RequestFile
 from reviewchain.cli.output import is_terminal, note
 from reviewchain.schemas.request_values import same_reference
+from reviewchain.text.wording import day_in_words
 from reviewchain.workspace.listing import by_application
 from reviewchain.workspace.review_folder import ReviewFolder
 
@@ -27,20 +28,18 @@ def point_out_earlier(files: Sequence[RequestFile], out: Path, *, stand_in: bool
             if each.result and (
                 stand_in or ReviewFolder(out, folder.name, stand_in=False).holds_real_review()
             ):
-                date = f"{each.date.day} {each.date:%B %Y}"
+                date = day_in_words(each.date)
                 latest.setdefault(same_reference(each.result.application_ref), (folder, date))
     is_pointed_out = False
     for file in unreviewed:
         reference = file.request.application.reference
         if found := latest.get(same_reference(reference)):
             folder, date = found
-            remedy = f"add --earlier {shlex.quote(str(folder))}"
-            remedy = (
-                remedy if file.account else f"gather the request with --earlier {shlex.quote(str(folder))}"
-            )
+            remedy = "add" if file.account else "gather the request with"
             note(
                 f"{folder} holds an earlier review of {reference}, of {date}. This one starts from nothing. "
-                f"To follow up its requests and keep its corrections, {remedy}"
+                "To follow up its requests and keep its corrections, "
+                f"{remedy} --earlier {shlex.quote(str(folder))}"
             )
             is_pointed_out = True
     if is_pointed_out and pays and is_terminal(sys.stderr):

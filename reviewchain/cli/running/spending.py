@@ -6,9 +6,10 @@ from datetime import UTC, datetime
 from typing import Any
 
 from reviewchain.cli.output import say
-from reviewchain.cli.tables import counted, dollars, print_table
+from reviewchain.cli.tables import dollars, print_table
 from reviewchain.schemas.job import OPEN, Attempt, Job
 from reviewchain.schemas.usage import Usage
+from reviewchain.text.wording import counted
 
 
 def spending(jobs: Iterable[Job], days: int | None) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from reviewchain.documents.layout.geometry import Box
 from reviewchain.documents.limits import MAX_TEXT_BYTES
 from reviewchain.documents.plans.judging import judge, likeness_of
 from reviewchain.documents.plans.plan import PageToSearch, Plan, Words
-from reviewchain.documents.plans.regions import is_title
+from reviewchain.documents.plans.regions import is_title, only_seen
 from reviewchain.documents.plans.signs import CAPTION
 from reviewchain.documents.scans.pictures import picture_page
 from reviewchain.documents.unread import Unreadable
@@ -55,7 +55,7 @@ def plans_in_word(path: Path, text: str) -> Iterator[Plan]:
     }
     seen = set(words_of(text))
     paragraphs = [
-        (" ".join(word for word in words.split() if seen.issuperset(words_of(word))), drawings)
+        (only_seen(words, seen), drawings)
         for each in body.iter("{*}p")
         for words, drawings in [
             ("".join(t.text or "" for t in each.iter("{*}t")), each.findall("{*}r/{*}drawing"))
@@ -106,8 +106,7 @@ def _pasted(path: Path, member: str, drawing: etree._Element, words: Words) -> P
     )
     width, height = whole.size
     box = Box(left * width, bottom * height, (1 - right) * width, (1 - top) * height)
-    picture = cache(partial(part_of, whole, box))
-    verdict = judge(words, picture, is_pasted=True)
+    verdict = judge(words, partial(part_of, whole, box), is_pasted=True)
     return Plan(None, words, verdict, box, False, member=member, likeness=hashlib.sha256(data).hexdigest())
 
 

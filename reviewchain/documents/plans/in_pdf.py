@@ -17,7 +17,14 @@ from reviewchain.documents.pdf.opening import open_pdf
 from reviewchain.documents.pdf.painting import Mark, painting_of
 from reviewchain.documents.plans.judging import judge, likeness_of
 from reviewchain.documents.plans.plan import PageToSearch, Plan, Words
-from reviewchain.documents.plans.regions import is_title, regions_of, sheet_title, text_in, words_for
+from reviewchain.documents.plans.regions import (
+    is_title,
+    only_seen,
+    regions_of,
+    sheet_title,
+    text_in,
+    words_for,
+)
 from reviewchain.documents.plans.signs import (
     BLANK,
     CAPTION,
@@ -75,16 +82,11 @@ class _Page:
 
     @classmethod
     def of(cls, page: pypdfium2.PdfPage, wanted: PageToSearch) -> "_Page":
-        is_large = max(page.get_size()) > A3_POINTS
-        painting, surface = (
-            painting_of(page, _PLACED_ON_A_SHEET if is_large else _PLACED_SHAPES),
-            Surface(page),
-        )
+        most_shapes = _PLACED_ON_A_SHEET if max(page.get_size()) > A3_POINTS else _PLACED_SHAPES
+        painting, surface = painting_of(page, most_shapes), Surface(page)
         seen = set(words_of(wanted.text))
         phrases = [
-            each._replace(text=text)
-            for each in surface.phrases
-            if (text := " ".join(word for word in each.text.split() if seen.issuperset(words_of(word))))
+            each._replace(text=text) for each in surface.phrases if (text := only_seen(each.text, seen))
         ]
         fills = [each.box for each in painting.fills if each.shade is None or each.shade < _WHITE]
         shown = [each for each in painting.pictures if each.box.area]
@@ -95,7 +97,7 @@ class _Page:
             [(each.box.moved(surface.upright), _resolution(each)) for each in shown],
             [box.moved(surface.upright) for box in painting.figures],
             [box.moved(surface.upright) for box in (*painting.strokes, *fills)],
-            painting.shape_count > (_PLACED_ON_A_SHEET if is_large else _PLACED_SHAPES),
+            painting.shape_count > most_shapes,
         )
 
     def plan(self) -> Plan | None:

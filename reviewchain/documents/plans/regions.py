@@ -7,6 +7,7 @@ from reviewchain.documents.layout.page import is_sentence
 from reviewchain.documents.plans.plan import Words
 from reviewchain.documents.plans.signs import CAPTION, SIGNS, judge_title, names_drawing, without_number
 from reviewchain.documents.plans.surface import Phrase
+from reviewchain.documents.vocabulary import words_of
 
 # In points: how close are the marks of one figure, its caption, and the text that may be about it
 _TOUCHING, _CAPTION_GAP, _NEARBY = 8, 50, 90
@@ -52,6 +53,11 @@ def _is_panel(mark: Box, prose: Sequence[Phrase]) -> bool:
 
 def text_in(box: Box, phrases: Iterable[Phrase]) -> str:
     return " ".join(each.text for each in phrases if box.holds(*each.box.middle))
+
+
+def only_seen(text: str, seen: set[str]) -> str:
+    """Without any words that the reader found to be hidden, and so left out of `seen`."""
+    return " ".join(word for word in text.split() if seen.issuperset(words_of(word)))
 
 
 def is_title(text: str) -> bool:

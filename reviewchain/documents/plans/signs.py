@@ -5,7 +5,7 @@ import tomllib
 from importlib.resources import files
 from typing import NamedTuple
 
-from reviewchain.documents.vocabulary import TITLES, Phrases, words_of
+from reviewchain.documents.vocabulary import TITLES, Phrases
 
 _DATA = tomllib.loads(files("reviewchain.documents.plans").joinpath("signs.toml").read_text(encoding="utf-8"))
 _SUBJECTS = [(each["name"], each["weight"], Phrases(each["titles"])) for each in _DATA.pop("subjects")]
@@ -67,13 +67,8 @@ def without_number(caption: str) -> str:
 
 def label_count(text: str) -> int:
     """How many different words about movement it has."""
-    return _different(SIGNS["labels"], text)
+    return SIGNS["labels"].different_in(text)
 
 
 def has_title_block(text: str) -> bool:
-    return _different(SIGNS["title_block"], text) > 1
-
-
-def _different(signs: Phrases, text: str) -> int:
-    words = f" {' '.join(words_of(text))} "
-    return sum(f" {phrase} " in words for phrase in signs.phrases)
+    return SIGNS["title_block"].different_in(text) > 1

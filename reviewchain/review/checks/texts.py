@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from reviewchain.review.evidence.numbering import DETAILS, POSITIONS
 from reviewchain.review.placing import Placed, place_sources
 from reviewchain.review.reading.fallback_report import Part, parse_report
 from reviewchain.review.reading.stated_ratings import contradictions, ratings_of
@@ -94,10 +95,10 @@ def all_evidence(evidence: Evidence) -> list[Extract]:
     """All that the model was shown, but for an earlier review, whose figures are likely to be out of date."""
     details = evidence.application.model_dump(mode="json", exclude_none=True)
     others = {
-        "The application's details": "\n\n".join(details.values()),
+        DETAILS: "\n\n".join(details.values()),
         "The list of documents": "\n\n".join(document.title for document in evidence.documents),
         "The pictures' titles": "\n\n".join(each.title for each in evidence.pictures.values()),
-        "The group's positions": evidence.positions,
+        POSITIONS: evidence.positions,
     }
     blocks = [(each.title, each.text) for each in evidence.context if kind_of_block(each) != "earlier"]
     extracts = sorted(evidence.extracts, key=lambda extract: extract.is_policy)

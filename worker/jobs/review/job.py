@@ -59,7 +59,7 @@ REVIEW: "JobKind[ReviewLogic]" = JobKind(
     },
     last_step="persist",
     result_model=ReviewResult,
-    open_findings=lambda result: sum(not each.accepted for each in result.review.findings),
+    open_findings=lambda result: result.review.open_count,
     host=HostRecords(),
 )
 
